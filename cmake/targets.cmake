@@ -1,0 +1,40 @@
+# The settings that every library, program and test of the project shares.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+function(slipcheck_configure target)
+  target_include_directories(${target} PRIVATE ${slipcheck_SOURCE_DIR} ${slipcheck_SOURCE_DIR}/include)
+  # Fused multiply-adds would make results depend on the CPU.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${SLIPCHECK_WERROR}>:-Werror>)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+endfunction()
+
+# slipcheck_library(NAME SOURCES ... LINK ...) makes the static library slipcheck_NAME.
+function(slipcheck_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(slipcheck_${name} STATIC ${arg_SOURCES})
+  slipcheck_configure(slipcheck_${name})
+  target_link_libraries(slipcheck_${name} PRIVATE ${arg_LINK})
+endfunction()
+
+# slipcheck_test(NAME SOURCES ... LINK ...) makes the GoogleTest program NAME_test.
+function(slipcheck_test name)
+  if(NOT SLIPCHECK_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name}_test ${arg_SOURCES})
+  slipcheck_configure(${name}_test)
+  # Test bodies run once, so optimising them costs more than it saves.
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_compile_definitions(${name}_test PRIVATE SLIPCHECK_SOURCE_DIR="${slipcheck_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()

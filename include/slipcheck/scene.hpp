@@ -1,0 +1,98 @@
+#pragma once
+
+// What an engine is asked to simulate. SI units; vectors are in the world frame unless noted.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "slipcheck/math.hpp"
+
+namespace slipcheck {
+
+// In alphabetical order, which is the order of the names in a shape pair.
+enum class Shape { box, capsule, plane, sphere };
+
+// A kinematic body keeps its given velocities. Case files spell `fixed` as "static".
+enum class Motion { dynamic, fixed, kinematic };
+
+struct BodyState {
+  Vec3 position;
+  Quat orientation;
+  Vec3 velocity;
+  Vec3 angular_velocity;
+
+  bool operator==(const BodyState&) const = default;
+};
+
+// A plane passes through its position, and its outward normal is its own z axis.
+struct Body {
+  std::string name;
+  Shape shape = Shape::sphere;
+  Motion motion = Motion::dynamic;
+  double radius = 0;       // sphere, capsule
+  double half_length = 0;  // of a capsule's straight part, along its z axis
+  Vec3 half_extents;       // box
+  double mass = 0;         // dynamic bodies only
+  Vec3 inertia;            // principal moments in the body frame; dynamic bodies only
+  BodyState start;
+
+  bool operator==(const Body&) const = default;
+};
+
+// Acts at the body's centre in steps from_step <= i < to_step.
+struct Load {
+  int body = 0;
+  Vec3 force;
+  Vec3 torque;
+  int from_step = 0;
+  int to_step = 0;
+
+  bool operator==(const Load&) const = default;
+};
+
+// Contact values for one pair of bodies, in place of the world's. The scales follow `bodies`.
+struct PairOverride {
+  std::array<int, 2> bodies{};
+  std::optional<double> friction;
+  std::optional<double> restitution;
+  std::array<double, 2> inverse_mass_scale{1, 1};
+  std::array<double, 2> inverse_inertia_scale{1, 1};
+
+  bool operator==(const PairOverride&) const = default;
+};
+
+struct World {
+  Vec3 gravity{0, 0, -9.81};
+  double dt = 0;
+  int steps = 0;
+  double friction = 0.5;  // the combined value for every pair, as is restitution
+  double restitution = 0;
+  double spinning_friction = 0;      // m: twist torque is at most this times the normal force
+  double restitution_threshold = 0;  // m/s: a slower approach does not bounce
+  double speculative_distance = 0.02;
+
+  bool operator==(const World&) const = default;
+};
+
+struct Scene {
+  World world;
+  std::vector<Body> bodies;  // created in this order
+  std::vector<Load> loads;
+  std::vector<PairOverride> pairs;
+
+  bool operator==(const Scene&) const = default;
+};
+
+// The principal moments of `body` as a uniform solid of its shape and mass.
+Vec3 solid_inertia(const Body& body);
+
+// The words of case files and the protocol.
+const char* name_of(Shape shape);
+const char* name_of(Motion motion);
+
+// "box-plane": the two names in alphabetical order.
+std::string pair_name(Shape a, Shape b);
+
+}  // namespace slipcheck

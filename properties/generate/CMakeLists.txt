@@ -1,0 +1,1 @@
+slipcheck_library(generate SOURCES draw.cpp LINK slipcheck_scene)

@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "properties/laws/built_in.hpp"
+#include "scene/text.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck {
+namespace {
+
+std::vector<Law>& registry() {
+  static std::vector<Law> laws = built_in_laws();
+  return laws;
+}
+
+}  // namespace
+
+double Trial::parameter(const std::string& name, double absent) const {
+  const auto found = parameters.find(name);
+  return found == parameters.end() ? absent : found->second;
+}
+
+const std::vector<Law>& all_laws() { return registry(); }
+
+const Law& find_law(std::string_view name) {
+  std::vector<std::string> names;
+  for (const Law& law : registry()) {
+    if (lower_case(law.name) == lower_case(name)) return law;
+    names.push_back(law.name);
+  }
+  throw InputError(fmt::format("unknown law '{}'{}", name, suggest(name, names)));
+}
+
+void register_law(Law law) {
+  if (law.name.empty() || !law.generate || !law.measure) {
+    throw InputError(fmt::format("the law '{}' needs a name, a generator and a measure", law.name));
+  }
+  const auto same_name = [&](const Law& other) { return lower_case(other.name) == lower_case(law.name); };
+  if (std::ranges::any_of(registry(), same_name)) {
+    throw InputError(fmt::format("a law named '{}' already exists", law.name));
+  }
+  registry().push_back(std::move(law));
+}
+
+}  // namespace slipcheck

@@ -1,0 +1,75 @@
+#pragma once
+
+// A case: a scene with its right answers, or with the law that it breaks.
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck {
+
+// One number read from one body's state.
+struct Probe {
+  enum class Quantity { position, velocity, angular_velocity, speed, tilt };
+  int body = 0;
+  Quantity quantity = Quantity::position;
+  int axis = 0;  // of the three vector quantities
+
+  bool operator==(const Probe&) const = default;
+};
+
+struct Expectation {
+  enum class Over { at, max, min, range };
+  std::string measure;  // as in the file: "ball.velocity.x"
+  Probe probe;
+  Over over = Over::at;
+  int step = 0;  // the frame to read, or the first frame of a max, min or range
+  double value = 0;
+  double abs = 0;
+  double rel = 0;
+
+  double allowance() const { return abs + rel * std::abs(value); }
+  bool operator==(const Expectation&) const = default;
+};
+
+struct LawReference {
+  std::string name;
+  std::map<std::string, double> parameters;
+
+  bool operator==(const LawReference&) const = default;
+};
+
+struct Case {
+  std::string name;  // the file's stem
+  std::string about;
+  std::string source;
+  Scene scene;
+  std::vector<Expectation> expectations;
+  std::optional<LawReference> law;
+
+  bool operator==(const Case&) const = default;
+};
+
+// Both throw InputError with the file, line, key and what was expected.
+Case read_case(const std::filesystem::path& file);
+Case parse_case(std::string_view bytes, const std::string& file_name);
+
+// TOML that reads back to the same bits, with defaults left out and each number in its shortest form.
+std::string format_case(const Case& subject);
+
+double read_probe(const Probe& probe, const Frame& frame);
+
+struct Observation {
+  double value = 0;
+  int step = 0;  // where it was read
+};
+
+// The value to compare with `expectation.value`, from a trajectory that has every step.
+Observation observe(const Expectation& expectation, const Trajectory& trajectory);
+
+}  // namespace slipcheck

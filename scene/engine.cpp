@@ -1,0 +1,59 @@
+#include "slipcheck/engine.hpp"
+
+#include <algorithm>
+
+namespace slipcheck {
+namespace {
+
+std::vector<const char*> features_used(const Scene& scene) {
+  const auto bounces = [](const PairOverride& pair) { return pair.restitution.value_or(0) > 0; };
+  const auto is_kinematic = [](const Body& body) { return body.motion == Motion::kinematic; };
+  std::vector<const char*> used;
+  if (scene.world.restitution > 0 || std::ranges::any_of(scene.pairs, bounces)) used.push_back("restitution");
+  if (!scene.loads.empty()) used.push_back("loads");
+  if (std::ranges::any_of(scene.bodies, is_kinematic)) used.push_back("kinematic");
+  if (scene.world.spinning_friction > 0) used.push_back("spinning_friction");
+  if (!scene.pairs.empty()) used.push_back("pair_overrides");
+  return used;
+}
+
+}  // namespace
+
+bool EngineInfo::has_pair(Shape a, Shape b) const {
+  return std::ranges::find(pairs, pair_name(a, b)) != pairs.end();
+}
+
+bool EngineInfo::has_feature(std::string_view feature) const {
+  return std::ranges::find(features, feature) != features.end();
+}
+
+std::vector<Outcome> Engine::run_batch(std::span<const Scene> scenes, const RunOptions& options) {
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(scenes.size());
+  for (const Scene& scene : scenes) outcomes.push_back(run(scene, options));
+  return outcomes;
+}
+
+std::optional<std::string> why_unsupported(const EngineInfo& engine, const Scene& scene) {
+  for (const char* feature : features_used(scene)) {
+    if (!engine.has_feature(feature)) return std::string("needs the feature ") + feature;
+  }
+  constexpr std::size_t shapes = 4;
+  std::array<int, shapes> all{};
+  std::array<int, shapes> dynamic{};
+  for (const Body& body : scene.bodies) {
+    ++all.at(static_cast<std::size_t>(body.shape));
+    if (body.motion == Motion::dynamic) ++dynamic.at(static_cast<std::size_t>(body.shape));
+  }
+  for (std::size_t a = 0; a < shapes; ++a) {
+    for (std::size_t b = 0; b < shapes; ++b) {
+      const bool meet = dynamic.at(a) > 0 && all.at(b) > (a == b ? 1 : 0);
+      if (meet && !engine.has_pair(static_cast<Shape>(a), static_cast<Shape>(b))) {
+        return "needs the pair " + pair_name(static_cast<Shape>(a), static_cast<Shape>(b));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace slipcheck
