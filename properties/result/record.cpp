@@ -1,0 +1,44 @@
+#include "properties/result/record.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace slipcheck {
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array names{"pass", "fail", "known", "fixed", "unsupported", "undecided", "error"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+const char* name_of(Kind kind) { return kind == Kind::law ? "law" : "case"; }
+
+int exit_status(const Record& record) {
+  const auto any = [&](auto holds) { return std::ranges::any_of(record.results, holds); };
+  if (any([](const Result& result) { return result.verdict == Verdict::fail; })) return 1;
+  if (any([](const Result& result) { return result.tally.errors.count > 0 || !result.complete; })) return 3;
+  // An engine of which nothing could be judged must not hide behind another that passed.
+  const auto was_judged = [&](const EngineRecord& engine) {
+    return any([&](const Result& result) {
+      const bool decided = result.verdict != Verdict::undecided && result.verdict != Verdict::unsupported;
+      return result.engine == engine.spec && decided;
+    });
+  };
+  return !record.engines.empty() && std::ranges::all_of(record.engines, was_judged) ? 0 : 3;
+}
+
+std::string replay_command(const Result& result, const std::string& file,
+                           const std::filesystem::path& folder) {
+  std::string path = (folder / file).lexically_normal().string();
+  if (path.starts_with('-')) path.insert(0, "./");
+  return "slipcheck check " + shell_word(path) + " --engine " + shell_word(result.engine);
+}
+
+std::string shell_word(const std::string& word) {
+  constexpr const char* plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace slipcheck

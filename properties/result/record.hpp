@@ -1,0 +1,180 @@
+#pragma once
+
+// All that a run found, as plain data. Every report is rendered from it, and results.json holds the
+// whole of it. docs/results.md describes the file.
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "properties/result/distribution.hpp"
+#include "scene/case.hpp"
+#include "slipcheck/law.hpp"
+
+namespace slipcheck {
+
+enum class Verdict { pass, fail, known, fixed, unsupported, undecided, error };
+
+// A result is of a law on generated scenes, or of a case file, which may replay a law.
+enum class Kind { law, case_file };
+
+// The words of results.json.
+const char* name_of(Verdict verdict);
+const char* name_of(Kind kind);
+
+// Trials that were not judged, and why.
+struct Unjudged {
+  std::int64_t count = 0;
+  std::map<std::string, std::int64_t> reasons;  // bounded, so they may add up to less than `count`
+};
+
+// One judged trial, for the plot of error against the input that drives it.
+struct Sample {
+  std::int64_t trial = 0;
+  double driver = 0;
+  double ratio = 0;
+};
+
+// A scene that shows a failure.
+struct Example {
+  std::int64_t trial = 0;  // the index of the trial that it is, or was shrunk from
+  Case subject;            // format_case gives the text of `file`
+  std::string file;        // relative to the result folder: "failures/energy-3fa90c1d.toml"
+  Measure measure;         // with contact and cause, but its series is in the Playback
+  double ratio = 0;        // measure.ratio(), or unbounded_ratio
+};
+
+// Some frames of one run of a scene, and the measured quantity at each.
+struct Track {
+  std::vector<Frame> frames;   // numbers may be NaN
+  std::vector<double> series;  // NaN where it has no value; empty if the law gives none
+};
+
+// The engine beside the reference, thinned to a bounded size. The failing step is among the frames.
+struct Playback {
+  std::vector<int> steps;  // the step of each frame; its time is step * dt
+  Track engine;
+  Track reference;  // empty if it was undecided or the scene too costly; may end early
+};
+
+// Failing trials that broke the same check for the same kind of cause.
+struct Failure {
+  std::string group;  // the quantity and the cause, without their numbers
+  std::int64_t trials = 0;
+  Example simplest;   // the group's first trial, shrunk
+  Example worst;      // its trial with the largest ratio, as generated; may be the same file
+  Playback playback;  // of `simplest`
+};
+
+// A scene on which the engine crashed, hung or broke the protocol.
+struct Crash {
+  std::int64_t trial = 0;
+  Case subject;
+  std::string file;  // as in Example
+  std::string reason;
+  std::string log;  // the tail of the engine's standard error
+};
+
+// A baseline's entry for a result. With one, `fail` means that the failure grew past its band.
+struct KnownFailure {
+  std::string reason;
+  double max_worst = 0;  // the band: the largest error over allowance...
+  double max_share = 1;  // ...and the largest share of failing trials that are still the known failure
+};
+
+// The same law or case on the same engine in an earlier run.
+struct Earlier {
+  Verdict verdict = Verdict::undecided;
+  double worst = 0;
+};
+
+// What the trials of one law or case showed. Tallies of separate trials merge exactly.
+struct Tally {
+  std::int64_t judged = 0;
+  std::int64_t failed = 0;  // among the judged
+  Unjudged undecided;
+  Unjudged unsupported;
+  Unjudged errors;
+  std::map<std::string, std::int64_t> regimes;  // judged trials that reached each
+  Distribution ratios;                          // of the judged; ratios.worst is `worst` in results.json
+  std::vector<Sample> samples;                  // at most 200, chosen without regard to their values
+  std::vector<Failure> failures;                // in the order of their first trials
+  std::vector<Crash> crashes;                   // the first few
+};
+
+struct Result {
+  Kind kind = Kind::law;
+  std::string name;
+  std::string engine;  // the SPEC as typed
+  Verdict verdict = Verdict::undecided;
+  std::string note;  // one line on the verdict, if it needs one: why undecided, what grew, where to look
+
+  // From the law. A case has its `about` as the statement, and its `source`.
+  std::string statement;
+  std::string conditions;
+  std::string allowance;
+  std::string driver;
+  std::string source;
+  std::vector<std::string> required_regimes;
+
+  bool complete = true;  // false if the run stopped before the last trial
+  Tally tally;
+  std::vector<Measure> expectations;  // of a case: one for each [[expect]], passed or not
+
+  std::optional<KnownFailure> baseline;
+  std::optional<Earlier> earlier;  // absent if the earlier run lacks this result
+};
+
+struct EngineRecord {
+  std::string spec;  // as in Result::engine
+  EngineInfo info;   // empty if the engine never started
+};
+
+struct Shard {
+  int index = 0;
+  int count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
+// One run of the program: enough to repeat it.
+struct RunInfo {
+  std::string command;       // "check" or "fuzz"
+  std::string command_line;  // quoted for a shell
+  std::uint64_t seed = 0;
+  std::int64_t trials = 0;  // asked for, per law; 0 for a campaign that is limited by time
+  double iteration_tolerance = 0;
+  Shard shard;
+  std::string baseline;  // the file, if any
+  bool interrupted = false;
+
+  std::string version;  // of slipcheck
+  std::string build;    // compiler and build type
+  std::string cpu;
+  std::string system;
+  int jobs = 1;
+  std::string started;  // UTC, ISO 8601
+  double seconds = 0;
+};
+
+struct Record {
+  std::vector<RunInfo> runs;  // several after a merge
+  std::vector<EngineRecord> engines;
+  std::vector<Result> results;  // by engine; laws in the registry's order, then cases
+  std::string compared_with;    // the folder of the earlier run, if one was given
+};
+
+// The program's exit status: 0 passed, 1 a violation, 3 an engine error or nothing judged.
+int exit_status(const Record& record);
+
+// The command that replays `file` (of an Example or a Crash), run where the result folder is `folder`.
+std::string replay_command(const Result& result, const std::string& file,
+                           const std::filesystem::path& folder = {});
+
+// `word`, in single quotes if a shell would otherwise change it.
+std::string shell_word(const std::string& word);
+
+}  // namespace slipcheck
