@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "properties/result/distribution.hpp"
+#include "properties/result/study.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/law.hpp"
 
@@ -131,6 +132,7 @@ struct Result {
 struct EngineRecord {
   std::string spec;  // as in Result::engine
   EngineInfo info;   // empty if the engine never started
+  std::vector<Study> studies;
 };
 
 struct Shard {
