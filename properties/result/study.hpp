@@ -16,9 +16,10 @@ struct StudyAxis {
 };
 
 struct StudySeries {
-  std::string name;          // empty for a study's only measured series
-  bool guide = false;        // a closed form to compare with, which is the same for every engine
-  std::vector<double> x, y;  // finite, and of equal length
+  std::string name;                 // empty for a study's only measured series
+  bool guide = false;               // a closed form to compare with, which is the same for every engine
+  std::vector<double> x, y;         // finite, and of equal length
+  std::vector<std::string> labels;  // none, or one for each point
 
   bool operator==(const StudySeries&) const = default;
 };
