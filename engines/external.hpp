@@ -2,6 +2,7 @@
 
 // Engines that are programs of their own, driven over the protocol of docs/protocol.md.
 
+#include <atomic>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -19,16 +20,23 @@ class EngineStartError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct Patience {
+  double timeout = 60;  // s, for each scene
+  // If given, it must outlive the engines. Once it is true, waits end within 0.1 s as `undecided`.
+  const std::atomic<bool>* stop = nullptr;
+};
+
 // Both of these start the program once, to hear its greeting. They throw InputError if it cannot be
 // run or refuses its options, and EngineStartError if it does not greet. After that nothing throws:
 // the factory may be called from any thread, and an engine's failure is an Outcome. The engines of
-// one factory reuse each other's idle processes and share one allowance of restarts.
+// one factory reuse each other's idle processes and share one allowance of restarts. No process
+// outlives this program, however it ends.
 
 // `command` is split into words, with quotes and backslashes as in a shell but with no expansion.
-EngineFactory command_engine(std::string_view command, double timeout_seconds);
+EngineFactory command_engine(std::string_view command, const Patience& patience);
 
 using AdapterOptions = std::vector<std::pair<std::string, std::string>>;
-EngineFactory adapter_engine(std::string_view name, const AdapterOptions& options, double timeout_seconds);
+EngineFactory adapter_engine(std::string_view name, const AdapterOptions& options, const Patience& patience);
 
 struct Adapter {
   std::string name;
@@ -38,9 +46,5 @@ struct Adapter {
 
 // The adapters for third-party engines that slipcheck ships.
 std::vector<Adapter> list_adapters();
-
-// Makes every wait for an engine, now and later, end within 0.1 s as `undecided`. Safe in a signal
-// handler. Processes need no such call: they end with this program, however it ends.
-void interrupt_engines();
 
 }  // namespace slipcheck
