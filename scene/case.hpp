@@ -51,6 +51,8 @@ struct Case {
   Scene scene;
   std::vector<Expectation> expectations;
   std::optional<LawReference> law;
+  // What the file says to no effect, each with its file and line. Whoever reads a case shows them.
+  std::vector<std::string> warnings;
 
   bool operator==(const Case&) const = default;
 };
@@ -62,6 +64,10 @@ Case parse_case(std::string_view bytes, const std::string& file_name);
 // TOML that reads back to the same bits, with defaults left out and each number in its shortest form.
 std::string format_case(const Case& subject);
 
+// What follows the body's name in a measure, such as "velocity.x", and the unit of its values.
+std::string name_of(const Probe& probe);
+const char* unit_of(const Probe& probe);
+
 double read_probe(const Probe& probe, const Frame& frame);
 
 struct Observation {
@@ -69,7 +75,8 @@ struct Observation {
   int step = 0;  // where it was read
 };
 
-// The value to compare with `expectation.value`, from a trajectory that has every step.
+// The value to compare with `expectation.value`, from a trajectory that has every step. It is not
+// finite if any value that it depends on is not.
 Observation observe(const Expectation& expectation, const Trajectory& trajectory);
 
 }  // namespace slipcheck

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 
 namespace slipcheck {
@@ -22,6 +23,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::optional<double> parse_decimal(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result result = std::from_chars(text.data(), end, value);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return value;
+}
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
@@ -30,6 +41,21 @@ std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return result;
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view spaces = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+  return text.substr(0, text.find_last_not_of(spaces) + 1);
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) return parse_decimal(text);
+  const std::optional<double> above = parse_decimal(text.substr(0, slash));
+  const std::optional<double> below = parse_decimal(text.substr(slash + 1));
+  if (!above || !below || *below == 0) return std::nullopt;
+  return *above / *below;
 }
 
 std::string suggest(std::string_view typed, const std::vector<std::string>& known) {
@@ -47,9 +73,10 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
       closest = &candidate;
     }
   }
-  if (closest != nullptr) return fmt::format("; did you mean '{}'?", *closest);
+  if (closest != nullptr) return fmt::format("; did you mean '{}'?", printable(*closest));
   if (known.empty() || known.size() > most_listed) return "";
-  return fmt::format("; expected one of: {}", fmt::join(known, ", "));
+  constexpr std::size_t longest_list = 1000;
+  return printable(fmt::format("; expected one of: {}", fmt::join(known, ", ")), longest_list);
 }
 
 }  // namespace slipcheck

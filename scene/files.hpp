@@ -1,0 +1,28 @@
+#pragma once
+
+// Reading and writing whole files. Every failure is an InputError that names the file and the cause.
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "scene/limits.hpp"
+
+namespace slipcheck {
+
+// The bytes of a file or pipe that holds at most `most_bytes`.
+std::string read_file(const std::filesystem::path& file, std::size_t most_bytes = limits::file_bytes);
+
+// UTF-8 with line feeds and no byte-order mark, from UTF-8, UTF-16 or UTF-32 with any line ends.
+std::string decode_text(std::string_view bytes, const std::string& file_name);
+
+// Makes the folder if need be. Whatever stops the program or the machine, `file` then holds either what
+// it held before or all of `content`. Safe to call from several threads and processes.
+void write_file_atomically(const std::filesystem::path& file, std::string_view content);
+
+// A short, portable file name without a folder part. Text that is not one already gets a hash of
+// itself appended, so different texts keep different names.
+std::string safe_file_name(std::string_view text);
+
+}  // namespace slipcheck

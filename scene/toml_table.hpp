@@ -1,0 +1,60 @@
+#pragma once
+
+// A strict reader of TOML as people save and type it. Keys and keywords may be in any letter case, and
+// numbers may be integers or quoted. Every failure is an InputError: "FILE:LINE: TABLE.KEY: cause".
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace slipcheck {
+
+// Ask for keys in lower case. A getter refuses a missing key unless it is given a value for `absent`.
+class TomlTable {
+ public:
+  // The top level of a file in any encoding that decode_text knows.
+  static TomlTable parse(std::string_view bytes, const std::string& file_name);
+
+  // Refuses a `format` key that is missing or above `newest`. Call it first: newer files have newer keys.
+  void require_format(int newest) const;
+  // Refuses every other key, with a suggestion. Call it on each table before reading from it.
+  void allow_only(const std::vector<std::string>& known) const;
+
+  bool has(std::string_view key) const;
+  // In file order; in lower case unless quoted.
+  std::vector<std::string> keys() const;
+
+  // Finite. Quoted, it may be a fraction.
+  double number(std::string_view key) const;
+  double number(std::string_view key, double absent) const;
+  std::vector<double> numbers(std::string_view key, std::size_t count) const;
+  std::string text(std::string_view key) const;
+  std::string text(std::string_view key, const std::string& absent) const;
+  std::vector<std::string> texts(std::string_view key, std::size_t count) const;
+  // The index in `words`, which are in lower case.
+  std::size_t keyword(std::string_view key, const std::vector<std::string>& words) const;
+
+  TomlTable table(std::string_view key) const;
+  // Every [[key]], in file order; none if the key is absent.
+  std::vector<TomlTable> tables(std::string_view key) const;
+
+  // "FILE:LINE: TABLE.KEY: remark", at the table's own line if `key` is empty or absent.
+  std::string describe(std::string_view key, std::string_view remark) const;
+  [[noreturn]] void refuse(std::string_view key, std::string_view cause) const;
+
+ private:
+  struct Source;
+  explicit TomlTable(Source source);
+
+  std::shared_ptr<const Source> source_;
+};
+
+// A TOML string, in its quotes, that reads back as `text`.
+std::string toml_string(std::string_view text);
+
+// The shortest TOML number that reads back to the same bits.
+std::string toml_number(double value);
+
+}  // namespace slipcheck

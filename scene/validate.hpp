@@ -1,0 +1,30 @@
+#pragma once
+
+// The one statement of which scenes make sense, for files, the API, the protocol and the shrinker.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "slipcheck/scene.hpp"
+
+namespace slipcheck {
+
+// In the words of a case file.
+struct SceneFault {
+  std::string table;      // world, body, load or pair
+  std::size_t index = 0;  // of the body, load or pair
+  std::string key;
+  std::string cause;
+};
+
+// The first thing wrong with `scene`, or nothing. Fields that a body's shape or motion does not use are
+// not looked at.
+std::optional<SceneFault> find_fault(const Scene& scene);
+
+// Throws that fault as an InputError.
+void validate(const Scene& scene);
+
+double length_of(const Quat& q);
+
+}  // namespace slipcheck
