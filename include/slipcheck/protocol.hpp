@@ -8,7 +8,7 @@ namespace slipcheck {
 
 // Answers requests on standard input and output until the input ends, and returns the status for
 // main to return. Meanwhile, whatever else the program prints goes to standard error. An exception
-// from `engine` becomes that scene's error. It need not implement `sampling`, which is done for it.
+// from `engine` becomes that scene's error.
 int serve(Engine& engine);
 
 }  // namespace slipcheck

@@ -1,0 +1,56 @@
+#pragma once
+
+// The lines of docs/protocol.md, for both sides. Each `format_` returns a whole line with its newline.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck {
+
+constexpr int protocol_version = 1;
+
+struct Request {
+  Scene scene;
+  RunOptions options;
+  std::string tag;
+};
+
+struct RequestLine {
+  std::string text;
+  std::string tag;  // a digest of the rest, so equal requests are equal lines
+};
+
+RequestLine format_request(const Scene& scene, const RunOptions& options);
+
+// Throws InputError for a line that is not a whole request.
+Request parse_request(std::string_view line);
+
+// What was found in a line of an engine's output, which may have other text on either side.
+struct Message {
+  std::size_t digest = 0;  // of the object's text, to tell a repeated message
+  bool starts_line = false;
+  std::string fault;      // if not empty: how it breaks the protocol
+  bool doubtful = false;  // it may be a log line that only looks like a message
+};
+
+struct Greeting : Message {
+  EngineInfo info;
+};
+
+struct Reply : Message {
+  Outcome outcome;
+  std::string tag;  // empty unless the engine echoes it
+};
+
+std::string format_greeting(const EngineInfo& info);
+std::string format_reply(const Outcome& outcome, std::string_view tag);
+
+// Both return nothing for a log line, and accept any bytes. A reply without a fault has the shape that
+// `scene` and `options` ask for, and starts where the scene does; its numbers may be non-finite.
+std::optional<Greeting> find_greeting(std::string_view line);
+std::optional<Reply> find_reply(std::string_view line, const Scene& scene, const RunOptions& options);
+
+}  // namespace slipcheck
