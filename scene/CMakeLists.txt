@@ -5,3 +5,5 @@ slipcheck_library(scene
     protocol_greeting.cpp protocol_json.cpp protocol_reply.cpp protocol_request.cpp protocol_serve.cpp
     scene.cpp text.cpp toml_table.cpp toml_text.cpp validate.cpp
   LINK tomlplusplus::tomlplusplus)
+
+slipcheck_test(scene SOURCES tests/case_test.cpp tests/files_test.cpp LINK slipcheck_scene)

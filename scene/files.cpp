@@ -64,21 +64,43 @@ fs::path draft_beside(const fs::path& file) {
   return file.parent_path() / fmt::format(".slipcheck-{:016x}.tmp", tag);
 }
 
-void replace_file(const fs::path& file, const fs::file_status& before, std::string_view content) {
-  const fs::path draft = draft_beside(file);
-  const OpenFile output(draft, O_WRONLY | O_CREAT | O_EXCL);
-  std::error_code ignored;
-  try {
-    output.write(content);
-    if (fs::exists(before)) fs::permissions(draft, before.permissions(), ignored);
-    output.sync();
-    fs::rename(draft, file);
-  } catch (const std::system_error&) {
-    fs::remove(draft, ignored);
-    throw;
+// New content, whole on disk beside the file that it is to replace. It is removed unless published.
+class Draft {
+ public:
+  Draft() = default;
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!draft_.empty()) ::unlink(draft_.c_str());
   }
-  OpenFile(file.parent_path(), O_RDONLY | O_DIRECTORY).sync();
-}
+
+  void write(const fs::path& file, std::string_view content) {
+    const fs::file_status before = fs::status(file);
+    if (fs::exists(before) && !fs::is_regular_file(before)) {
+      OpenFile(file, O_WRONLY).write(content);  // a pipe or device must stay what it is
+      return;
+    }
+    target_ = fs::weakly_canonical(fs::absolute(file));  // so that a symbolic link survives
+    fs::create_directories(target_.parent_path());
+    draft_ = draft_beside(target_);
+    const OpenFile output(draft_, O_WRONLY | O_CREAT | O_EXCL);
+    output.write(content);
+    std::error_code unsupported;
+    if (fs::exists(before)) fs::permissions(draft_, before.permissions(), unsupported);
+    output.sync();
+  }
+
+  void publish() {
+    if (draft_.empty()) return;
+    fs::rename(draft_, target_);
+    draft_.clear();
+    OpenFile(target_.parent_path(), O_RDONLY | O_DIRECTORY).sync();
+  }
+
+ private:
+  fs::path target_;
+  fs::path draft_;
+};
 
 std::uint32_t fnv1a_hash(std::string_view text) {
   std::uint32_t hash = 2166136261U;
@@ -106,19 +128,18 @@ std::string read_file(const fs::path& file, std::size_t most_bytes) {
 }
 
 void write_file_atomically(const fs::path& file, std::string_view content) {
+  write_files_atomically({{file, content}});
+}
+
+void write_files_atomically(const std::vector<FileContent>& files) {
+  std::vector<Draft> drafts(files.size());
+  std::size_t i = 0;
   try {
-    const fs::file_status before = fs::status(file);
-    if (fs::exists(before) && !fs::is_regular_file(before)) {
-      // A pipe or device must stay what it is.
-      OpenFile(file, O_WRONLY).write(content);
-      return;
-    }
-    // Through any symbolic link, so that the link survives.
-    const fs::path target = fs::weakly_canonical(fs::absolute(file));
-    fs::create_directories(target.parent_path());
-    replace_file(target, before, content);
+    for (i = 0; i < files.size(); ++i) drafts[i].write(files[i].file, files[i].content);
+    for (i = 0; i < files.size(); ++i) drafts[i].publish();
   } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{}: cannot write the file: {}", file.string(), error.code().message()));
+    throw InputError(
+        fmt::format("{}: cannot write the file: {}", files[i].file.string(), error.code().message()));
   }
 }
 

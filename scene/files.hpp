@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "scene/limits.hpp"
 
@@ -20,6 +21,14 @@ std::string decode_text(std::string_view bytes, const std::string& file_name);
 // Makes the folder if need be. Whatever stops the program or the machine, `file` then holds either what
 // it held before or all of `content`. Safe to call from several threads and processes.
 void write_file_atomically(const std::filesystem::path& file, std::string_view content);
+
+struct FileContent {
+  std::filesystem::path file;
+  std::string_view content;
+};
+
+// The same for files that belong together: none is replaced until all are whole on disk.
+void write_files_atomically(const std::vector<FileContent>& files);
 
 // A short, portable file name without a folder part. Text that is not one already gets a hash of
 // itself appended, so different texts keep different names.
