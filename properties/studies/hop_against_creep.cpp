@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "properties/studies/lab.hpp"
+
+namespace slipcheck::studies {
+namespace {
+
+// Null if the subject has no soft contact. The float solver's default model stands for the solver as a
+// whole, so it is studied too, with soft contact switched on.
+std::unique_ptr<Engine> with_friction_time(const Lab& lab, double seconds) {
+  const StudySubject& subject = lab.subject;
+  if (!subject.model || !subject.options) return lab.variant("solref_friction_time", seconds);
+  ContactModel model = *subject.model;
+  if (model.contact != NormalModel::soft && model != ContactModel{}) return nullptr;
+  // Only the cone has tangent rows that can take a time constant of their own.
+  if (model.friction != FrictionModel::cone) return nullptr;
+  model.contact = NormalModel::soft;
+  model.solref_friction_time = seconds;
+  return make_float_engine(model, *subject.options);
+}
+
+// In mm/s, after four times the longest time constant.
+double creep_on_slope(const Lab& lab, Engine& engine) {
+  constexpr double slope = 10 * std::numbers::pi / 180;
+  Scene scene = lab.on_floor(slab(), 800);
+  scene.world.gravity = gravity * Vec3{std::sin(slope), 0, -std::cos(slope)};
+  return millimetres * std::abs(simulate(engine, scene).states.back()[1].velocity.x);
+}
+
+}  // namespace
+
+void hop_against_creep(const Lab& lab, std::vector<Study>& studies) {
+  const std::vector<double> times{0.02, 0.05, 0.1, 0.2, 0.5, 1};
+  if (!with_friction_time(lab, times.front())) return;
+  Study& study =
+      studies.emplace_back(Study{.name = "hop-against-creep",
+                                 .title = "Soft contact: hop against creep",
+                                 .method = "The labels give the soft model's friction time constant, "
+                                           "solref_friction_time. The hop is the rise of a "
+                                           "slab launched at 3 m/s, and the creep its speed after 4 s on a "
+                                           "10° slope. Rigid contact has neither.",
+                                 .x = {"creep (mm/s)"},
+                                 .y = {"hop (mm)"}});
+
+  StudySeries measured;
+  for (const double seconds : times) {
+    const std::unique_ptr<Engine> engine = with_friction_time(lab, seconds);
+    if (!engine) throw NoData("the engine refused a time constant");
+    measured.x.push_back(creep_on_slope(lab, *engine));
+    measured.y.push_back(rise_of_slab(lab, *engine, 3));
+    measured.labels.push_back(fmt::format("{} s", seconds));
+  }
+  study.series = {measured};
+  study.finding = fmt::format(
+      "With soft contact, from {} to {}: the hop goes from {} to {} mm, the creep from {} to {} mm/s.",
+      measured.labels.front(), measured.labels.back(), rough(measured.y.front()), rough(measured.y.back()),
+      rough(measured.x.front()), rough(measured.x.back()));
+}
+
+}  // namespace slipcheck::studies

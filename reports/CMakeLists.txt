@@ -1,0 +1,34 @@
+find_package(nlohmann_json REQUIRED)
+find_path(SLIPCHECK_MUSTACHE_DIR kainjow/mustache.hpp REQUIRED)
+find_file(SLIPCHECK_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+
+# embed(NAME FILE...) adds the files' joined text to `assets`. The page's modules become one, so
+# their imports of each other are dropped.
+function(embed name)
+  set(text "")
+  foreach(path IN LISTS ARGN)
+    file(READ ${path} contents)
+    string(APPEND text "${contents}")
+  endforeach()
+  string(REGEX REPLACE "import {[^}]*} from \"\\./[a-z]+\\.js\";\n" "" text "${text}")
+  set(assets "${assets}      {\"${name}\", R\"asset(${text})asset\"},\n" PARENT_SCOPE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+endfunction()
+
+set(assets "")
+foreach(template index matrix exhibit fields study law case)
+  embed(${template}.mustache page/${template}.mustache)
+endforeach()
+embed(style page/style.css)
+embed(script page/theme.js page/vector.js page/camera.js page/shapes.js page/charts.js page/player.js page/main.js)
+embed(chart_library ${SLIPCHECK_CHART_JS})
+configure_file(html/assets.cpp.in assets.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+slipcheck_library(reports
+  SOURCES escape.cpp files.cpp junit.cpp markdown.cpp overview.cpp terminal.cpp wording.cpp
+    html/charts.cpp html/figures.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+  LINK slipcheck_result slipcheck_scene nlohmann_json::nlohmann_json)
+target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
+# Filling a template is not worth the optimiser's time.
+set_source_files_properties(html/page.cpp html/figures.cpp PROPERTIES COMPILE_OPTIONS -O1)

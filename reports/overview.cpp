@@ -1,0 +1,156 @@
+#include "reports/overview.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "reports/wording.hpp"
+
+namespace slipcheck::reports {
+namespace {
+
+using Trend = Change::Trend;
+
+bool is_violation(Verdict verdict) { return verdict == Verdict::fail || verdict == Verdict::known; }
+bool is_sound(Verdict verdict) { return verdict == Verdict::pass || verdict == Verdict::fixed; }
+
+bool has_baseline(const Record& record) {
+  return std::ranges::any_of(record.runs, [](const RunInfo& run) { return !run.baseline.empty(); });
+}
+
+// In a merged record, only some engines may have been run against a baseline.
+bool ran_against_baseline(const Record& record, const Result& result) {
+  const auto without = [](const RunInfo& run) { return run.baseline.empty(); };
+  if (!record.runs.empty() && std::ranges::none_of(record.runs, without)) return true;
+  return std::ranges::any_of(record.results, [&](const Result& other) {
+    return other.engine == result.engine && other.baseline.has_value();
+  });
+}
+
+std::optional<Change> change_from_baseline(const Record& record, const Result& result) {
+  if (result.verdict == Verdict::fixed)
+    return Change{&result, Trend::better, "fixed: the baseline entry can go"};
+  if (result.verdict != Verdict::fail) return std::nullopt;
+  if (result.baseline)
+    return Change{&result, Trend::worse, joined({"outside its baseline band", result.note}, ": ")};
+  if (!ran_against_baseline(record, result)) return std::nullopt;
+  return Change{&result, Trend::worse,
+                fmt::format("new failure, at {} × the allowance", ratio_text(result.tally.ratios.worst))};
+}
+
+std::optional<Change> change_from_earlier(const Record& record, const Result& result) {
+  if (!result.earlier) {
+    if (record.compared_with.empty() || !needs_attention(result)) return std::nullopt;
+    return Change{&result, Trend::worse,
+                  fmt::format("{}, and was not in the earlier run", name_of(result.verdict))};
+  }
+  const Verdict before = result.earlier->verdict, now = result.verdict;
+  const double was = result.earlier->worst, is = result.tally.ratios.worst;
+  const std::string ratios = fmt::format("{} -> {} × the allowance", ratio_text(was), ratio_text(is));
+  const bool both_judged = (is_sound(before) || is_violation(before)) && (is_sound(now) || is_violation(now));
+
+  if (both_judged && is_sound(before) == is_sound(now)) {
+    // The worst of random trials wanders, and far inside the allowance it is rounding.
+    if (std::max(was, is) < 0.1 || (is <= 2 * was && was <= 2 * is)) return std::nullopt;
+    return is > was ? Change{&result, Trend::worse, "the error grew: " + ratios}
+                    : Change{&result, Trend::better, "the error shrank: " + ratios};
+  }
+  if (before == now) return std::nullopt;
+  const bool worse = is_sound(before) || is_violation(now) || now == Verdict::error;
+  return Change{
+      &result,
+      is_sound(now) ? Trend::better
+      : worse       ? Trend::worse
+                    : Trend::neither,
+      joined({fmt::format("was {}, now {}", name_of(before), name_of(now)), both_judged ? ratios : ""},
+             ": ")};
+}
+
+}  // namespace
+
+Headline headline_of(const Record& record) {
+  std::vector<const Result*> all;
+  all.reserve(record.results.size());
+  for (const Result& result : record.results) all.push_back(&result);
+  const auto any = [&](auto holds) { return std::ranges::any_of(record.results, holds); };
+  const bool stopped = std::ranges::any_of(record.runs, &RunInfo::interrupted) ||
+                       any([](const Result& result) { return !result.complete; });
+  const std::string counts = joined({verdict_counts(all), stopped ? "stopped early" : ""}, "; ");
+
+  const int status = exit_status(record);
+  if (status == 1) return {Verdict::fail, "Failed", counts};
+  if (status == 0) {
+    const bool known = any([](const Result& result) { return result.verdict == Verdict::known; });
+    return {Verdict::pass, known ? "Passed, with known failures" : "Passed", counts};
+  }
+  if (any([](const Result& result) { return result.tally.errors.count > 0; })) {
+    return {Verdict::error, "Engine error", counts};
+  }
+  if (stopped) return {Verdict::undecided, "Incomplete", counts};
+  return {Verdict::undecided, record.engines.size() > 1 ? "An engine was not judged" : "Nothing was judged",
+          counts};
+}
+
+std::vector<const Result*> results_of(const Record& record, const std::string& spec) {
+  std::vector<const Result*> results;
+  for (const Result& result : record.results) {
+    if (result.engine == spec) results.push_back(&result);
+  }
+  return results;
+}
+
+std::string verdict_counts(const std::vector<const Result*>& results) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : verdicts_by_gravity) {
+    const auto count = std::ranges::count(results, verdict, &Result::verdict);
+    if (count > 0) parts.push_back(counted(count, "") + " " + name_of(verdict));
+  }
+  return parts.empty() ? "no results" : joined(parts, ", ");
+}
+
+bool needs_attention(const Result& result) {
+  return result.verdict == Verdict::fail || result.verdict == Verdict::error || result.tally.errors.count > 0;
+}
+
+std::vector<Change> changes_in(const Record& record) {
+  std::vector<Change> changes;
+  for (const Result& result : record.results) {
+    std::optional<Change> change = change_from_baseline(record, result);
+    const std::optional<Change> since = change_from_earlier(record, result);
+    if (change && since) change->text += "; " + since->text;
+    if (!change) change = since;
+    if (change) changes.push_back(*change);
+  }
+  std::ranges::stable_sort(changes, {}, &Change::trend);
+  return changes;
+}
+
+std::string compared_against(const Record& record) {
+  return joined({has_baseline(record) ? "the baseline" : "",
+                 record.compared_with.empty() ? "" : "the run in " + record.compared_with},
+                " and ");
+}
+
+std::vector<MatrixRow> matrix_of(const Record& record, Kind kind) {
+  std::vector<MatrixRow> rows;
+  // Case files of one name, from different folders, get a row each.
+  std::map<std::string, std::vector<std::size_t>> rows_named;
+  for (std::size_t column = 0; column < record.engines.size(); ++column) {
+    for (const Result* result : results_of(record, record.engines[column].spec)) {
+      if (result->kind != kind) continue;
+      std::vector<std::size_t>& candidates = rows_named[result->name];
+      auto vacant =
+          std::ranges::find_if(candidates, [&](std::size_t row) { return !rows[row].cells[column]; });
+      if (vacant == candidates.end()) {
+        vacant = candidates.insert(vacant, rows.size());
+        rows.push_back({result->name, std::vector<const Result*>(record.engines.size())});
+      }
+      rows[*vacant].cells[column] = result;
+    }
+  }
+  return rows;
+}
+
+}  // namespace slipcheck::reports

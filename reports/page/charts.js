@@ -1,0 +1,200 @@
+// Turns a ChartData into a Chart.js chart in the page's colours.
+
+import { curveColour, onThemeChange, paletteSize, themeColour } from "./theme.js";
+
+/** @typedef {import("chart.js").ChartConfiguration<any>} Configuration */
+
+/** @param {number} value @param {number} digits */
+function numberText(value, digits = 4) {
+  const short = Number(value.toPrecision(digits));
+  const plain = short === 0 || (Math.abs(short) >= 1e-3 && Math.abs(short) < 1e5);
+  return plain ? String(short) : short.toExponential().replace("e+", "e");
+}
+
+/** Ticks at powers of ten, with 2 and 5 between them on a short axis. @param {import("chart.js").Scale} scale */
+function placeLogTicks(scale) {
+  const [low, high] = [Math.floor(Math.log10(scale.min)), Math.ceil(Math.log10(scale.max))];
+  const stride = Math.ceil((high - low) / 7) || 1;
+  const values = [];
+  for (let power = Math.ceil(low / stride) * stride; power <= high; power += stride) {
+    for (const digit of high - low <= 3 ? [1, 2, 5] : [1]) values.push(Number(`${digit}e${power}`));
+  }
+  scale.ticks = values.filter((value) => value >= scale.min && value <= scale.max).map((value) => ({ value }));
+}
+
+/** Breaks a long axis title into lines. @param {string} label */
+const titleLines = (label) => (label.match(/\S.{0,37}(?=\s|$)|\S{1,38}/gu) ?? []).slice(0, 3);
+
+/** @param {AxisData} axis */
+function scaleOf(axis) {
+  return {
+    type: axis.log ? "logarithmic" : "linear",
+    title: { display: true, text: titleLines(axis.label) },
+    ticks: { maxRotation: 0, maxTicksLimit: 8, callback: (/** @type {number} */ value) => numberText(value, 12) },
+    ...(axis.log && { afterBuildTicks: placeLogTicks }),
+  };
+}
+
+/** Past the palette, curves differ by their dashes and markers. @param {CurveData} curve */
+function styleOf(curve) {
+  const colour = curve.guide ? themeColour("quiet") : curveColour(curve.key);
+  const repeated = curve.key >= paletteSize;
+  return {
+    label: curve.name,
+    borderColor: colour,
+    backgroundColor: curve.look === "dots" ? `${colour}99` : colour,
+    borderWidth: curve.look === "dots" ? 0 : curve.guide ? 1.25 : 2,
+    borderDash: curve.guide ? [5, 4] : repeated ? [2, 3] : [],
+    pointStyle: repeated ? "triangle" : "circle",
+    pointRadius: curve.look === "line" ? 0 : repeated ? 3.5 : 2.5,
+    pointHitRadius: 6,
+    clip: 8,
+  };
+}
+
+/** Writes the points' own labels beside them. @param {ChartData} data @returns {import("chart.js").Plugin} */
+function pointLabels(data) {
+  return {
+    id: "point-labels",
+    afterDatasetsDraw(chart) {
+      const { ctx, chartArea } = chart;
+      ctx.fillStyle = themeColour("quiet");
+      ctx.font = `11px ${Chart.defaults.font.family}`;
+      data.curves.forEach((curve, index) => {
+        if (!chart.isDatasetVisible(index)) return;
+        chart.getDatasetMeta(index).data.slice(0, curve.labels.length).forEach(({ x, y }, i) => {
+          const room = chartArea.right - ctx.measureText(curve.labels[i]).width;
+          ctx.fillText(curve.labels[i], Math.min(x + 5, room), Math.max(y - 7, chartArea.top + 4));
+        });
+      });
+    },
+  };
+}
+
+/** @param {ChartData} data @returns {Configuration} */
+function linesOf(data) {
+  const datasets = data.curves.map((curve) => ({
+    ...styleOf(curve),
+    showLine: curve.look !== "dots",
+    spanGaps: curve.look === "marked-line",
+    data: curve.x.map((x, i) => ({ x, y: curve.y[i] })),
+  }));
+  const label = (/** @type {import("chart.js").TooltipItem<"scatter">} */ { dataset, parsed }) =>
+    `${dataset.label}: ${numberText(parsed.y, 8)} at ${numberText(parsed.x)}`;
+  return {
+    type: "scatter",
+    data: { datasets },
+    options: {
+      scales: { x: { ...scaleOf(data.x), bounds: "data" }, y: scaleOf(data.y) },
+      plugins: { tooltip: { callbacks: { label } } },
+    },
+    plugins: [pointLabels(data)],
+  };
+}
+
+/** 0° is to the right and angles run anticlockwise, as in the plane. @param {ChartData} data @returns {Configuration} */
+function polarOf(data) {
+  const angles = data.curves[0].x;
+  const clockwise = (/** @type {any[]} */ values) => [values[0], ...values.slice(1).reverse()];
+  const labels = clockwise(angles).map((angle) => `${angle}°`);
+  const spoke = (/** @type {number} */ index) => angles[index] % 45 === 0;
+  return {
+    type: "radar",
+    data: { labels, datasets: data.curves.map((curve) => ({ ...styleOf(curve), fill: false, data: clockwise(curve.y) })) },
+    options: {
+      scales: {
+        r: {
+          startAngle: 90,
+          min: 0,
+          suggestedMax: 1.5,
+          grid: { circular: true },
+          ticks: { stepSize: 0.5, maxTicksLimit: 6, showLabelBackdrop: false },
+          angleLines: { color: (/** @type {{index: number}} */ { index }) => (spoke(index) ? themeColour("rule") : "transparent") },
+          pointLabels: { callback: (/** @type {string} */ text, /** @type {number} */ index) => (spoke(index) ? text : "") },
+        },
+      },
+    },
+  };
+}
+
+/** @param {ChartData} data @returns {Configuration} */
+function barsOf(data) {
+  const datasets = data.curves.map((curve) => ({
+    label: curve.name,
+    backgroundColor: curveColour(curve.key),
+    maxBarThickness: 22,
+    data: data.x.categories.map((_, category) => curve.y[curve.x.indexOf(category)]),
+  }));
+  return {
+    type: "bar",
+    data: { labels: data.x.categories.map((category) => category.split(": ")), datasets },
+    options: {
+      indexAxis: "y",
+      scales: {
+        x: { ...scaleOf(data.y), stacked: true, bounds: "data", min: 0 },
+        y: { stacked: true, grid: { display: false } },
+      },
+    },
+  };
+}
+
+export class Plot {
+  /** The keys of the curves that the reader has switched off. @type {Set<number>} */
+  hidden = new Set();
+
+  /** Where a vertical line marks the animation's time. @type {number | undefined} */
+  cursor;
+
+  /** @param {HTMLCanvasElement} canvas @param {ChartData} data @param {Set<number>} hidden */
+  constructor(canvas, data, hidden) {
+    this.canvas = canvas;
+    this.data = data;
+    this.hidden = hidden;
+    this.chart = this.build();
+    onThemeChange(() => {
+      this.chart.destroy();
+      this.chart = this.build();
+    });
+  }
+
+  build() {
+    Chart.defaults.color = themeColour("quiet");
+    Chart.defaults.borderColor = themeColour("rule");
+    Object.assign(Chart.defaults.font, { family: getComputedStyle(document.body).fontFamily, size: 11 });
+    const { type, data, options, plugins = [] } = { lines: linesOf, polar: polarOf, bars: barsOf }[this.data.kind](this.data);
+    data.datasets.forEach((dataset, index) => (dataset.hidden = !this.shows(index)));
+    const legend = { display: this.data.legend, labels: { boxWidth: 10, boxHeight: 10 } };
+    return new Chart(this.canvas, {
+      type,
+      data,
+      options: { ...options, animation: false, maintainAspectRatio: false, plugins: { ...options.plugins, legend } },
+      plugins: [...plugins, { id: "cursor", afterDatasetsDraw: (chart) => this.drawCursor(chart) }],
+    });
+  }
+
+  /** @param {number} index of a curve */
+  shows(index) {
+    const curve = this.data.curves[index];
+    return curve.guide || !this.hidden.has(curve.key);
+  }
+
+  /** @param {Set<number>} hidden */
+  hide(hidden) {
+    this.hidden = hidden;
+    this.data.curves.forEach((_, index) => this.chart.setDatasetVisibility(index, this.shows(index)));
+    this.chart.update();
+  }
+
+  /** @param {number} x */
+  moveCursor(x) {
+    this.cursor = x;
+    this.chart.draw();
+  }
+
+  /** @param {import("chart.js").Chart} chart */
+  drawCursor({ ctx, chartArea, scales }) {
+    if (this.cursor === undefined) return;
+    ctx.fillStyle = themeColour("quiet");
+    ctx.fillRect(scales.x.getPixelForValue(this.cursor) - 0.5, chartArea.top, 1, chartArea.height);
+  }
+}

@@ -1,0 +1,227 @@
+#include "reports/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "reports/escape.hpp"
+
+namespace slipcheck::reports {
+namespace {
+
+constexpr std::size_t failures_shown = 3;
+constexpr std::size_t log_lines_shown = 5;
+constexpr std::size_t longest_field = 4600;  // bytes: room for a replay command with the longest path
+
+// Six digits, or as many as it takes to show the first two in which the values differ.
+int digits_to_tell_apart(double a, double b) {
+  const double closeness = std::max(std::abs(a), std::abs(b)) / std::abs(a - b);
+  return std::isfinite(closeness) ? std::clamp(static_cast<int>(std::log10(closeness)) + 3, 6, 17) : 6;
+}
+
+std::string value_text(double value, int digits) {
+  return value == 0 ? "0" : fmt::format("{:#.{}g}", value, digits);
+}
+
+// A percentage is honest only if the error is the difference shown, and of a modest size.
+bool reads_as_percentage(const Measure& measure) {
+  const double difference = std::abs(measure.measured - measure.expected);
+  return std::abs(difference - measure.error) <= 1e-3 * measure.error &&
+         difference < 9.99 * std::abs(measure.expected);
+}
+
+std::string commonest_reason(const Unjudged& unjudged) {
+  const auto most =
+      std::ranges::max_element(unjudged.reasons, {}, [](const auto& entry) { return entry.second; });
+  return most == unjudged.reasons.end() ? "" : most->first;
+}
+
+void add(Fields& fields, const char* label, const std::string& text) {
+  if (!text.empty()) fields.push_back({label, clipped(text, longest_field)});
+}
+
+void append(Fields& fields, const Fields& more) { fields.insert(fields.end(), more.begin(), more.end()); }
+
+std::vector<std::string> last_lines(std::string_view text, std::size_t count) {
+  std::vector<std::string> lines;
+  while (!text.empty() && lines.size() < count) {
+    const std::size_t start = text.rfind('\n') + 1;  // 0 if there is no break
+    if (start < text.size()) lines.insert(lines.begin(), clipped(text.substr(start), 300));
+    text = text.substr(0, start == 0 ? 0 : start - 1);
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return noun.empty() ? digits : fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (part.empty()) continue;
+    if (!text.empty()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+std::string ratio_text(double ratio) {
+  if (!(ratio < unbounded_ratio)) return "∞";
+  if (ratio == 0) return "0";
+  if (ratio > 1 && ratio < 1.01) return "1.01";
+  if (ratio >= 1e-3 && ratio < 0.95) return fmt::format("{:.2g}", ratio);
+  if (ratio >= 0.95 && ratio < 100) return fmt::format("{:.3g}", ratio);
+  if (ratio >= 100 && ratio < 1e4) return fmt::format("{:.0f}", ratio);
+  const std::string padded = fmt::format("{:.1e}", ratio);
+  return fmt::format("{}e{}", padded.substr(0, 3), std::stoi(padded.substr(4)));
+}
+
+const char* symbol_of(Verdict verdict) {
+  constexpr std::array symbols{"✓", "✗", "◆", "↑", "–", "?", "!"};
+  return symbols.at(static_cast<std::size_t>(verdict));
+}
+
+std::string engine_label(const Record& record, const std::string& spec) {
+  const auto engine = std::ranges::find(record.engines, spec, &EngineRecord::spec);
+  return engine == record.engines.end() ? spec : joined({spec, clipped(engine->info.version, 80)}, " ");
+}
+
+std::string measure_text(const Measure& measure) {
+  const std::string quantity = measure.quantity.empty() ? "" : measure.quantity + ": ";
+  if (!std::isfinite(measure.measured) || !(measure.error < unbounded_ratio)) {
+    return fmt::format("{}not finite at step {}", quantity, measure.step);
+  }
+  const int digits = digits_to_tell_apart(measure.expected, measure.measured);
+  const std::string unit = measure.unit.empty() ? "" : " " + measure.unit;
+  const std::string values = fmt::format("{}{} -> {}{}", quantity, value_text(measure.expected, digits),
+                                         value_text(measure.measured, digits), unit);
+  if (reads_as_percentage(measure)) {
+    const double percent = std::abs(measure.expected) / 100;
+    return fmt::format("{} ({:+.3g} %) at step {}; allowed {:.2g} %", values,
+                       (measure.measured - measure.expected) / percent, measure.step,
+                       measure.allowance / percent);
+  }
+  return fmt::format("{} at step {}; off by {:.3g}, allowed {:.3g}{}", values, measure.step, measure.error,
+                     measure.allowance, unit);
+}
+
+std::string trials_text(const Result& result) {
+  const Tally& tally = result.tally;
+  const auto aside = [](const Unjudged& unjudged, const char* word) {
+    return unjudged.count == 0 ? "" : counted(unjudged.count, "") + " " + word;
+  };
+  std::string judged = tally.judged == 0 ? "none judged" : counted(tally.judged, "trial");
+  if (tally.failed > 0) judged = fmt::format("{} of {} failed", counted(tally.failed, ""), judged);
+  return joined({judged, aside(tally.undecided, "undecided"), aside(tally.unsupported, "unsupported"),
+                 tally.errors.count == 0 ? "" : counted(tally.errors.count, "engine error"),
+                 result.complete ? "" : "stopped early"},
+                ", ");
+}
+
+std::string remark(const Result& result) {
+  if (!result.note.empty()) return result.note;
+  switch (result.verdict) {
+    case Verdict::unsupported:
+      return commonest_reason(result.tally.unsupported);
+    case Verdict::undecided:
+      return commonest_reason(result.tally.undecided);
+    case Verdict::error:
+      return commonest_reason(result.tally.errors);
+    default:
+      return "";
+  }
+}
+
+Fields failure_fields(const Result& result, const Failure& failure, const std::filesystem::path& folder) {
+  const Example& example = failure.simplest;
+  Fields fields;
+  add(fields, "measured", measure_text(example.measure));
+  add(fields, "contact", example.measure.contact);
+  add(fields, "cause", example.measure.cause);
+  if (!example.file.empty()) add(fields, "replay", replay_command(result, example.file, folder));
+  return fields;
+}
+
+Fields crash_fields(const Result& result, const Crash& crash, const std::filesystem::path& folder) {
+  Fields fields;
+  add(fields, "error", crash.reason);
+  for (const std::string& line : last_lines(crash.log, log_lines_shown)) add(fields, "stderr", line);
+  if (!crash.file.empty()) add(fields, "replay", replay_command(result, crash.file, folder));
+  return fields;
+}
+
+Fields opening_fields(const Result& result) {
+  Fields fields;
+  add(fields, name_of(result.kind), result.statement);
+  return fields;
+}
+
+Fields closing_fields(const Result& result) {
+  Fields fields;
+  const std::vector<Failure>& failures = result.tally.failures;
+  for (const Measure& expectation : result.expectations) {
+    const auto same = [&](const Failure& failure) {
+      return measure_text(failure.simplest.measure) == measure_text(expectation);
+    };
+    const bool missed = !(expectation.error <= expectation.allowance);
+    if (missed && std::ranges::none_of(failures, same)) {
+      add(fields, failures.empty() ? "measured" : "also", measure_text(expectation));
+    }
+  }
+  if (result.kind == Kind::law) {
+    const std::string worst =
+        fmt::format("the worst is {} × its allowance", ratio_text(result.tally.ratios.worst));
+    add(fields, "trials", joined({trials_text(result), result.tally.judged > 0 ? worst : ""}, "; "));
+  }
+  if (result.baseline) add(fields, "baseline", result.baseline->reason);
+  const std::string why = remark(result);
+  if (result.tally.crashes.empty() || why != result.tally.crashes.front().reason) add(fields, "note", why);
+  return fields;
+}
+
+Fields result_fields(const Result& result, const std::filesystem::path& folder) {
+  const Tally& tally = result.tally;
+  Fields fields = opening_fields(result);
+  const std::size_t shown = std::min(tally.failures.size(), failures_shown);
+  for (std::size_t i = 0; i < shown; ++i) append(fields, failure_fields(result, tally.failures[i], folder));
+  if (const auto rest = static_cast<std::int64_t>(tally.failures.size() - shown); rest > 0) {
+    add(fields, "also", counted(rest, "more kind") + " of failure, in results.json and index.html");
+  }
+  if (!tally.crashes.empty()) append(fields, crash_fields(result, tally.crashes.front(), folder));
+  append(fields, closing_fields(result));
+  return fields;
+}
+
+std::string field_lines(const Fields& fields, std::string_view indent) {
+  std::string text;
+  for (const Field& field : fields)
+    text += fmt::format("{}{:<9} {}\n", indent, field.label, one_line(field.text));
+  return text;
+}
+
+Fields run_fields(const RunInfo& run) {
+  Fields fields;
+  add(fields, "command", run.command_line);
+  add(fields, "settings",
+      joined({fmt::format("seed {}", run.seed), run.trials > 0 ? counted(run.trials, "trial") + " a law" : "",
+              fmt::format("iteration tolerance {:g}", run.iteration_tolerance),
+              run.shard.count > 1 ? fmt::format("shard {}/{}", run.shard.index, run.shard.count) : "",
+              run.baseline.empty() ? "" : "baseline " + run.baseline},
+             ", "));
+  add(fields, "build", joined({"slipcheck " + run.version, run.build}, ", "));
+  add(fields, "machine", joined({run.cpu, run.system}, ", "));
+  add(fields, "time",
+      joined({run.started, fmt::format("{:.1f} s", run.seconds), counted(run.jobs, "job"),
+              run.interrupted ? "interrupted" : ""},
+             ", "));
+  return fields;
+}
+
+}  // namespace slipcheck::reports

@@ -1,0 +1,62 @@
+#pragma once
+
+// What every format says about one result. The text is raw: each format escapes it in its own way.
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "properties/result/record.hpp"
+
+namespace slipcheck::reports {
+
+// A labelled line, such as "measured" or "replay".
+struct Field {
+  std::string label;
+  std::string text;
+};
+using Fields = std::vector<Field>;
+
+// "1 trial", "1,200 trials".
+std::string counted(std::int64_t count, std::string_view noun);
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+// Error over allowance in a few characters. A ratio above 1 never reads as 1.
+std::string ratio_text(double ratio);
+
+// A sign for each verdict, so that none is told by colour alone.
+const char* symbol_of(Verdict verdict);
+
+// The SPEC and the version: "jolt 5.5.0".
+std::string engine_label(const Record& record, const std::string& spec);
+
+// "speed: 0.200000 -> 0.203024 m/s (+1.51 %) at step 101; allowed 0.001 %"
+std::string measure_text(const Measure& measure);
+
+// "37 of 200 trials failed, 3 undecided"
+std::string trials_text(const Result& result);
+
+// Why the verdict is what it is, in one line; empty if that goes without saying.
+std::string remark(const Result& result);
+
+// What was measured, its likely cause and how to replay it.
+Fields failure_fields(const Result& result, const Failure& failure, const std::filesystem::path& folder = {});
+Fields crash_fields(const Result& result, const Crash& crash, const std::filesystem::path& folder = {});
+
+// What holds for all of a result's failures: the statement first, and the counts and baseline last.
+Fields opening_fields(const Result& result);
+Fields closing_fields(const Result& result);
+
+// The opening, the first few failures and crashes, and the closing.
+Fields result_fields(const Result& result, const std::filesystem::path& folder = {});
+
+// Aligned lines of printable text.
+std::string field_lines(const Fields& fields, std::string_view indent = {});
+
+// The settings, build and machine of a run.
+Fields run_fields(const RunInfo& run);
+
+}  // namespace slipcheck::reports
