@@ -1,0 +1,14 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+
+slipcheck_library(reference
+  SOURCES
+    collision/box.cpp collision/detect.cpp collision/round.cpp collision/segment.cpp
+    models/formulate.cpp models/friction.cpp models/momentum_cap.cpp models/rigid.cpp models/soft.cpp
+    number/real.cpp number/vector.cpp
+    solve/certify.cpp solve/linear.cpp solve/newton.cpp solve/problem.cpp solve/rows.cpp
+    engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
+  LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY})
+set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS SLIPCHECK_VERSION="${PROJECT_VERSION}")

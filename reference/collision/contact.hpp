@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "reference/number/vector.hpp"
+
+namespace slipcheck::reference {
+
+struct Contact {
+  Vector on_a, on_b;  // the surface points: on_b = on_a + gap * normal
+  Vector normal;      // unit, from A to B
+  Real gap;           // m, positive when apart
+};
+
+// Where two bodies touch or soon may. A clipped face keeps all its corners, which may be up to eight.
+struct Manifold {
+  int a = 0, b = 0;
+  std::vector<Contact> points;
+  // The shapes do not fix the points and normals, so a sound engine may choose others.
+  bool ambiguous = false;
+};
+
+// The same contacts with A and B exchanged.
+inline Manifold flipped(Manifold manifold) {
+  for (Contact& point : manifold.points) point = {point.on_b, point.on_a, -point.normal, point.gap};
+  return manifold;
+}
+
+}  // namespace slipcheck::reference

@@ -1,0 +1,146 @@
+// Spheres and capsules. A capsule touches through the spheres at a few points of its axis, so each
+// contact has a true distance and a normal of its own.
+
+#include <algorithm>
+
+#include "reference/collision/pairs.hpp"
+#include "reference/collision/segment.hpp"
+
+namespace slipcheck::reference {
+namespace {
+
+// The outward normal where a surface is nearest to some point, and the signed distance to that point.
+struct Nearest {
+  Vector normal;
+  Real distance;
+};
+
+Segment core_of(const Solid& capsule) {
+  return {capsule.position, capsule.axes[2], capsule.body->half_length};
+}
+
+Nearest nearest_on_ball(const Vector& centre, const Solid& shape, const Vector& point) {
+  const Vector offset = point - centre;
+  const Real distance = norm(offset);
+  // From the very centre every way out is as short, and x is across a capsule's axis.
+  const bool central = distance <= 1e-40 * shape.body->radius;
+  return {central ? shape.axes[0] : offset / distance, distance - shape.body->radius};
+}
+
+Nearest nearest_on_box(const Solid& box, const Vector& point) {
+  const Vector local = to_body(box.axes, point - box.position);
+  Vector outside, beyond;
+  int shallowest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    beyond[axis] = abs(local[axis]) - box.body->half_extents[axis];
+    if (beyond[axis] > 0) outside[axis] = local[axis] < 0 ? -beyond[axis] : beyond[axis];
+    if (beyond[axis] > beyond[shallowest]) shallowest = axis;
+  }
+  if (is_zero(outside)) {
+    return {local[shallowest] < 0 ? -box.axes[shallowest] : box.axes[shallowest], beyond[shallowest]};
+  }
+  const Real distance = norm(outside);
+  return {to_world(box.axes, outside / distance), distance};
+}
+
+Nearest nearest_on(const Solid& shape, const Vector& point) {
+  switch (shape.body->shape) {
+    case Shape::plane:
+      return {shape.axes[2], dot(point - shape.position, shape.axes[2])};
+    case Shape::box:
+      return nearest_on_box(shape, point);
+    case Shape::capsule: {
+      const Segment core = core_of(shape);
+      return nearest_on_ball(core.at(closest_on(core, point)), shape, point);
+    }
+    case Shape::sphere:
+      break;
+  }
+  return nearest_on_ball(shape.position, shape, point);
+}
+
+Contact touch_ball(const Solid& a, const Vector& centre, const Real& radius) {
+  const Nearest nearest = nearest_on(a, centre);
+  return {centre - nearest.distance * nearest.normal, centre - radius * nearest.normal, nearest.normal,
+          nearest.distance - radius};
+}
+
+// The part of a capsule's axis that lies along the other shape, and its closest point.
+struct Stretch {
+  Real closest;
+  Real from, to;  // none if from >= to
+};
+
+Stretch stretch_along_capsule(const Solid& a, const Segment& core) {
+  constexpr double parallel_sine = 0.1;
+  const Segment other = core_of(a);
+  const Real closest = closest_between(core, other)[0];
+  if (norm(cross(core.axis, other.axis)) > parallel_sine) return {closest, closest, closest};
+  const Real first = closest_on(core, other.at(-other.half_length));
+  const Real second = closest_on(core, other.at(other.half_length));
+  return {closest, std::min(first, second), std::max(first, second)};
+}
+
+Stretch stretch_along_box(const Solid& box, const Segment& core) {
+  const Vector half_extents = exact(box.body->half_extents);
+  const Segment local{to_body(box.axes, core.centre - box.position), to_body(box.axes, core.axis),
+                      core.half_length};
+  Stretch stretch{closest_to_box(local, half_extents), -core.half_length, core.half_length};
+  const Vector normal = to_body(box.axes, nearest_on_box(box, core.at(stretch.closest)).normal);
+  for (int axis = 0; axis < 3; ++axis) {
+    // Only the box's extents across the normal cut the stretch short.
+    if (abs(normal[axis]) > 0.25 || is_zero(local.axis[axis])) continue;
+    const Real middle = -local.centre[axis] / local.axis[axis];
+    const Real half = half_extents[axis] / abs(local.axis[axis]);
+    stretch.from = std::max(stretch.from, middle - half);
+    stretch.to = std::min(stretch.to, middle + half);
+  }
+  return stretch;
+}
+
+// The two ends of the stretch hold a capsule that lies flat. A closest point that is deeper than both
+// joins them, and replaces an end within one radius of it.
+Manifold touch_along(const Solid& a, const Segment& core, const Real& radius, const Stretch& stretch) {
+  const Real negligible = 1e-9 * radius;
+  const Contact closest = touch_ball(a, core.at(stretch.closest), radius);
+  if (stretch.to - stretch.from <= negligible) return {.points = {closest}};
+  Manifold manifold{
+      .points = {touch_ball(a, core.at(stretch.from), radius), touch_ball(a, core.at(stretch.to), radius)}};
+  if (closest.gap >= std::min(manifold.points[0].gap, manifold.points[1].gap) - negligible) return manifold;
+  const std::array apart{abs(stretch.closest - stretch.from), abs(stretch.closest - stretch.to)};
+  const std::size_t nearer = apart[0] < apart[1] ? 0 : 1;
+  if (apart[nearer] < radius) {
+    manifold.points[nearer] = closest;
+  } else {
+    manifold.points.push_back(closest);
+  }
+  return manifold;
+}
+
+}  // namespace
+
+Manifold collide_sphere(const Solid& a, const Solid& sphere) {
+  return {.points = {touch_ball(a, sphere.position, sphere.body->radius)}};
+}
+
+Manifold collide_capsule(const Solid& a, const Solid& capsule) {
+  const Segment core = core_of(capsule);
+  const Real radius = capsule.body->radius;
+  if (a.body->shape == Shape::plane) {
+    return touch_along(a, core, radius, {core.half_length, -core.half_length, core.half_length});
+  }
+  const bool on_box = a.body->shape == Shape::box;
+  Manifold manifold =
+      touch_along(a, core, radius, on_box ? stretch_along_box(a, core) : stretch_along_capsule(a, core));
+  // Engines agree on two ends that lie on one face, and on one point between capsules that cross.
+  const auto at_an_end = [&](const Contact& point) {
+    return abs(dot(point.on_b + radius * point.normal - core.centre, core.axis)) >=
+           (1 - 1e-9) * core.half_length;
+  };
+  const bool on_one_face = on_box && std::all_of(manifold.points.begin(), manifold.points.end(), at_an_end) &&
+                           dot(manifold.points.front().normal, manifold.points.back().normal) > 1 - 1e-12;
+  manifold.ambiguous = on_box ? !on_one_face : manifold.points.size() > 1;
+  return manifold;
+}
+
+}  // namespace slipcheck::reference

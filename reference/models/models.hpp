@@ -1,0 +1,60 @@
+#pragma once
+
+// The contact models. Each adds one pair's rows and laws to its island's problem, and knows nothing
+// of how that is solved.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reference/island.hpp"
+
+namespace slipcheck::reference {
+
+// The rows whose impulses make up one reported contact impulse.
+struct Site {
+  int pair = 0;  // in the island
+  Vector position, normal;
+  Real gap;
+  // Each term's weight is the length or direction that goes with its row's impulse.
+  std::vector<Term<double>> normal_rows;  // the distance from `position`
+  std::vector<Term<Vec3>> friction_rows;
+  std::optional<int> twist_row;
+};
+
+struct Formulation {
+  RowProblem problem;
+  std::vector<Site> sites;
+  std::vector<int> first_rows;  // of each pair, then the number of rows
+  bool bounces = false;
+
+  // Appends a block and returns its first row.
+  int add(BlockKind kind, std::initializer_list<Row> rows, std::vector<Term<Real>> limit = {});
+};
+
+Formulation formulate(const Island& island, const World& world, const ContactModel& model);
+
+// Rigid contact: each pair's normal rows, with targets that close gaps or bounce.
+struct NormalRows {
+  std::vector<std::vector<Row>> of_pair;
+  bool bounces = false;
+};
+NormalRows rigid_normal_rows(const Island& island, const World& world);
+
+// Friction, for a pair whose normal rows are the last added, with one site each.
+void add_cone_friction(Formulation& out, const Pair& pair, LeverArm lever_arm);
+void add_pyramid_friction(Formulation& out, const Pair& pair, LeverArm lever_arm);
+// Merges the pair's sites into one. Its twist row serves `spinning_friction` too.
+void add_patch_friction(Formulation& out, const Pair& pair, LeverArm lever_arm, double spinning_friction);
+void add_torsional_friction(Formulation& out, const Pair& pair, double spinning_friction);
+
+// MuJoCo's soft contact: all the rows of the island's pair number `index`.
+void add_soft_contact(Formulation& out, const Pair& pair, int index, double h, const ContactModel& model);
+
+// The momentum cap: what it adds to the angular velocities of A and B, once the impulses are applied.
+std::array<Vector, 2> momentum_cap(const Pair& pair, const Real& normal_impulse, double static_ratio);
+
+// Frictionless pseudo-velocities that remove a share of the overlap; no rows if none is too deep.
+RowProblem overlap_problem(const Island& island, double h);
+
+}  // namespace slipcheck::reference

@@ -1,0 +1,43 @@
+#pragma once
+
+// A body at 50 digits, and how it moves without contact.
+
+#include "reference/number/vector.hpp"
+#include "slipcheck/scene.hpp"
+
+namespace slipcheck::reference {
+
+struct Solid {
+  const Body* body = nullptr;
+  Real inverse_mass;       // zero unless dynamic
+  Vector inverse_inertia;  // in the body frame; zero unless dynamic
+
+  Vector position;
+  Quaternion orientation;
+  Axes axes;  // of `orientation`
+  Twist velocity;
+  Twist approach;  // the velocity before this step's gravity and loads
+
+  bool dynamic() const { return body->motion == Motion::dynamic; }
+};
+
+// `body` must outlive the result.
+Solid make_solid(const Body& body, const BodyState& state);
+BodyState state_of(const Solid& solid);
+
+// The change of velocity that an impulse and an angular impulse cause.
+Twist response(const Solid& solid, const Twist& impulse);
+
+// Advances the angular velocity by Euler's equations without torque, keeping energy and |L|.
+// False if the spin is too fast for the step to be solved.
+bool precess(Solid& solid, double h);
+
+// Moves the pose along `velocity` for a time h.
+void advance_pose(Solid& solid, const Twist& velocity, const Real& h);
+
+// The radius or smallest half extent; infinite for a plane.
+double smallest_size(const Body& body);
+// The distance from the centre to the furthest point; infinite for a plane.
+double bounding_radius(const Body& body);
+
+}  // namespace slipcheck::reference

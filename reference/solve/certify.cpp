@@ -1,0 +1,125 @@
+#include "reference/solve/certify.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "reference/solve/newton.hpp"
+
+namespace slipcheck::reference {
+namespace {
+
+// Below this, squares of speeds leave the range of double.
+constexpr double least_speed = 1e-100;
+
+// Works on the balanced problem, in which W has a unit diagonal and the largest speed is one.
+class Certifier {
+ public:
+  Certifier(const RowProblem& problem, double goal) : problem_(problem), goal_(goal) {
+    std::vector<std::vector<Term<double>>> w = delassus<double>(problem);
+    std::vector<double> diagonal(w.size());
+    for (std::size_t i = 0; i < w.size(); ++i) {
+      for (const Term<double>& term : w[i]) {
+        if (term.index == static_cast<int>(i)) diagonal[i] = term.weight;
+      }
+    }
+    const std::vector<double> factors = balancing_factors(problem.blocks, diagonal);
+    double speed = least_speed;
+    for (std::size_t i = 0; i < w.size(); ++i) speed = std::max(speed, factors[i] * problem.rows[i].speed);
+    const Real per_speed = 1 / Real(speed);
+    for (const double factor : factors) {
+      impulse_units_.push_back(Real(factor) * speed);
+      velocity_weights_.push_back(factor * per_speed);
+    }
+    blocks_ = balanced<Real>(problem.blocks, factors);
+    rough_ = balance(std::move(w), balanced<double>(problem.blocks, factors));
+  }
+
+  Solution solve(const std::vector<Real>& guess) {
+    std::vector<Real> x(impulse_units_.size());
+    for (std::size_t i = 0; i < guess.size(); ++i) {
+      if (!is_zero(impulse_units_[i])) x[i] = guess[i] / impulse_units_[i];
+    }
+    search(x);
+    return {impulses(best_.x), best_.residual};
+  }
+
+ private:
+  bool done() const { return best_.residual <= goal_; }
+
+  void search(const std::vector<Real>& start) {
+    best_ = {start, std::numeric_limits<double>::infinity()};
+    const std::vector<double> rough_start = converted<double>(start);
+    if (residual(rough_, rough_start) < 1e-13) refine(start);
+    if (done()) return;
+    refine(converted<Real>(proximal_newton(rough_, rough_start, {1e-14, 1e-3, 300}).x));
+    if (done()) return;
+    const Problem<Real> exact = balance(delassus<Real>(problem_), blocks_);
+    const Attempt<Real> attempt =
+        proximal_newton(exact, best_.x, {goal_, std::min(1.0, 100 * best_.residual), 100});
+    refine(attempt.x);
+  }
+
+  template <class T>
+  Problem<T> balance(std::vector<std::vector<Term<T>>> w, std::vector<Block<T>> blocks) const {
+    const std::vector<T> units = converted<T>(impulse_units_);
+    Problem<T> result{std::move(blocks), std::move(w), converted<T>(velocity_weights_)};
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      for (Term<T>& term : result.w[i]) term.weight *= result.q[i] * units[term.index];
+      result.q[i] *= static_cast<T>(problem_.rows[i].q);
+    }
+    return result;
+  }
+
+  std::vector<Real> impulses(std::vector<Real> x) const {
+    for (std::size_t i = 0; i < x.size(); ++i) x[i] *= impulse_units_[i];
+    return x;
+  }
+
+  // Newton steps with the defect at 50 digits and the matrix in double, for as long as they help.
+  void refine(std::vector<Real> x) {
+    constexpr double sigma = 1e-13;
+    constexpr int most_setbacks = 2;
+    double least = std::numeric_limits<double>::infinity();
+    std::vector<Entry<Real>> derivative;
+    for (int setbacks = 0;;) {
+      std::vector<Real> y = velocities(problem_, impulses(x));
+      for (std::size_t i = 0; i < y.size(); ++i) y[i] *= velocity_weights_[i];
+      const std::vector<double> error = converted<double>(defect(blocks_, x, y, &derivative));
+      const double size = largest(error);
+      if (size < best_.residual) best_ = {x, size};
+      if (done() || std::isinf(size) || (size > least / 4 && ++setbacks > most_setbacks)) return;
+      least = std::min(least, size);
+      std::vector<Entry<double>> rough_derivative;
+      rough_derivative.reserve(derivative.size());
+      for (const Entry<Real>& entry : derivative) {
+        rough_derivative.push_back({entry.row, entry.column, static_cast<double>(entry.value)});
+      }
+      const std::vector<double> correction = factor_newton(rough_, rough_derivative, sigma)(error);
+      for (std::size_t i = 0; i < x.size(); ++i) x[i] -= correction[i];
+    }
+  }
+
+  const RowProblem& problem_;
+  double goal_;
+  std::vector<Real> impulse_units_, velocity_weights_;
+  std::vector<Block<Real>> blocks_;
+  Problem<double> rough_;
+  Attempt<Real> best_;
+};
+
+// Whether no impulse at all obeys every law. It is then the answer, even if friction allows a jam too.
+bool at_ease(const RowProblem& problem) {
+  return std::all_of(problem.blocks.begin(), problem.blocks.end(), [&](const Block<Real>& block) {
+    return block.kind == BlockKind::friction ||
+           (block.kind == BlockKind::push && problem.rows[block.row].q >= 0);
+  });
+}
+
+}  // namespace
+
+Solution certify(const RowProblem& problem, const std::vector<Real>& guess, double goal) {
+  if (at_ease(problem)) return {std::vector<Real>(problem.rows.size()), 0};
+  return Certifier(problem, goal).solve(guess);
+}
+
+}  // namespace slipcheck::reference

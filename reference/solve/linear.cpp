@@ -1,0 +1,72 @@
+#include "reference/solve/linear.hpp"
+
+#include <Eigen/LU>
+#include <Eigen/SparseLU>
+#include <limits>
+#include <memory>
+
+template <>
+struct Eigen::NumTraits<slipcheck::reference::Real> : GenericNumTraits<slipcheck::reference::Real> {
+  enum { IsInteger = 0, IsSigned = 1, RequireInitialization = 1, ReadCost = 5, AddCost = 50, MulCost = 50 };
+};
+
+namespace slipcheck::reference {
+namespace {
+
+template <class T>
+using Column = Eigen::Matrix<T, Eigen::Dynamic, 1>;
+
+template <class T, class Add>
+void assemble(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
+              const std::vector<std::vector<Term<T>>>& w, Add add) {
+  for (const Entry<T>& entry : a) add(entry.row, entry.column, entry.value);
+  for (const Entry<T>& entry : b) {
+    for (const Term<T>& term : w[entry.column]) add(entry.row, term.index, entry.value * term.weight);
+  }
+}
+
+template <class T, class Decomposition>
+Inverse<T> inverse_from(std::shared_ptr<Decomposition> decomposition) {
+  return [lu = std::move(decomposition)](const std::vector<T>& right) {
+    const Column<T> known = Eigen::Map<const Column<T>>(right.data(), lu->rows());
+    const Column<T> solution = lu->solve(known);
+    return std::vector<T>(solution.data(), solution.data() + solution.size());
+  };
+}
+
+Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::vector<Entry<double>>& b,
+                              const std::vector<std::vector<Term<double>>>& w) {
+  std::vector<Eigen::Triplet<double>> triplets;
+  assemble(a, b, w, [&](int row, int column, double value) { triplets.emplace_back(row, column, value); });
+  const auto size = static_cast<Eigen::Index>(w.size());
+  Eigen::SparseMatrix<double> matrix(size, size);
+  matrix.setFromTriplets(triplets.begin(), triplets.end());
+  auto lu = std::make_shared<Eigen::SparseLU<Eigen::SparseMatrix<double>>>(matrix);
+  if (lu->info() == Eigen::Success) return inverse_from<double>(std::move(lu));
+  return [](const std::vector<double>& right) {
+    return std::vector<double>(right.size(), std::numeric_limits<double>::quiet_NaN());
+  };
+}
+
+}  // namespace
+
+template <class T>
+Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
+                  const std::vector<std::vector<Term<T>>>& w) {
+  if constexpr (std::is_same_v<T, double>) {
+    constexpr std::size_t largest_dense = 128;
+    if (w.size() > largest_dense) return factor_sparse(a, b, w);
+  }
+  using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+  const auto size = static_cast<Eigen::Index>(w.size());
+  Matrix matrix = Matrix::Zero(size, size);
+  assemble(a, b, w, [&](int row, int column, const T& value) { matrix(row, column) += value; });
+  return inverse_from<T>(std::make_shared<Eigen::PartialPivLU<Matrix>>(matrix));
+}
+
+template Inverse<double> factor(const std::vector<Entry<double>>&, const std::vector<Entry<double>>&,
+                                const std::vector<std::vector<Term<double>>>&);
+template Inverse<Real> factor(const std::vector<Entry<Real>>&, const std::vector<Entry<Real>>&,
+                              const std::vector<std::vector<Term<Real>>>&);
+
+}  // namespace slipcheck::reference

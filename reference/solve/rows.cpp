@@ -1,0 +1,81 @@
+#include "reference/solve/rows.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace slipcheck::reference {
+namespace {
+
+template <class T>
+std::array<T, 6> components(const Twist& twist) {
+  std::array<T, 6> result;
+  for (int axis = 0; axis < 3; ++axis) {
+    result[axis] = static_cast<T>(twist.linear[axis]);
+    result[axis + 3] = static_cast<T>(twist.angular[axis]);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<Twist> velocity_changes(const RowProblem& problem, const std::vector<Real>& impulses) {
+  std::vector<Twist> changes(problem.bodies);
+  for (std::size_t i = 0; i < impulses.size(); ++i) {
+    if (is_zero(impulses[i])) continue;
+    for (const Side& side : problem.rows[i].sides) {
+      if (side.body >= 0) changes[side.body] = changes[side.body] + impulses[i] * side.response;
+    }
+  }
+  return changes;
+}
+
+std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>& impulses) {
+  const std::vector<Twist> changes = velocity_changes(problem, impulses);
+  std::vector<Real> result(impulses.size());
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    const Row& row = problem.rows[i];
+    result[i] = row.q + row.compliance * impulses[i];
+    for (const Side& side : row.sides) {
+      if (side.body >= 0) result[i] += dot(side.jacobian, changes[side.body]);
+    }
+  }
+  return result;
+}
+
+template <class T>
+std::vector<std::vector<Term<T>>> delassus(const RowProblem& problem) {
+  struct Mover {
+    int row;
+    std::array<T, 6> response;
+  };
+  const int size = static_cast<int>(problem.rows.size());
+  std::vector<std::vector<Mover>> movers(problem.bodies);
+  for (int i = 0; i < size; ++i) {
+    for (const Side& side : problem.rows[i].sides) {
+      if (side.body >= 0) movers[side.body].push_back({i, components<T>(side.response)});
+    }
+  }
+  std::vector<std::vector<Term<T>>> w(size);
+  std::vector<T> sums(size);
+  for (int i = 0; i < size; ++i) {
+    sums[i] = static_cast<T>(problem.rows[i].compliance);
+    for (const Side& side : problem.rows[i].sides) {
+      if (side.body < 0) continue;
+      const std::array<T, 6> jacobian = components<T>(side.jacobian);
+      for (const Mover& mover : movers[side.body]) {
+        sums[mover.row] =
+            std::inner_product(jacobian.begin(), jacobian.end(), mover.response.begin(), sums[mover.row]);
+      }
+      w[i].reserve(w[i].capacity() + movers[side.body].size());
+    }
+    for (int j = 0; j < size; ++j) {
+      if (!is_zero(sums[j])) w[i].push_back({j, std::exchange(sums[j], T())});
+    }
+  }
+  return w;
+}
+
+template std::vector<std::vector<Term<double>>> delassus(const RowProblem&);
+template std::vector<std::vector<Term<Real>>> delassus(const RowProblem&);
+
+}  // namespace slipcheck::reference

@@ -1,0 +1,43 @@
+#pragma once
+
+// The one-step contact problem as mechanics: rows that act on bodies. W is kept as its factors, since
+// rounding W itself would destroy the null space of a face with more points than it needs.
+
+#include <array>
+#include <vector>
+
+#include "reference/number/vector.hpp"
+#include "reference/solve/problem.hpp"
+
+namespace slipcheck::reference {
+
+struct Side {
+  int body = -1;   // among the problem's bodies; -1 for one that impulses do not move
+  Twist jacobian;  // the row's velocity per velocity of the body
+  Twist response;  // the body's change of velocity per impulse of the row
+};
+
+struct Row {
+  std::array<Side, 2> sides;
+  Real q;            // the row's velocity without impulses, less its target
+  Real compliance;   // what the row's own impulse adds to that, beside moving the bodies
+  double speed = 0;  // the sum of the magnitudes of the velocities that make up q
+};
+
+struct RowProblem {
+  int bodies = 0;
+  std::vector<Row> rows;
+  std::vector<Block<Real>> blocks;
+};
+
+// Each body's change of velocity under the rows' impulses.
+std::vector<Twist> velocity_changes(const RowProblem& problem, const std::vector<Real>& impulses);
+
+// W impulses + q, without forming W.
+std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>& impulses);
+
+// The non-zeros of each row of W, computed in T.
+template <class T>
+std::vector<std::vector<Term<T>>> delassus(const RowProblem& problem);
+
+}  // namespace slipcheck::reference
