@@ -1,0 +1,20 @@
+#pragma once
+
+// Planted faults: engines that are the float solver but for one realistic mistake each.
+
+#include <string>
+#include <vector>
+
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck {
+
+struct Mutant {
+  std::string name;
+  std::string about;
+  EngineFactory make;
+};
+
+const std::vector<Mutant>& all_mutants();
+
+}  // namespace slipcheck
