@@ -32,3 +32,5 @@ slipcheck_library(reports
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
 # Filling a template is not worth the optimiser's time.
 set_source_files_properties(html/page.cpp html/figures.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+slipcheck_test(reports SOURCES tests/reports_test.cpp LINK slipcheck_reports slipcheck_result slipcheck_scene)
