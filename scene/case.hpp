@@ -68,6 +68,8 @@ std::string format_case(const Case& subject);
 std::string name_of(const Probe& probe);
 const char* unit_of(const Probe& probe);
 
+const char* name_of(Expectation::Over over);
+
 double read_probe(const Probe& probe, const Frame& frame);
 
 struct Observation {

@@ -218,7 +218,7 @@ Probe read_measure(const TomlTable& table, const BodyNames& names) {
 void read_when(const TomlTable& table, const World& world, Expectation& expectation) {
   if (table.has("over")) {
     if (table.has("at")) table.refuse("at", "expected either 'at' or 'over', found both");
-    const std::size_t word = table.keyword("over", {over_words.begin(), over_words.end()});
+    const std::size_t word = table.keyword("over", {"max", "min", "range"});
     expectation.over = static_cast<Expectation::Over>(word + 1);
   } else if (table.has("from")) {
     table.refuse("from", "needs 'over' (max, min or range); for a single time, use 'at'");

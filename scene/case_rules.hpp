@@ -11,9 +11,6 @@ namespace slipcheck {
 
 constexpr int case_format = 1;
 
-// The values of `over`, in the order of Expectation::Over after `at`.
-constexpr std::array over_words{"max", "min", "range"};
-
 // The optional numbers of [world].
 struct WorldNumber {
   const char* key;

@@ -129,7 +129,7 @@ void write_expectation(Writer& out, const Expectation& expectation, const Scene&
   out.put("value", spell(expectation.value));
   const std::string time = spell_time(expectation.step, scene.world.dt);
   if (expectation.over != Expectation::Over::at) {
-    out.put("over", toml_string(over_words.at(static_cast<std::size_t>(expectation.over) - 1)));
+    out.put("over", toml_string(name_of(expectation.over)));
     if (expectation.step != 0) out.put("from", time);
   } else if (expectation.step != scene.world.steps) {
     out.put("at", time);

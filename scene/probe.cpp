@@ -28,6 +28,11 @@ const char* unit_of(const Probe& probe) {
   return units.at(static_cast<std::size_t>(probe.quantity));
 }
 
+const char* name_of(Expectation::Over over) {
+  constexpr std::array names{"at", "max", "min", "range"};
+  return names.at(static_cast<std::size_t>(over));
+}
+
 double read_probe(const Probe& probe, const Frame& frame) {
   const BodyState& state = frame.at(probe.body);
   switch (probe.quantity) {
