@@ -1,0 +1,56 @@
+#pragma once
+
+// What the C++ adapters share. An adapter turns off its engine's conveniences (damping, sleep, speed
+// caps), maps the scene exactly, and otherwise keeps the engine's defaults. It never repairs physics.
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+
+#include "engines/adapter/options.hpp"
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck::adapter {
+
+// The engine cannot express the scene, for the reason given.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// One scene, set up in the engine. `body` is an index into the scene's bodies.
+class Simulator {
+ public:
+  Simulator() = default;
+  Simulator(const Simulator&) = delete;
+  Simulator& operator=(const Simulator&) = delete;
+  virtual ~Simulator() = default;
+
+  // Adds to what acts on a dynamic body in the next step only.
+  virtual void push(int body, const Vec3& force, const Vec3& torque) = 0;
+  virtual void step() = 0;
+  virtual BodyState state(int body) const = 0;  // of a body that is not static
+};
+
+struct Adapter {
+  EngineInfo info;                                                // `sampling` is added to the features
+  std::function<std::unique_ptr<Simulator>(const Scene&)> build;  // the scene outlives the result
+};
+
+// An adapter's main. Exits 2, with the reason on standard error, for a bad option.
+int run(int argc, char** argv, Adapter (*describe)(Options&));
+
+// Every pair of shapes that can meet.
+std::vector<std::string> all_pairs();
+
+// Engines that collide boxes by GJK round their edges. This share of the smallest half extent keeps
+// the shape to within 1 %; with none at all, GJK loses contacts.
+constexpr double box_rounding = 0.01;
+double smallest_half_extent(const Body& box);
+
+template <class Vector>
+Vec3 to_vec3(const Vector& v) {
+  return {v[0], v[1], v[2]};
+}
+
+}  // namespace slipcheck::adapter

@@ -1,0 +1,114 @@
+// What the JavaScript adapters share: options, the protocol and the stepping loop. The rules are those
+// of adapter.hpp.
+
+import { createInterface } from "node:readline";
+
+/**
+ * @typedef {[number, number, number]} Vec3
+ * @typedef {[number, number, number, number]} Quat w first
+ *
+ * @typedef {object} Body
+ * @property {"box" | "capsule" | "plane" | "sphere"} shape
+ * @property {"dynamic" | "static" | "kinematic"} motion
+ * @property {number} radius
+ * @property {number} half_length
+ * @property {Vec3} half_extents
+ * @property {number} mass
+ * @property {Vec3} inertia
+ * @property {Vec3} position
+ * @property {Quat} orientation
+ * @property {Vec3} velocity
+ * @property {Vec3} angular_velocity
+ *
+ * @typedef {object} World
+ * @property {Vec3} gravity
+ * @property {number} dt
+ * @property {number} steps
+ * @property {number} friction
+ * @property {number} restitution
+ * @property {number} restitution_threshold
+ * @property {number} speculative_distance
+ *
+ * @typedef {{ body: number, force: Vec3, torque: Vec3, from_step: number, to_step: number }} Load
+ * @typedef {{ bodies: number[], friction: number, restitution: number, inverse_mass_scale: number[],
+ *             inverse_inertia_scale: number[] }} Pair
+ * @typedef {{ world: World, bodies: Body[], loads: Load[], pairs?: Pair[] }} Scene
+ *
+ * @typedef {object} Simulator One scene, set up in the engine.
+ * @property {(body: number, force: Vec3, torque: Vec3) => void} push for the next step only
+ * @property {() => void} step
+ * @property {(body: number) => number[]} state the 13 numbers of a body that is not static
+ * @property {() => void} [free]
+ *
+ * @typedef {object} Adapter
+ * @property {{ name: string, version: string, precision: string, features: string[] }} info
+ * @property {(scene: Scene) => Simulator} build
+ */
+
+/** The engine cannot express the scene, for the reason given. */
+export class Unsupported extends Error {}
+
+/** As box_rounding in adapter.hpp. */
+export const boxRounding = 0.01;
+
+/** The quarter turn about x that lays a capsule built along y along z. */
+export const yToZ = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };
+
+const allPairs = [
+  ...["box-box", "box-capsule", "box-plane", "box-sphere"],
+  ...["capsule-capsule", "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"],
+];
+
+/**
+ * @param {Simulator} simulator
+ * @param {Scene} scene
+ * @param {number} every
+ */
+function simulate(simulator, { world, bodies, loads }, every) {
+  const frame = () =>
+    bodies.map((body, index) =>
+      body.motion === "static"
+        ? [...body.position, ...body.orientation, ...body.velocity, ...body.angular_velocity]
+        : simulator.state(index),
+    );
+  const states = [frame()];
+  for (let step = 0; step < world.steps; ) {
+    for (const load of loads) {
+      if (load.from_step <= step && step < load.to_step) simulator.push(load.body, load.force, load.torque);
+    }
+    simulator.step();
+    step += 1;
+    if (step % every === 0 || step === world.steps) states.push(frame());
+  }
+  return states;
+}
+
+/**
+ * Any other exception ends the process: a WebAssembly module that has trapped cannot be trusted again.
+ * @param {Adapter} adapter
+ * @param {{ scene: Scene, every?: number, tag?: string }} request
+ */
+function answer(adapter, { scene, every = 1, tag }) {
+  try {
+    const simulator = adapter.build(scene);
+    const states = simulate(simulator, scene, every);
+    simulator.free?.();
+    return { tag, states };
+  } catch (error) {
+    if (error instanceof Unsupported) return { tag, unsupported: error.message };
+    throw error;
+  }
+}
+
+/**
+ * Speaks the protocol until the input ends. JSON.stringify writes a non-finite number as null.
+ * @param {Adapter} adapter
+ */
+export async function serve(adapter) {
+  const send = (/** @type {object} */ message) => process.stdout.write(`${JSON.stringify(message)}\n`);
+  console.log = console.error;
+  send({ protocol: 1, ...adapter.info, pairs: allPairs, features: [...adapter.info.features, "sampling"] });
+  for await (const line of createInterface({ input: process.stdin })) {
+    if (line.trim() !== "") send(answer(adapter, JSON.parse(line)));
+  }
+}

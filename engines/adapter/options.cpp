@@ -1,0 +1,56 @@
+#include "engines/adapter/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/text.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck::adapter {
+
+Options::Options(std::span<char* const> arguments) {
+  for (const std::string_view argument : arguments) {
+    const std::size_t equals = argument.find('=');
+    if (equals == std::string_view::npos)
+      throw InputError(fmt::format("expected key=value, not '{}'", argument));
+    const std::string key = lower_case(trim(argument.substr(0, equals)));
+    if (!given_.emplace(key, lower_case(trim(argument.substr(equals + 1)))).second) {
+      throw InputError(fmt::format("option '{}' is given twice", key));
+    }
+  }
+}
+
+std::optional<std::string> Options::take(const std::string& key) {
+  known_.push_back(key);
+  auto entry = given_.extract(key);
+  return entry ? std::optional(std::move(entry.mapped())) : std::nullopt;
+}
+
+std::optional<double> Options::take_number(const std::string& key, double least, double most, bool whole) {
+  const std::optional<std::string> text = take(key);
+  if (!text) return std::nullopt;
+  const std::optional<double> value = parse_number(*text);
+  if (value && *value >= least && *value <= most && (!whole || *value == std::floor(*value))) return value;
+  throw InputError(fmt::format("{} must be a {}number from {} to {}, not '{}'", key, whole ? "whole " : "",
+                               least, most, *text));
+}
+
+void Options::flag(const std::string& key, bool& value) {
+  value = (value ? choice(key, {"on", "off"}) : choice(key, {"off", "on"})) == "on";
+}
+
+std::string Options::choice(const std::string& key, const std::vector<std::string>& words) {
+  std::string word = take(key).value_or(words.front());
+  if (std::ranges::find(words, word) != words.end()) return word;
+  throw InputError(fmt::format("{} cannot be '{}'{}", key, word, suggest(word, words)));
+}
+
+void Options::refuse_unknown() const {
+  if (given_.empty()) return;
+  const std::string& key = given_.begin()->first;
+  throw InputError(fmt::format("unknown option '{}'{}", key, suggest(key, known_)));
+}
+
+}  // namespace slipcheck::adapter

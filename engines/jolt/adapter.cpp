@@ -1,0 +1,203 @@
+// Jolt Physics as a slipcheck engine.
+
+#include <Jolt/Jolt.h>  // before every other header of Jolt's
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemSingleThreaded.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+#include <fmt/core.h>
+
+#include "engines/adapter/adapter.hpp"
+
+namespace slipcheck::adapter {
+namespace {
+
+constexpr float no_speed_cap = 1e15F;
+constexpr float plane_half_extent = 1e7F;  // m; it only bounds the plane for the broad phase
+
+float single(double value) { return static_cast<float>(value); }
+JPH::Vec3 to_jolt(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
+JPH::Quat to_jolt(const Quat& q) { return {single(q.x), single(q.y), single(q.z), single(q.w)}; }
+
+JPH::RVec3 to_position(const Vec3& v) {
+  return {static_cast<JPH::Real>(v.x), static_cast<JPH::Real>(v.y), static_cast<JPH::Real>(v.z)};
+}
+
+JPH::ShapeSettings::ShapeResult make_shape(const Body& body) {
+  switch (body.shape) {
+    case Shape::box:
+      return JPH::BoxShapeSettings(to_jolt(body.half_extents),
+                                   single(box_rounding * smallest_half_extent(body)))
+          .Create();
+    case Shape::capsule: {
+      const JPH::Quat y_to_z = JPH::Quat::sRotation(JPH::Vec3::sAxisX(), JPH::JPH_PI / 2);
+      const JPH::Ref<JPH::ShapeSettings> along_y =
+          new JPH::CapsuleShapeSettings(single(body.half_length), single(body.radius));
+      return JPH::RotatedTranslatedShapeSettings(JPH::Vec3::sZero(), y_to_z, along_y.GetPtr()).Create();
+    }
+    case Shape::plane:
+      return JPH::PlaneShapeSettings(JPH::Plane(JPH::Vec3::sAxisZ(), 0), nullptr, plane_half_extent).Create();
+    case Shape::sphere:
+      break;
+  }
+  return JPH::SphereShapeSettings(single(body.radius)).Create();
+}
+
+JPH::EMotionType motion_type(Motion motion) {
+  if (motion == Motion::fixed) return JPH::EMotionType::Static;
+  return motion == Motion::dynamic ? JPH::EMotionType::Dynamic : JPH::EMotionType::Kinematic;
+}
+
+JPH::BodyCreationSettings body_settings(const Body& body, const World& world) {
+  const JPH::ShapeSettings::ShapeResult shape = make_shape(body);
+  if (shape.HasError())
+    throw Unsupported(fmt::format("Jolt refuses {}: {}", body.name, shape.GetError().c_str()));
+  JPH::BodyCreationSettings settings(shape.Get(), to_position(body.start.position),
+                                     to_jolt(body.start.orientation), motion_type(body.motion), 0);
+  settings.mLinearVelocity = to_jolt(body.start.velocity);
+  settings.mAngularVelocity = to_jolt(body.start.angular_velocity);
+  settings.mFriction = single(world.friction);        // combined by the geometric mean
+  settings.mRestitution = single(world.restitution);  // combined by the maximum
+  settings.mLinearDamping = settings.mAngularDamping = 0;
+  settings.mMaxLinearVelocity = settings.mMaxAngularVelocity = no_speed_cap;
+  settings.mAllowSleeping = false;
+  settings.mApplyGyroscopicForce = true;
+  settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+  settings.mMassPropertiesOverride = {body.motion == Motion::dynamic ? single(body.mass) : 1,
+                                      JPH::Mat44::sIdentity()};
+  return settings;
+}
+
+// A body's user data is its index in the scene.
+class PairOverrides final : public JPH::ContactListener {
+ public:
+  explicit PairOverrides(const Scene& scene) : scene_(scene) {}
+
+  void OnContactAdded(const JPH::Body& first, const JPH::Body& second,
+                      const JPH::ContactManifold& /*manifold*/, JPH::ContactSettings& settings) override {
+    const std::array bodies{static_cast<int>(first.GetUserData()), static_cast<int>(second.GetUserData())};
+    for (const PairOverride& pair : scene_.pairs) {
+      if (!std::ranges::is_permutation(pair.bodies, bodies)) continue;
+      const std::size_t one = pair.bodies == bodies ? 0 : 1;
+      settings.mCombinedFriction = single(pair.friction.value_or(scene_.world.friction));
+      settings.mCombinedRestitution = single(pair.restitution.value_or(scene_.world.restitution));
+      settings.mInvMassScale1 = single(pair.inverse_mass_scale.at(one));
+      settings.mInvMassScale2 = single(pair.inverse_mass_scale.at(1 - one));
+      settings.mInvInertiaScale1 = single(pair.inverse_inertia_scale.at(one));
+      settings.mInvInertiaScale2 = single(pair.inverse_inertia_scale.at(1 - one));
+    }
+  }
+
+  void OnContactPersisted(const JPH::Body& first, const JPH::Body& second,
+                          const JPH::ContactManifold& manifold, JPH::ContactSettings& settings) override {
+    OnContactAdded(first, second, manifold, settings);
+  }
+
+ private:
+  const Scene& scene_;
+};
+
+struct Settings {
+  JPH::PhysicsSettings physics;
+  int substeps = 1;
+};
+
+class JoltSimulator final : public Simulator {
+ public:
+  JoltSimulator(const Scene& scene, Settings settings)
+      : dt_(single(scene.world.dt)), substeps_(settings.substeps), overrides_(scene) {
+    const auto bodies = static_cast<JPH::uint>(scene.bodies.size());
+    const JPH::uint pairs = 32 * bodies + 32;
+    system_.Init(bodies + 1, 0, pairs, pairs, layers_, broad_filter_, pair_filter_);
+    settings.physics.mMinVelocityForRestitution = single(scene.world.restitution_threshold);
+    settings.physics.mSpeculativeContactDistance = single(scene.world.speculative_distance);
+    settings.physics.mMaxInFlightBodyPairs = static_cast<int>(pairs);
+    system_.SetPhysicsSettings(settings.physics);
+    system_.SetGravity(to_jolt(scene.world.gravity));
+    if (!scene.pairs.empty()) system_.SetContactListener(&overrides_);
+    for (const Body& body : scene.bodies) add(body, scene.world);
+  }
+
+  void push(int body, const Vec3& force, const Vec3& torque) override {
+    bodies_[body]->AddForce(to_jolt(force));
+    bodies_[body]->AddTorque(to_jolt(torque));
+  }
+
+  void step() override {
+    static JPH::JobSystemSingleThreaded jobs(JPH::cMaxPhysicsJobs);
+    if (system_.Update(dt_, substeps_, &memory_, &jobs) != JPH::EPhysicsUpdateError::None) {
+      throw Unsupported("the scene has more contacts than the adapter makes room for");
+    }
+  }
+
+  BodyState state(int body) const override {
+    const JPH::Body& b = *bodies_[body];
+    const JPH::Quat q = b.GetRotation();
+    return {to_vec3(b.GetPosition()),
+            {q.GetW(), q.GetX(), q.GetY(), q.GetZ()},
+            to_vec3(b.GetLinearVelocity()),
+            to_vec3(b.GetAngularVelocity())};
+  }
+
+ private:
+  void add(const Body& body, const World& world) {
+    JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
+    JPH::Body* made = interface.CreateBody(body_settings(body, world));
+    made->SetUserData(bodies_.size());
+    if (body.motion == Motion::dynamic) {
+      // Given through the mass properties, an inertia under 1e-6 would be replaced by a unit sphere's.
+      made->GetMotionProperties()->SetInverseInertia(to_jolt(body.inertia).Reciprocal(),
+                                                     JPH::Quat::sIdentity());
+    }
+    interface.AddBody(made->GetID(), JPH::EActivation::Activate);
+    bodies_.push_back(made);
+  }
+
+  float dt_;
+  int substeps_;
+  PairOverrides overrides_;
+  JPH::BroadPhaseLayerInterfaceTable layers_{1, 1};  // one layer, in which everything collides
+  JPH::ObjectVsBroadPhaseLayerFilter broad_filter_;
+  JPH::ObjectLayerPairFilter pair_filter_;
+  JPH::TempAllocatorMalloc memory_;
+  JPH::PhysicsSystem system_;
+  std::vector<JPH::Body*> bodies_;
+};
+
+Adapter describe(Options& options) {
+  // RegisterTypes would abort without a word.
+  if (!JPH::VerifyJoltVersionID())
+    throw std::runtime_error("this adapter was built with other flags than Jolt was");
+  JPH::RegisterDefaultAllocator();
+  JPH::Factory::sInstance = new JPH::Factory();
+  JPH::RegisterTypes();
+
+  Settings settings;
+  options.number("iterations", settings.physics.mNumVelocitySteps, 1, 255);
+  options.number("position_iterations", settings.physics.mNumPositionSteps, 0, 255);
+  options.number("substeps", settings.substeps, 1, 64);
+  options.number("slop", settings.physics.mPenetrationSlop, 0, 1);
+  options.number("baumgarte", settings.physics.mBaumgarte, 0, 1);
+  options.flag("warm_start", settings.physics.mConstraintWarmStart);
+  options.flag("contact_cache", settings.physics.mUseBodyPairContactCache);
+  return {{.name = "jolt",
+           .version = fmt::format("{}.{}.{}", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH),
+           .precision = Precision::float32,  // a double-precision build widens positions only
+           .pairs = all_pairs(),
+           .features = {"restitution", "loads", "kinematic", "pair_overrides"}},
+          [settings](const Scene& scene) { return std::make_unique<JoltSimulator>(scene, settings); }};
+}
+
+}  // namespace
+}  // namespace slipcheck::adapter
+
+int main(int argc, char** argv) { return slipcheck::adapter::run(argc, argv, slipcheck::adapter::describe); }

@@ -1,0 +1,170 @@
+// MuJoCo as a slipcheck engine. It has no coefficient of restitution, and its mocap bodies have no
+// velocity for a contact to see, so neither `restitution` nor `kinematic` is declared.
+
+#include <fmt/core.h>
+#include <mujoco/mujoco.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "engines/adapter/adapter.hpp"
+
+namespace slipcheck::adapter {
+namespace {
+
+struct Settings {
+  int cone = mjCONE_PYRAMIDAL;
+  int solver = mjSOL_NEWTON;
+  int integrator = mjINT_EULER;
+  int iterations = 100;
+  int noslip_iterations = 0;
+  double tolerance = 1e-8;
+  double impratio = 1;
+  double solref_time = 0.02;
+  double solref_damping = 1;
+  bool warm_start = true;
+};
+
+template <class Number>
+void store(Number* out, const Vec3& v) {
+  for (int axis = 0; axis < 3; ++axis) out[axis] = v[axis];
+}
+
+void set_options(mjOption& option, const World& world, const Settings& settings) {
+  option.timestep = world.dt;
+  store(option.gravity, world.gravity);
+  option.cone = settings.cone;
+  option.solver = settings.solver;
+  option.integrator = settings.integrator;
+  option.iterations = settings.iterations;
+  option.noslip_iterations = settings.noslip_iterations;
+  option.tolerance = settings.tolerance;
+  option.impratio = settings.impratio;
+  option.disableflags |= mjDSBL_AUTORESET;  // which would hide a state that has blown up
+  if (!settings.warm_start) option.disableflags |= mjDSBL_WARMSTART;
+}
+
+void set_shape(mjsGeom& geom, const Body& body) {
+  constexpr std::array types{mjGEOM_BOX, mjGEOM_CAPSULE, mjGEOM_PLANE, mjGEOM_SPHERE};  // as Shape
+  geom.type = types.at(static_cast<std::size_t>(body.shape));
+  store(geom.size, body.shape == Shape::box ? body.half_extents : Vec3{body.radius, body.half_length, 0});
+  if (body.shape == Shape::plane) geom.size[2] = 1;  // a grid spacing for drawing, which must be positive
+}
+
+void set_material(mjsGeom& geom, const World& world, const Settings& settings) {
+  // MuJoCo raises any coefficient to 1e-5, so no friction has to mean no rows for it.
+  if (world.friction == 0 && world.spinning_friction > 0) {
+    throw Unsupported("MuJoCo has no torsional friction without sliding friction");
+  }
+  geom.condim = world.spinning_friction > 0 ? 4 : world.friction > 0 ? 3 : 1;
+  store(geom.friction, {world.friction, world.spinning_friction, 0});
+  geom.solref[0] = settings.solref_time;
+  geom.solref[1] = settings.solref_damping;
+}
+
+void add_body(mjSpec& spec, const Body& body, const World& world, const Settings& settings) {
+  mjsBody* made = mjs_addBody(mjs_findBody(&spec, "world"), nullptr);
+  const Quat& q = body.start.orientation;
+  store(made->pos, body.start.position);
+  made->quat[0] = q.w;
+  store(made->quat + 1, {q.x, q.y, q.z});
+  mjsGeom* geom = mjs_addGeom(made, nullptr);
+  set_shape(*geom, body);
+  set_material(*geom, world, settings);
+  if (body.motion != Motion::dynamic) return;
+  mjs_addFreeJoint(made);
+  made->explicitinertial = 1;
+  made->mass = body.mass;
+  store(made->ipos, {});
+  store(made->inertia, body.inertia);
+}
+
+mjModel* compile(const Scene& scene, const Settings& settings) {
+  const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(mj_makeSpec(), mj_deleteSpec);
+  spec->compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
+  set_options(spec->option, scene.world, settings);
+  for (const Body& body : scene.bodies) add_body(*spec, body, scene.world, settings);
+  mjModel* model = mj_compile(spec.get(), nullptr);
+  if (model == nullptr)
+    throw Unsupported(fmt::format("MuJoCo refuses the scene: {}", mjs_getError(spec.get())));
+  return model;
+}
+
+// MuJoCo's body 0 is the world. A free joint's angular velocity is in the body frame.
+class MujocoSimulator final : public Simulator {
+ public:
+  MujocoSimulator(const Scene& scene, const Settings& settings)
+      : model_(compile(scene, settings), mj_deleteModel), data_(mj_makeData(model_.get()), mj_deleteData) {
+    for (int body = 0; body < std::ssize(scene.bodies); ++body) {
+      if (scene.bodies[body].motion != Motion::dynamic) continue;
+      const BodyState& start = scene.bodies[body].start;
+      store(velocities(body), start.velocity);
+      store(velocities(body) + 3, rotate(inverse(start.orientation), start.angular_velocity));
+    }
+  }
+
+  void push(int body, const Vec3& force, const Vec3& torque) override {
+    mjtNum* applied = data_->xfrc_applied + std::ptrdiff_t{6} * (body + 1);
+    store(applied, to_vec3(applied) + force);
+    store(applied + 3, to_vec3(applied + 3) + torque);
+  }
+
+  void step() override {
+    mj_step(model_.get(), data_.get());
+    std::fill_n(data_->xfrc_applied, 6 * model_->nbody, 0);
+    if (data_->warning[mjWARN_CONTACTFULL].number + data_->warning[mjWARN_CNSTRFULL].number > 0) {
+      throw Unsupported("the scene has more contacts than MuJoCo's default arena holds");
+    }
+  }
+
+  BodyState state(int body) const override {
+    const mjtNum* pose = data_->qpos + model_->jnt_qposadr[model_->body_jntadr[body + 1]];
+    const Quat q{pose[3], pose[4], pose[5], pose[6]};
+    return {to_vec3(pose), q, to_vec3(velocities(body)), rotate(q, to_vec3(velocities(body) + 3))};
+  }
+
+ private:
+  mjtNum* velocities(int body) const { return data_->qvel + model_->body_dofadr[body + 1]; }
+
+  std::unique_ptr<mjModel, void (*)(mjModel*)> model_;
+  std::unique_ptr<mjData, void (*)(mjData*)> data_;
+};
+
+Settings read_settings(Options& options) {
+  Settings settings;
+  if (options.choice("cone", {"pyramidal", "elliptic"}) == "elliptic") settings.cone = mjCONE_ELLIPTIC;
+  const std::string solver = options.choice("solver", {"newton", "cg", "pgs"});
+  if (solver != "newton") settings.solver = solver == "cg" ? mjSOL_CG : mjSOL_PGS;
+  const std::string integrator = options.choice("integrator", {"euler", "implicit", "rk4"});
+  if (integrator != "euler") settings.integrator = integrator == "rk4" ? mjINT_RK4 : mjINT_IMPLICIT;
+  options.number("iterations", settings.iterations, 1, 100000);
+  options.number("noslip_iterations", settings.noslip_iterations, 0, 100000);
+  options.number("tolerance", settings.tolerance, 0, 1);
+  options.number("impratio", settings.impratio, 1e-6, 1e6);
+  options.number("solref_time", settings.solref_time, 1e-6, 1000);
+  options.number("solref_damping", settings.solref_damping, 1e-6, 1000);
+  options.flag("warm_start", settings.warm_start);
+  return settings;
+}
+
+Adapter describe(Options& options) {
+  // The default handlers write MUJOCO_LOG.TXT into the user's folder.
+  mju_user_warning = [](const char* text) { fmt::print(stderr, "MuJoCo warning: {}\n", text); };
+  mju_user_error = [](const char* text) {
+    fmt::print(stderr, "MuJoCo error: {}\n", text);
+    std::_Exit(EXIT_FAILURE);
+  };
+  return {{.name = "mujoco",
+           .version = mj_versionString(),
+           .precision = Precision::float64,
+           .pairs = all_pairs(),
+           .features = {"loads", "spinning_friction"}},
+          [settings = read_settings(options)](const Scene& scene) {
+            return std::make_unique<MujocoSimulator>(scene, settings);
+          }};
+}
+
+}  // namespace
+}  // namespace slipcheck::adapter
+
+int main(int argc, char** argv) { return slipcheck::adapter::run(argc, argv, slipcheck::adapter::describe); }

@@ -1,0 +1,117 @@
+// Rapier as a slipcheck engine. Its bindings have no setting for a restitution threshold.
+
+import RAPIER from "@dimforge/rapier3d-compat";
+
+import { serve, Unsupported, yToZ } from "../adapter/adapter.mjs";
+import { readOptions } from "../adapter/options.mjs";
+
+/** @import { Body, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
+
+const options = readOptions({
+  substeps: { least: 1, most: 10000, whole: true },
+  iterations: { least: 1, most: 10000, whole: true },
+  contact_frequency: { least: 1e-3, most: 1e9 },
+  slop: { least: 0, most: 1 },
+});
+
+// Caps that the bindings give no switch for.
+const topSpeed = 400; // m/s
+const mostTurnInAStep = Math.PI / 4;
+
+const toRapier = (/** @type {Vec3} */ [x, y, z]) => ({ x, y, z });
+
+/** @param {Body} body */
+function shapeOf(body) {
+  switch (body.shape) {
+    case "box":
+      return RAPIER.ColliderDesc.cuboid(...body.half_extents);
+    case "capsule":
+      return RAPIER.ColliderDesc.capsule(body.half_length, body.radius).setRotation(yToZ);
+    case "plane":
+      return new RAPIER.ColliderDesc(new RAPIER.HalfSpace({ x: 0, y: 0, z: 1 }));
+    case "sphere":
+      return RAPIER.ColliderDesc.ball(body.radius);
+  }
+}
+
+/**
+ * @param {RAPIER.World} physics
+ * @param {Body} body
+ * @param {World} world
+ */
+function addBody(physics, body, world) {
+  const types = {
+    dynamic: RAPIER.RigidBodyType.Dynamic,
+    static: RAPIER.RigidBodyType.Fixed,
+    kinematic: RAPIER.RigidBodyType.KinematicVelocityBased,
+  };
+  const [w, x, y, z] = body.orientation;
+  const description = new RAPIER.RigidBodyDesc(types[body.motion])
+    .setTranslation(...body.position)
+    .setRotation({ x, y, z, w })
+    .setLinvel(...body.velocity)
+    .setAngvel(toRapier(body.angular_velocity))
+    .setCanSleep(false);
+  if (body.motion === "dynamic") {
+    const identity = { x: 0, y: 0, z: 0, w: 1 };
+    description.setAdditionalMassProperties(body.mass, toRapier([0, 0, 0]), toRapier(body.inertia), identity);
+  }
+  const made = physics.createRigidBody(description);
+  // Both coefficients are combined by their mean.
+  const collider = shapeOf(body).setDensity(0).setFriction(world.friction).setRestitution(world.restitution);
+  physics.createCollider(collider, made);
+  return made;
+}
+
+/** @param {Scene} scene */
+function refuseCapped({ world, bodies }) {
+  for (const body of bodies) {
+    if (Math.hypot(...body.velocity) > topSpeed) throw new Unsupported(`Rapier caps speed at ${topSpeed} m/s`);
+    if (Math.hypot(...body.angular_velocity) * world.dt > mostTurnInAStep) {
+      throw new Unsupported("Rapier caps spin at 45 degrees a step");
+    }
+  }
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {Simulator}
+ */
+function build(scene) {
+  refuseCapped(scene);
+  const physics = new RAPIER.World(toRapier(scene.world.gravity));
+  const solver = physics.integrationParameters;
+  solver.dt = scene.world.dt;
+  solver.normalizedPredictionDistance = scene.world.speculative_distance;
+  solver.numSolverIterations = options.substeps ?? solver.numSolverIterations;
+  solver.numInternalPgsIterations = options.iterations ?? solver.numInternalPgsIterations;
+  solver.normalizedAllowedLinearError = options.slop ?? solver.normalizedAllowedLinearError;
+  if (options.contact_frequency !== undefined) solver.contact_natural_frequency = options.contact_frequency;
+  const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world));
+  /** @type {RAPIER.RigidBody[]} */
+  const pushed = [];
+  return {
+    push(index, force, torque) {
+      bodies[index].addForce(toRapier(force), true);
+      bodies[index].addTorque(toRapier(torque), true);
+      pushed.push(bodies[index]);
+    },
+    step() {
+      physics.step();
+      for (const body of pushed.splice(0)) {
+        body.resetForces(true);
+        body.resetTorques(true);
+      }
+    },
+    state(index) {
+      const body = bodies[index];
+      const [x, q, v, w] = [body.translation(), body.rotation(), body.linvel(), body.angvel()];
+      return [x.x, x.y, x.z, q.w, q.x, q.y, q.z, v.x, v.y, v.z, w.x, w.y, w.z];
+    },
+    free: () => physics.free(),
+  };
+}
+
+await RAPIER.init();
+const features = ["restitution", "loads", "kinematic"];
+await serve({ info: { name: "rapier", version: RAPIER.version(), precision: "float32", features }, build });
