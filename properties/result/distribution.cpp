@@ -29,6 +29,15 @@ std::int64_t Distribution::count() const {
   return total;
 }
 
+Distribution Distribution::above(double level) const {
+  Distribution part;
+  for (const auto& [bin, trials] : bins) {
+    if (edge(bin - 1) >= level) part.bins[bin] = trials;
+  }
+  part.worst = part.bins.empty() ? 0 : worst;
+  return part;
+}
+
 double Distribution::quantile(double share) const {
   const double wanted = share * static_cast<double>(count());
   std::int64_t seen = zeros;

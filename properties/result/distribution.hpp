@@ -25,6 +25,9 @@ struct Distribution {
   void merge(const Distribution& other);
   std::int64_t count() const;
 
+  // The ratios that are certainly above `level`, which is exact if `level` is an edge.
+  Distribution above(double level) const;
+
   // The ratio that `share` of the trials stay within, rounded up by at most 9 %. 0 if there are none.
   double quantile(double share) const;
 

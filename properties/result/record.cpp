@@ -30,7 +30,8 @@ std::string replay_command(const Result& result, const std::string& file,
                            const std::filesystem::path& folder) {
   std::string path = (folder / file).lexically_normal().string();
   if (path.starts_with('-')) path.insert(0, "./");
-  return "slipcheck check " + shell_word(path) + " --engine " + shell_word(result.engine);
+  return "slipcheck check " + shell_word(path) + " --engine " +
+         shell_word(result.spec.empty() ? result.engine : result.spec);
 }
 
 std::string shell_word(const std::string& word) {

@@ -13,17 +13,14 @@
 #include "properties/result/distribution.hpp"
 #include "properties/result/study.hpp"
 #include "scene/case.hpp"
-#include "slipcheck/law.hpp"
+#include "slipcheck/check.hpp"
 
 namespace slipcheck {
-
-enum class Verdict { pass, fail, known, fixed, unsupported, undecided, error };
 
 // A result is of a law on generated scenes, or of a case file, which may replay a law.
 enum class Kind { law, case_file };
 
-// The words of results.json.
-const char* name_of(Verdict verdict);
+// The word of results.json.
 const char* name_of(Kind kind);
 
 // Trials that were not judged, and why.
@@ -65,9 +62,10 @@ struct Playback {
 struct Failure {
   std::string group;  // the quantity and the cause, without their numbers
   std::int64_t trials = 0;
-  Example simplest;   // the group's first trial, shrunk
-  Example worst;      // its trial with the largest ratio, as generated; may be the same file
-  Playback playback;  // of `simplest`
+  bool marginal = false;  // none of them fails by a wide margin
+  Example simplest;       // the first that does, or else the first of all, shrunk
+  Example worst;          // its trial with the largest ratio, as generated; may be the same file
+  Playback playback;      // of `simplest`
 };
 
 // A scene on which the engine crashed, hung or broke the protocol.
@@ -82,8 +80,10 @@ struct Crash {
 // A baseline's entry for a result. With one, `fail` means that the failure grew past its band.
 struct KnownFailure {
   std::string reason;
-  double max_worst = 0;  // the band: the largest error over allowance...
-  double max_share = 1;  // ...and the largest share of failing trials that are still the known failure
+  // The band. Each default sets no limit.
+  double max_share = 1;                  // of the judged trials that fail
+  double max_typical = unbounded_ratio;  // the median error over allowance of those that fail
+  double max_worst = unbounded_ratio;    // the largest error over allowance
 };
 
 // The same law or case on the same engine in an earlier run.
@@ -102,14 +102,15 @@ struct Tally {
   std::map<std::string, std::int64_t> regimes;  // judged trials that reached each
   Distribution ratios;                          // of the judged; ratios.worst is `worst` in results.json
   std::vector<Sample> samples;                  // at most 200, chosen without regard to their values
-  std::vector<Failure> failures;                // in the order of their first trials
+  std::vector<Failure> failures;                // the most frequent first
   std::vector<Crash> crashes;                   // the first few
 };
 
 struct Result {
   Kind kind = Kind::law;
   std::string name;
-  std::string engine;  // the SPEC as typed
+  std::string engine;  // the SPEC as typed, and a suffix if `report` had to tell two runs of it apart
+  std::string spec;    // in that case, the SPEC alone
   Verdict verdict = Verdict::undecided;
   std::string note;  // one line on the verdict, if it needs one: why undecided, what grew, where to look
 
@@ -142,6 +143,12 @@ struct Shard {
   bool operator==(const Shard&) const = default;
 };
 
+// How far a campaign has come with one law on one engine. Trials come in chains, each a climb of its own.
+struct Cursor {
+  std::int64_t next_chain = 0;
+  std::map<std::int64_t, std::int64_t> open_chains;  // begun, with the number of their trials counted
+};
+
 // One run of the program: enough to repeat it.
 struct RunInfo {
   std::string command;       // "check" or "fuzz"
@@ -150,8 +157,10 @@ struct RunInfo {
   std::int64_t trials = 0;  // asked for, per law; 0 for a campaign that is limited by time
   double iteration_tolerance = 0;
   Shard shard;
-  std::string baseline;  // the file, if any
+  std::vector<std::string> cases;  // the names of those asked for, in every shard
+  std::string baseline;            // the file, if any
   bool interrupted = false;
+  std::vector<Cursor> cursors;  // of a campaign: one for each result
 
   std::string version;  // of slipcheck
   std::string build;    // compiler and build type

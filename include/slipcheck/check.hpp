@@ -1,0 +1,45 @@
+#pragma once
+
+// Runs the laws on an engine of your own, in your own process.
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "slipcheck/law.hpp"
+
+namespace slipcheck {
+
+// `known` and `fixed` arise only against a baseline. Only `pass` and `fixed` say that a law holds.
+enum class Verdict { pass, fail, known, fixed, unsupported, undecided, error };
+
+// The word of results.json.
+const char* name_of(Verdict verdict);
+
+struct CheckOptions {
+  std::uint64_t seed = 1;
+  std::int64_t trials = 400;
+  int jobs = 1;  // threads, each with an engine of its own
+  double iteration_tolerance = Judging{}.iteration_tolerance;
+  std::filesystem::path out;  // if not empty, failures are saved in its subfolder `failures`
+};
+
+struct LawCheck {
+  Verdict verdict = Verdict::undecided;
+  std::int64_t trials = 0;              // that were judged
+  double worst = 0;                     // the largest error over its allowance
+  std::string text;                     // the verdict and any failure, as the command line prints them
+  std::optional<Trial> counterexample;  // shrunk
+};
+
+// `law` need not be registered. Throws InputError for options out of range.
+LawCheck check_law(const Law& law, const EngineFactory& engine, const CheckOptions& options = {});
+
+// The whole `slipcheck` program, with the laws that you have registered, and with `engines` as further
+// names for --engine. Returns the exit status.
+int run_command_line(int argc, const char* const* argv,
+                     const std::map<std::string, EngineFactory>& engines = {});
+
+}  // namespace slipcheck

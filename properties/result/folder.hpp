@@ -1,0 +1,20 @@
+#pragma once
+
+// A result folder: results.json, and the saved scenes that it names.
+
+#include <filesystem>
+
+#include "properties/result/record.hpp"
+
+namespace slipcheck {
+
+// Names the files of a result's scenes. A name depends on the engine, the seed and the group of failures,
+// so a better example replaces the one before it, and other runs' files are left alone.
+void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed);
+
+// These throw InputError if a file cannot be written or read.
+void save_scenes(const Result& result, const std::filesystem::path& folder);
+void save_results(const Record& record, const std::filesystem::path& folder);  // and all their scenes
+Record load_results(const std::filesystem::path& folder);
+
+}  // namespace slipcheck

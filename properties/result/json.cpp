@@ -1,0 +1,352 @@
+#include "properties/result/json.hpp"
+
+#include <algorithm>
+
+#include "properties/result/json_mapping.hpp"
+#include "scene/files.hpp"
+
+namespace slipcheck::mapping {
+namespace {
+
+constexpr int results_format = 1;
+
+void ratio(Io& io, const char* key, double& value) {
+  io(key, value);
+  io.expect(value >= 0 && value <= unbounded_ratio, fmt::format("'{}' between 0 and 1e30", key));
+}
+
+void verdict(Io& io, Verdict& value) {
+  std::vector<std::string> words;
+  for (int i = 0; i <= static_cast<int>(Verdict::error); ++i)
+    words.emplace_back(name_of(static_cast<Verdict>(i)));
+  io.word("verdict", value, words);
+}
+
+// The file is written wherever the record is, so its name must not lead out of that folder.
+void saved_scene(Io& io, std::string& file, Case& subject) {
+  const std::string folder = "failures/";
+  std::string text = io.reading() ? "" : format_case(subject);
+  io.required("file", file);
+  io.required("case", text);
+  if (!io.reading()) return;
+  const std::string name = file.substr(std::min(folder.size(), file.size()));
+  io.expect(file.starts_with(folder) && name.ends_with(".toml") &&
+                name.find_first_of(std::string("/\\\0", 3)) == std::string::npos,
+            "a 'file' like failures/NAME.toml");
+  try {
+    subject = parse_case(text, name);
+  } catch (const InputError& error) {
+    io.refuse(fmt::format("a valid 'case', but {}", error.what()));
+  }
+}
+
+// A frame is one flat list, with the protocol's 13 numbers for each body.
+constexpr std::size_t state_size = 13;
+
+std::array<double*, state_size> numbers_of(BodyState& state) {
+  auto& [p, q, v, w] = state;
+  return {&p.x, &p.y, &p.z, &q.w, &q.x, &q.y, &q.z, &v.x, &v.y, &v.z, &w.x, &w.y, &w.z};
+}
+
+std::vector<double> flatten(Frame& frame) {
+  std::vector<double> row;
+  for (BodyState& state : frame) {
+    for (const double* number : numbers_of(state)) row.push_back(*number);
+  }
+  return row;
+}
+
+Frame unflatten(const std::vector<double>& row) {
+  Frame frame(row.size() / state_size);
+  auto next = row.begin();
+  for (BodyState& state : frame) {
+    for (double* number : numbers_of(state)) *number = *next++;
+  }
+  return frame;
+}
+
+bool fits(const Track& track, std::size_t steps, std::size_t bodies) {
+  return track.frames.size() <= steps && track.series.size() <= steps &&
+         std::ranges::all_of(track.frames, [&](const Frame& frame) { return frame.size() == bodies; });
+}
+
+}  // namespace
+
+// Not in the unnamed namespace, where argument-dependent lookup would miss them.
+
+static void fields(Io& io, Measure& measure) {
+  io("quantity", measure.quantity);
+  io("unit", measure.unit);
+  io("expected", measure.expected);
+  io("measured", measure.measured);
+  io("error", measure.error);
+  io("allowance", measure.allowance);
+  io("step", measure.step);
+  io("driver", measure.driver);
+  io("regimes", measure.regimes);
+  io("contact", measure.contact);
+  io("cause", measure.cause);
+}
+
+static void fields(Io& io, Example& example) {
+  io("trial", example.trial);
+  ratio(io, "ratio", example.ratio);
+  io("measure", example.measure);
+  saved_scene(io, example.file, example.subject);
+}
+
+static void fields(Io& io, Track& track) {
+  std::vector<std::vector<double>> rows;
+  for (Frame& frame : track.frames) rows.push_back(flatten(frame));
+  io("frames", rows);
+  io("series", track.series);
+  if (!io.reading()) return;
+  for (const std::vector<double>& row : rows) {
+    io.expect(row.size() % state_size == 0, "13 numbers for each body of a frame");
+    track.frames.push_back(unflatten(row));
+  }
+}
+
+static void fields(Io& io, Playback& playback) {
+  io("steps", playback.steps);
+  io("engine", playback.engine);
+  io("reference", playback.reference);
+}
+
+static void fields(Io& io, Failure& failure) {
+  io("group", failure.group);
+  io("trials", failure.trials);
+  io("marginal", failure.marginal);
+  io.required("simplest", failure.simplest);
+  io.required("worst", failure.worst);
+  io("playback", failure.playback);
+  const Playback& playback = failure.playback;
+  const std::size_t bodies = failure.simplest.subject.scene.bodies.size();
+  io.expect(fits(playback.engine, playback.steps.size(), bodies) &&
+                fits(playback.reference, playback.steps.size(), bodies),
+            "a playback with at most one frame a step, each with every body");
+}
+
+static void fields(Io& io, Crash& crash) {
+  io("trial", crash.trial);
+  io("reason", crash.reason);
+  io("log", crash.log);
+  saved_scene(io, crash.file, crash.subject);
+}
+
+static void fields(Io& io, Unjudged& trials) {
+  io("count", trials.count);
+  io("reasons", trials.reasons);
+}
+
+static void fields(Io& io, Sample& sample) {
+  io("trial", sample.trial);
+  io("driver", sample.driver);
+  ratio(io, "ratio", sample.ratio);
+}
+
+static void fields(Io& io, Distribution& ratios) {
+  constexpr int furthest_bin = 128 * Distribution::bins_per_octave;
+  io.derived("median", ratios.quantile(0.5));
+  io.derived("p99", ratios.quantile(0.99));
+  io("zeros", ratios.zeros);
+  io("bins", ratios.bins);
+  io.expect(ratios.bins.empty() ||
+                (ratios.bins.begin()->first > -furthest_bin && ratios.bins.rbegin()->first < furthest_bin),
+            "bins of ratios up to 1e30");
+}
+
+static void fields(Io& io, KnownFailure& known) {
+  io("reason", known.reason);
+  ratio(io, "max_share", known.max_share);
+  ratio(io, "max_typical", known.max_typical);
+  ratio(io, "max_worst", known.max_worst);
+}
+
+static void fields(Io& io, Earlier& earlier) {
+  verdict(io, earlier.verdict);
+  ratio(io, "worst", earlier.worst);
+}
+
+static void fields(Io& io, Result& result) {
+  Tally& tally = result.tally;
+  io.word("kind", result.kind, {name_of(Kind::law), name_of(Kind::case_file)});
+  io.required("name", result.name);
+  io.required("engine", result.engine);
+  verdict(io, result.verdict);
+  io("trials", tally.judged);
+  ratio(io, "worst", tally.ratios.worst);
+  if (!tally.failures.empty()) {
+    io.derived("counterexample", tally.failures.front().simplest.file);
+  } else if (!tally.crashes.empty()) {
+    io.derived("counterexample", tally.crashes.front().file);
+  }
+  io("note", result.note);
+  io("spec", result.spec);
+  io("complete", result.complete);
+  io("failed", tally.failed);
+  io.expect(tally.failed <= tally.judged, "no more 'failed' than 'trials'");
+  io("undecided", tally.undecided);
+  io("unsupported", tally.unsupported);
+  io("errors", tally.errors);
+  io("statement", result.statement);
+  io("conditions", result.conditions);
+  io("allowance", result.allowance);
+  io("driver", result.driver);
+  io("source", result.source);
+  io("required_regimes", result.required_regimes);
+  io("regimes", tally.regimes);
+  io("baseline", result.baseline);
+  io("earlier", result.earlier);
+  io("expectations", result.expectations);
+  io("distribution", tally.ratios);
+  io("samples", tally.samples);
+  io("failures", tally.failures);
+  io("crashes", tally.crashes);
+}
+
+static void fields(Io& io, StudyAxis& axis) {
+  io("label", axis.label);
+  io("log", axis.log);
+  io("categories", axis.categories);
+}
+
+static void fields(Io& io, StudySeries& series) {
+  io("name", series.name);
+  io("guide", series.guide);
+  io("x", series.x);
+  io("y", series.y);
+  io("labels", series.labels);
+  io.expect(series.x.size() == series.y.size() &&
+                (series.labels.empty() || series.labels.size() == series.x.size()),
+            "as many 'y' and 'labels' as 'x'");
+}
+
+static void fields(Io& io, Study& study) {
+  io("name", study.name);
+  io("title", study.title);
+  io("method", study.method);
+  io("finding", study.finding);
+  io.word("kind", study.kind, {"lines", "polar", "bars"});
+  io("x", study.x);
+  io("y", study.y);
+  io("series", study.series);
+}
+
+static void fields(Io& io, EngineRecord& engine) {
+  io.required("spec", engine.spec);
+  io("name", engine.info.name);
+  io("version", engine.info.version);
+  io.word("precision", engine.info.precision, {"float32", "float64"});
+  io("pairs", engine.info.pairs);
+  io("features", engine.info.features);
+  io("studies", engine.studies);
+}
+
+static void fields(Io& io, Cursor& cursor) {
+  io("next_chain", cursor.next_chain);
+  io("open_chains", cursor.open_chains);
+  io.expect(cursor.open_chains.empty() || (cursor.open_chains.begin()->first >= 0 &&
+                                           cursor.open_chains.rbegin()->first < cursor.next_chain),
+            "open chains below 'next_chain'");
+}
+
+static void fields(Io& io, RunInfo& run) {
+  io("command", run.command);
+  io("command_line", run.command_line);
+  io("seed", run.seed);
+  io("trials", run.trials);
+  io("iteration_tolerance", run.iteration_tolerance);
+  io("shard", run.shard.index);
+  io("shards", run.shard.count);
+  io.expect(run.shard.index < run.shard.count, "a 'shard' below 'shards'");
+  io("cases", run.cases);
+  io("baseline", run.baseline);
+  io("interrupted", run.interrupted);
+  io("version", run.version);
+  io("build", run.build);
+  io("cpu", run.cpu);
+  io("system", run.system);
+  io("jobs", run.jobs);
+  io("started", run.started);
+  io("seconds", run.seconds);
+  io("cursors", run.cursors);
+}
+
+static void fields(Io& io, Record& record) {
+  int format = results_format;
+  io.required("format", format);
+  io.expect(
+      format == results_format,
+      fmt::format("format {}, not {}, which needs another release of slipcheck", results_format, format));
+  io.required("results", record.results);
+  io("runs", record.runs);
+  io("engines", record.engines);
+  io("compared_with", record.compared_with);
+}
+
+}  // namespace slipcheck::mapping
+
+namespace slipcheck {
+namespace {
+
+using mapping::Json;
+
+// One line for each member of a result, a run or an engine: short enough to read, and to compare by line.
+void print(const Json& value, int depth, std::string& text) {
+  constexpr int deepest_broken = 2;
+  const auto dump = [](const Json& leaf) {
+    return leaf.dump(-1, ' ', false, Json::error_handler_t::replace);
+  };
+  if (depth > deepest_broken || !value.is_structured() || value.empty()) {
+    text += dump(value);
+    return;
+  }
+  const char* separator = value.is_object() ? "{\n" : "[\n";
+  for (const auto& member : value.items()) {
+    text.append(std::exchange(separator, ",\n")).append(depth + 1, ' ');
+    if (value.is_object()) text.append(dump(member.key())).append(": ");
+    print(member.value(), depth + 1, text);
+  }
+  text.append("\n").append(depth, ' ').append(value.is_object() ? "}" : "]");
+}
+
+Json parse_json(const std::string& text, const std::string& file_name) {
+  const auto limit_nesting = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > limits::nesting) {
+      throw InputError(fmt::format("{}: nested more than {} deep", file_name, limits::nesting));
+    }
+    return true;
+  };
+  try {
+    return Json::parse(text, limit_nesting);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError(
+        fmt::format("{}: not valid JSON:{:.200}", file_name, message.substr(message.find(']') + 1)));
+  }
+}
+
+}  // namespace
+
+std::string format_results(Record record) {
+  Json document;
+  mapping::Io(document).value(record);
+  std::string text;
+  print(document, 0, text);
+  return text + "\n";
+}
+
+Record parse_results(std::string_view bytes, const std::string& file_name) {
+  const Json document = parse_json(decode_text(bytes, file_name), file_name);
+  Record record;
+  mapping::Io(document, file_name + ": $").value(record);
+  for (const Result& result : record.results) {
+    if (std::ranges::find(record.engines, result.engine, &EngineRecord::spec) == record.engines.end()) {
+      record.engines.push_back({.spec = result.engine});
+    }
+  }
+  return record;
+}
+
+}  // namespace slipcheck

@@ -1,0 +1,17 @@
+#pragma once
+
+// results.json, which docs/results.md describes.
+
+#include <string>
+#include <string_view>
+
+#include "properties/result/record.hpp"
+
+namespace slipcheck {
+
+std::string format_results(Record record);
+
+// Throws InputError with the place in the file and what was expected.
+Record parse_results(std::string_view bytes, const std::string& file_name);
+
+}  // namespace slipcheck

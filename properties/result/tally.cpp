@@ -1,0 +1,106 @@
+#include "properties/result/tally.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+
+namespace slipcheck {
+namespace {
+
+constexpr std::size_t most_samples = 200;
+constexpr std::size_t most_crashes = 3;
+constexpr std::size_t most_reasons = 12;
+constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15U;  // 2^64 over the golden ratio
+
+void merge(Unjudged& into, const Unjudged& part) {
+  into.count += part.count;
+  for (const auto& [reason, trials] : part.reasons) into.reasons[reason] += trials;
+  while (into.reasons.size() > most_reasons) into.reasons.erase(std::prev(into.reasons.end()));
+}
+
+// Keeps the `most` items of both that have the least keys.
+template <class T, class Key>
+void keep_least(std::vector<T>& into, std::vector<T>&& part, std::size_t most, Key key) {
+  into.insert(into.end(), std::make_move_iterator(part.begin()), std::make_move_iterator(part.end()));
+  std::ranges::sort(into, {}, key);
+  if (into.size() > most) into.resize(most);
+}
+
+// Fibonacci hashing spreads the kept samples evenly over any number of trials.
+std::uint64_t sample_rank(const Sample& sample) {
+  return static_cast<std::uint64_t>(sample.trial) * golden_step;
+}
+
+void merge(Failure& into, Failure&& part) {
+  into.trials += part.trials;
+  if (std::tuple(-part.worst.ratio, part.worst.trial) < std::tuple(-into.worst.ratio, into.worst.trial)) {
+    into.worst = std::move(part.worst);
+  }
+  if (std::tie(part.marginal, part.simplest.trial) < std::tie(into.marginal, into.simplest.trial)) {
+    into.marginal = part.marginal;
+    into.simplest = std::move(part.simplest);
+    into.playback = std::move(part.playback);
+  }
+}
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+}  // namespace
+
+void merge(Tally& into, Tally&& part) {
+  into.judged += part.judged;
+  into.failed += part.failed;
+  merge(into.undecided, part.undecided);
+  merge(into.unsupported, part.unsupported);
+  merge(into.errors, part.errors);
+  for (const auto& [regime, trials] : part.regimes) into.regimes[regime] += trials;
+  into.ratios.merge(part.ratios);
+  keep_least(into.samples, std::move(part.samples), most_samples, sample_rank);
+  keep_least(into.crashes, std::move(part.crashes), most_crashes, &Crash::trial);
+  for (Failure& failure : part.failures) add_failure(into, std::move(failure));
+}
+
+void count_unjudged(Unjudged& into, const std::string& reason) {
+  constexpr std::size_t longest_reason = 300;
+  merge(into, {1, {{reason.substr(0, std::min(reason.find('\n'), longest_reason)), 1}}});
+}
+
+void add_failure(Tally& into, Failure&& failure) {
+  if (Failure* same = find_group(into, failure.group)) {
+    merge(*same, std::move(failure));
+  } else {
+    into.failures.push_back(std::move(failure));
+  }
+  std::ranges::sort(into.failures, [](const Failure& a, const Failure& b) {
+    return std::tie(b.trials, a.group) < std::tie(a.trials, b.group);
+  });
+}
+
+Failure* find_group(Tally& tally, const std::string& group) {
+  const auto found = std::ranges::find(tally.failures, group, &Failure::group);
+  return found == tally.failures.end() ? nullptr : &*found;
+}
+
+std::string without_numbers(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const bool has_sign = text[at] == '-' || text[at] == '+';
+    const std::size_t first_digit = at + (has_sign ? 1 : 0);
+    if (first_digit == text.size() || !is_digit(text[first_digit])) {
+      result += text[at++];
+      continue;
+    }
+    at = std::min(text.find_first_not_of("0123456789.e+-", first_digit), text.size());
+    result += '#';
+  }
+  return result;
+}
+
+std::uint64_t hash_of(std::string_view text) {
+  constexpr std::uint64_t prime = 0x100000001b3U;  // FNV-1a, with a last round that stirs the high bits
+  std::uint64_t hash = 0xcbf29ce484222325U;
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * prime;
+  return hash * golden_step;
+}
+
+}  // namespace slipcheck

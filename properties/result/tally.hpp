@@ -1,0 +1,29 @@
+#pragma once
+
+// Adding up trials. Whatever is bounded keeps the entries that come first in a fixed order, so a tally
+// depends on which trials it holds and never on how they were split between threads or shards.
+
+#include <string>
+#include <string_view>
+
+#include "properties/result/record.hpp"
+
+namespace slipcheck {
+
+void merge(Tally& into, Tally&& part);
+
+void count_unjudged(Unjudged& into, const std::string& reason);
+
+// Joins `failure` to its group, or starts one. It leaves the counts of trials alone.
+void add_failure(Tally& into, Failure&& failure);
+
+// The failure of that group, or null.
+Failure* find_group(Tally& tally, const std::string& group);
+
+// `text` with each number replaced by '#', so that messages of one kind compare equal.
+std::string without_numbers(std::string_view text);
+
+// The same on every machine and in every release, which std::hash is not.
+std::uint64_t hash_of(std::string_view text);
+
+}  // namespace slipcheck

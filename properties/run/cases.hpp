@@ -1,0 +1,32 @@
+#pragma once
+
+// Case files as things to judge.
+
+#include <filesystem>
+#include <vector>
+
+#include "properties/run/settings.hpp"
+
+namespace slipcheck {
+
+// Those of cases/, which are compiled into the program, by name.
+std::vector<Case> built_in_cases();
+
+// Reads a case, and throws InputError also if it cannot be run or its [law] names an unknown law or
+// parameter.
+Case load_case(const std::filesystem::path& file);
+
+// Every .toml file under `folder`, in a fixed order, but for those in hidden folders and in folders
+// named "baselines".
+std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& folder);
+
+// How to judge a saved scene: with the tolerance that it was found with, unless the user set another.
+Judging judging_for(const Case& saved, Judging asked);
+
+// A result with no trials yet.
+Result result_for(const Case& subject, const std::string& engine);
+
+// Judges the case's expectations as one trial, and its law as another.
+Result check_case(const Case& checked, const std::string& engine, Subject& subject, const Settings& settings);
+
+}  // namespace slipcheck

@@ -1,0 +1,54 @@
+#pragma once
+
+// Ways to make a trial simpler to read. Each edit returns candidates, the boldest first, and knows
+// nothing of laws: the shrinker keeps a candidate only if it is valid and still fails.
+
+#include <vector>
+
+#include "slipcheck/law.hpp"
+
+namespace slipcheck {
+
+using Candidates = std::vector<Trial>;
+
+// One body, load or pair fewer.
+Candidates drop_parts(const Trial& trial);
+
+// A shorter run, given the step that shows the failure.
+Candidates cut_steps(const Trial& trial, int failing_step);
+
+// A start from a later frame of `run`, the engine's own trajectory.
+Candidates start_later(const Trial& trial, const Trajectory& run, int failing_step);
+
+// A kinematic body made static, or a static box made the plane of its nearest face.
+Candidates plainer_supports(const Trial& trial);
+
+// The whole scene turned and moved, so that its floor is z = 0, or its gravity points down.
+Candidates level(const Trial& trial);
+
+// The whole scene slid and turned about z, so that the first dynamic body starts on that axis and heads
+// along x.
+Candidates centre(const Trial& trial);
+
+// One whole vector, orientation, inertia or value of the world set to its default.
+Candidates use_defaults(const Trial& trial);
+
+// The orientation of that body, in few digits.
+Candidates round_orientation(const Trial& trial, std::size_t body);
+
+// The real numbers of a trial, its parameters too, can be rounded one at a time.
+std::size_t count_numbers(const Trial& trial);
+Candidates round_number(const Trial& trial, std::size_t number);
+
+// The deepest overlap at the start, over the size of the smaller body. Exact against planes and between
+// spheres, and otherwise a lower bound.
+double starting_overlap(const Scene& scene);
+
+// Whether `body` is the plane z = 0.
+bool is_level_floor(const Body& body);
+
+// Raises or lowers the dynamic bodies of `after`, which have been resized or turned, so that each is as
+// far from a level floor as it was `before`.
+void keep_floor_gaps(const Scene& before, Scene& after);
+
+}  // namespace slipcheck

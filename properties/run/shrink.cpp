@@ -1,0 +1,174 @@
+#include "properties/run/shrink.hpp"
+
+#include <rapidcheck/seq/Create.h>
+#include <rapidcheck/seq/Transform.h>
+#include <rapidcheck/shrinkable/Create.h>
+#include <rapidcheck/shrinkable/Operations.h>
+
+#include <algorithm>
+
+#include "properties/result/tally.hpp"
+#include "properties/run/scene_edits.hpp"
+#include "scene/validate.hpp"
+
+namespace slipcheck {
+namespace {
+
+// The work that each stage may do. It is counted, not timed, so that results repeat.
+constexpr int runs_per_stage = 250;
+constexpr double body_steps_per_stage = 4e5;
+constexpr int most_rounds = 3;
+
+// The best trial so far, and the test that a simpler one must pass to replace it.
+class Search {
+ public:
+  Search(const Law& law, Subject& subject, const Settings& settings, Trial trial)
+      : law_(law),
+        subject_(subject),
+        settings_(settings),
+        trial_(std::move(trial)),
+        judgement_(judge_one(law, trial_, subject, settings.judging)),
+        // Halfway to the allowance on a logarithmic scale leaves room to simplify, and a plain failure.
+        least_ratio_(std::min(std::sqrt(judgement_.ratio), 100.0)) {
+    if (settings.control) control_.emplace(settings.control);
+    if (fails_on_control(trial_)) control_.reset();
+  }
+
+  const Trial& trial() const { return trial_; }
+  const Judgement& judgement() const { return judgement_; }
+
+  void begin_stage() {
+    runs_left_ = runs_per_stage;
+    body_steps_left_ = body_steps_per_stage;
+  }
+
+  bool offer(const Trial& candidate) {
+    const bool may_run = !gave_up_ && runs_left_ > 0 && body_steps_left_ > 0 && !settings_.stopped();
+    if (!may_run || find_fault(candidate.scene)) return false;
+    --runs_left_;
+    body_steps_left_ -= static_cast<double>(candidate.scene.world.steps * candidate.scene.bodies.size());
+    Judgement judgement = judge_one(law_, candidate, subject_, settings_.judging);
+    // Each crash or hang is costly, and uses up the engine's restarts.
+    if (judgement.status == Outcome::Status::error) gave_up_ = true;
+    if (!is_same_failure(judgement) || fails_on_control(candidate)) return false;
+    trial_ = candidate;
+    judgement_ = std::move(judgement);
+    return true;
+  }
+
+  // As `offer`, for an edited scene, which must not win by pushing bodies into each other.
+  bool offer_edit(const Trial& candidate) {
+    constexpr double harmless_overlap = 0.02;
+    return starting_overlap(candidate.scene) <=
+               std::max(harmless_overlap, 1.1 * starting_overlap(trial_.scene)) &&
+           offer(candidate);
+  }
+
+ private:
+  bool is_same_failure(const Judgement& other) const {
+    const Measure& measure = judgement_.measure;
+    return other.failed() && other.ratio >= least_ratio_ &&
+           without_numbers(other.measure.quantity) == without_numbers(measure.quantity) &&
+           (measure.cause.empty() || without_numbers(other.measure.cause) == without_numbers(measure.cause));
+  }
+
+  bool fails_on_control(const Trial& trial) {
+    return control_ && judge_one(law_, trial, *control_, settings_.judging).failed();
+  }
+
+  const Law& law_;
+  Subject& subject_;
+  const Settings& settings_;
+  std::optional<Subject> control_;
+  Trial trial_;
+  Judgement judgement_;
+  double least_ratio_;
+  int runs_left_ = 0;
+  double body_steps_left_ = 0;
+  bool gave_up_ = false;
+};
+
+// Takes the first candidate that the search accepts.
+void try_once(Search& search, Candidates candidates) {
+  auto leaves = rc::seq::map(rc::seq::fromContainer(std::move(candidates)),
+                             [](Trial&& trial) { return rc::shrinkable::just(std::move(trial)); });
+  rc::shrinkable::findLocalMin(rc::shrinkable::just(Trial(search.trial()), std::move(leaves)),
+                               [&](const Trial& trial) { return search.offer_edit(trial); });
+}
+
+// Edits again and again, until the search accepts no candidate.
+void descend(Search& search, const std::function<Candidates(const Trial&)>& edit) {
+  const auto shrinks = [&](const Trial& trial) { return rc::seq::fromContainer(edit(trial)); };
+  rc::shrinkable::findLocalMin(rc::shrinkable::shrinkRecur(Trial(search.trial()), shrinks),
+                               [&](const Trial& trial) { return search.offer_edit(trial); });
+}
+
+// A choice of 0 is the simplest, and the generator keeps the law's conditions whatever the tape holds.
+void shrink_tape(Search& search, const Law& law, const Recipe& recipe, const EngineInfo& engine) {
+  Attempt best{.recipe = recipe};
+  generate(law, engine, best);
+  for (const std::size_t block : {16, 4, 1}) {
+    for (std::size_t first = 0; first < best.used; first += block) {
+      Attempt simpler{.recipe = best.recipe};
+      Tape& tape = simpler.recipe.tape;
+      std::fill_n(tape.begin() + static_cast<std::ptrdiff_t>(first), std::min(block, tape.size() - first), 0);
+      generate(law, engine, simpler);
+      const bool accepted = simpler.trial && (simpler.trial == best.trial || search.offer(*simpler.trial));
+      if (accepted) best = std::move(simpler);
+    }
+  }
+}
+
+void remove_what_is_not_needed(Search& search) {
+  descend(search, drop_parts);
+  descend(search, [&](const Trial& trial) { return cut_steps(trial, search.judgement().measure.step); });
+}
+
+void shrink_structure(Search& search) {
+  remove_what_is_not_needed(search);
+  descend(search, [&](const Trial& trial) {
+    return start_later(trial, search.judgement().run, search.judgement().measure.step);
+  });
+  descend(search, plainer_supports);
+  try_once(search, level(search.trial()));
+  try_once(search, centre(search.trial()));
+  descend(search, use_defaults);
+}
+
+void shrink_numbers(Search& search) {
+  for (std::size_t body = 0; body < search.trial().scene.bodies.size(); ++body) {
+    try_once(search, round_orientation(search.trial(), body));
+  }
+  for (std::size_t number = 0; number < count_numbers(search.trial()); ++number) {
+    try_once(search, round_number(search.trial(), number));
+  }
+  remove_what_is_not_needed(search);
+  descend(search, use_defaults);
+}
+
+// One simplification often opens the way for another.
+void repeat_stage(Search& search, void (*stage)(Search&)) {
+  search.begin_stage();
+  for (int round = 0; round < most_rounds; ++round) {
+    const Trial before = search.trial();
+    stage(search);
+    if (search.trial() == before) return;
+  }
+}
+
+}  // namespace
+
+void shrink(const Law& law, const Recipe& recipe, Subject& subject, const Settings& settings,
+            Example& example) {
+  if (settings.stopped()) return;
+  Search search(law, subject, settings, trial_of(example.subject));
+  // An engine that is not deterministic may not fail twice. The example stands as it was seen.
+  if (!search.judgement().failed()) return;
+  search.begin_stage();
+  shrink_tape(search, law, recipe, subject.info);
+  repeat_stage(search, shrink_structure);
+  repeat_stage(search, shrink_numbers);
+  example = example_of(law, example.trial, search.trial(), search.judgement(), settings.judging);
+}
+
+}  // namespace slipcheck
