@@ -7,3 +7,7 @@ option(SLIPCHECK_REQUIRE_ENGINES "Fail unless all six third-party engines are fo
 if(SLIPCHECK_ADAPTERS)
   include(adapter/adapters.cmake)
 endif()
+
+if(SLIPCHECK_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -13,8 +13,10 @@ namespace {
 using Event = Channel::Event;
 using Kind = SessionFailure::Kind;
 
-constexpr double least_time_to_start = 5;    // s: an interpreter may need longer to load than a scene takes
-constexpr double time_to_resolve_doubt = 1;  // s of silence, after which a doubtful line was the message
+constexpr double least_time_to_start = 5;   // s: an interpreter may need longer to load than a scene takes
+constexpr double long_silence = 1;          // s, after a doubtful line
+constexpr double short_silence = 0.02;      // s, once such a line has turned out to be a reply
+constexpr std::size_t harmless_unread = 2;  // bytes: a newline that a parser leaves for later, and a probe
 constexpr std::size_t longest_log = 256 * limits::mebibyte;  // for one scene
 constexpr std::size_t longest_greeting = 16 * limits::mebibyte;
 constexpr std::size_t quoted_bytes = 120;
@@ -35,7 +37,9 @@ Session::Session(const std::vector<std::string>& command, const Patience& patien
   info_ = listen<Greeting>(wait, find_greeting).info;
 }
 
-// Returns the next message, passing over log lines. A doubtful one counts only if nothing better follows.
+// Returns the next message, passing over log lines. A doubtful one counts only if nothing better follows
+// before the engine falls silent and turns back to its input. To see that it has, it is sent a probe
+// of one space, which does the next request no harm.
 template <class Found, class Find>
 Found Session::listen(const Wait& wait, Find find) {
   const Clock::time_point deadline = after(wait.seconds);
@@ -43,14 +47,18 @@ Found Session::listen(const Wait& wait, Find find) {
   std::optional<Found> best;
   last_log_line_.clear();
   while (!best || best->doubtful) {
+    if (best) bounds.deadline = std::min(deadline, after(has_doubtful_ways_ ? short_silence : long_silence));
     const Event event = channel_.wait(bounds);
-    const bool said_its_last =
-        event == Event::timeout || (event == Event::ended && best && !best->fault.empty());
-    if (best && said_its_last) break;
-    if (event != Event::line) fail_waiting(event, wait);
-    last_log_line_ = channel_.line().substr(0, quoted_bytes);
-    if (std::optional<Found> found = find(channel_.line())) best = std::move(found);
-    if (best) bounds.deadline = std::min(deadline, after(time_to_resolve_doubt));
+    if (event == Event::line) {
+      last_log_line_ = channel_.line().substr(0, quoted_bytes);
+      std::optional<Found> found = find(channel_.line());
+      if (found && found->doubtful && !best) channel_.send(" ");
+      if (found) best = std::move(found);
+      continue;
+    }
+    const bool is_idle = event == Event::timeout && channel_.unread_input() == 0;
+    if (best && (is_idle || (event == Event::ended && !best->fault.empty()))) break;
+    if (event != Event::timeout || bounds.deadline == deadline) fail_waiting(event, wait);
   }
   if (!best->fault.empty())
     fail(fmt::format("the engine's {} breaks the protocol: {}", wait.message, best->fault));
@@ -62,9 +70,8 @@ Reply Session::ask(const RequestLine& request, const Scene& scene, const RunOpti
   const Wait wait{"reply", patience_.timeout, longest_reply(scene, options)};
   auto reply = listen<Reply>(
       wait, [&](std::string_view line) { return recognise(line, scene, options, request.tag); });
-  trusts_doubtful_ = trusts_doubtful_ || reply.doubtful;
-  constexpr std::size_t newline = 1;  // a streaming parser may leave it for later
-  if (channel_.unread_input() > newline) fail("the engine replied before it had read the request");
+  has_doubtful_ways_ = has_doubtful_ways_ || reply.doubtful;
+  if (channel_.unread_input() > harmless_unread) fail("the engine replied before it had read the request");
   if (reply.tag == last_tag_ && reply.tag != request.tag && !reply.tag.empty()) fail(replied_twice);
   return reply;
 }
@@ -75,7 +82,7 @@ std::optional<Reply> Session::recognise(std::string_view line, const Scene& scen
   if (!reply) return reply;
   const bool foreign_tag = !reply->tag.empty() && reply->tag != tag && reply->tag != last_tag_;
   if (foreign_tag && reply->outcome.status != Outcome::Status::ok) reply->doubtful = true;
-  if (reply->tag == tag || (trusts_doubtful_ && reply->fault.empty())) reply->doubtful = false;
+  if (reply->tag == tag) reply->doubtful = false;
   return reply;
 }
 
@@ -122,7 +129,7 @@ std::string Session::hint() const {
   }
   if (!last_log_line_.empty()) return fmt::format("; its last line was '{}'", quote(last_log_line_));
   if (channel_.ending()) return "";
-  if (channel_.unread_input() > 1) return "; it has not read the request";
+  if (channel_.unread_input() > harmless_unread) return "; it has not read the request";
   return "; does it flush its output after each line?";
 }
 

@@ -62,7 +62,7 @@ class Session {
   std::string last_log_line_;
   std::string last_tag_;
   std::size_t last_digest_ = 0;
-  bool trusts_doubtful_ = false;  // a doubtful reply has turned out to be this engine's way
+  bool has_doubtful_ways_ = false;  // a doubtful line has turned out to be a reply
 };
 
 }  // namespace slipcheck

@@ -7,3 +7,4 @@ slipcheck_library(scene
   LINK tomlplusplus::tomlplusplus)
 
 slipcheck_test(scene SOURCES tests/case_test.cpp tests/files_test.cpp LINK slipcheck_scene)
+slipcheck_test(protocol SOURCES tests/protocol_test.cpp LINK slipcheck_scene GTest::gmock)
