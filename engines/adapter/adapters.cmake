@@ -49,13 +49,13 @@ function(slipcheck_adapter name)
   # put another version in the engine's place.
   target_link_options(slipcheck-${name} PRIVATE LINKER:--disable-new-dtags)
   set_target_properties(slipcheck-${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${adapter_folder}" INSTALL_RPATH "$ORIGIN/lib/${name}")
+    RUNTIME_OUTPUT_DIRECTORY "${adapter_folder}" INSTALL_RPATH "$ORIGIN/lib")
   add_dependencies(adapters slipcheck-${name})
   # Libraries from outside the system's folders go along, so that the cache may be deleted.
   install(TARGETS slipcheck-${name} RUNTIME_DEPENDENCY_SET ${name}_libraries
     RUNTIME DESTINATION ${installed_folder} COMPONENT engines)
   install(RUNTIME_DEPENDENCY_SET ${name}_libraries POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/"
-    LIBRARY DESTINATION ${installed_folder}/lib/${name} COMPONENT engines)
+    LIBRARY DESTINATION ${installed_folder}/lib COMPONENT engines)
 endfunction()
 
 # The scripts of an engine's folder and its npm packages go to js/, laid out as in the source.

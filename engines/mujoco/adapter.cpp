@@ -154,14 +154,13 @@ Adapter describe(Options& options) {
     fmt::print(stderr, "MuJoCo error: {}\n", text);
     std::_Exit(EXIT_FAILURE);
   };
+  const Settings settings = read_settings(options);
   return {{.name = "mujoco",
            .version = mj_versionString(),
            .precision = Precision::float64,
            .pairs = all_pairs(),
            .features = {"loads", "spinning_friction"}},
-          [settings = read_settings(options)](const Scene& scene) {
-            return std::make_unique<MujocoSimulator>(scene, settings);
-          }};
+          [settings](const Scene& scene) { return std::make_unique<MujocoSimulator>(scene, settings); }};
 }
 
 }  // namespace
