@@ -36,6 +36,11 @@ void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed) {
     crash.file = fmt::format("{}-error-{}.toml", stem(""), crash.trial);
 }
 
+bool has_results(const std::filesystem::path& folder) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(folder / results_file, absent);
+}
+
 void save_scenes(const Result& result, const std::filesystem::path& folder) {
   for (const Failure& failure : result.tally.failures) {
     save_scene(folder / failure.simplest.file, failure.simplest.subject);

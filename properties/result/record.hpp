@@ -178,7 +178,7 @@ struct Record {
   std::string compared_with;    // the folder of the earlier run, if one was given
 };
 
-// The program's exit status: 0 passed, 1 a violation, 3 an engine error or nothing judged.
+// The program's exit status: 0 passed, 1 a violation, 3 an engine error, an interruption or nothing judged.
 int exit_status(const Record& record);
 
 // The command that replays `file` (of an Example or a Crash), run where the result folder is `folder`.

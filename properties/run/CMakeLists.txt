@@ -9,6 +9,7 @@ add_custom_command(OUTPUT case_texts.cpp
   VERBATIM)
 
 slipcheck_library(run
-  SOURCES attempt.cpp baseline.cpp cases.cpp gate.cpp judge.cpp playback.cpp rounding_edits.cpp sanity.cpp
-    scene_edits.cpp settings.cpp shrink.cpp tape.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
+  SOURCES attempt.cpp baseline.cpp campaign.cpp cases.cpp chain.cpp corpus.cpp gate.cpp hunt.cpp judge.cpp
+    playback.cpp resume.cpp rounding_edits.cpp sanity.cpp scene_edits.cpp settings.cpp shrink.cpp tape.cpp
+    ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
   LINK slipcheck_result slipcheck_laws slipcheck_generate slipcheck_scene rapidcheck Threads::Threads)

@@ -42,8 +42,7 @@ void count_judged(Tally& tally, const Law& law, const Attempt& attempt, const Ju
 void count_error(Tally& tally, const Law& law, const Attempt& attempt, const Judging& judging) {
   const Judgement& judgement = attempt.judgement;
   count_unjudged(tally.errors, judgement.reason);
-  // The transport says this once it has given the engine up. Such a scene shows nothing.
-  if (judgement.reason.starts_with("not run:")) return;
+  if (was_not_run(judgement)) return;
   const std::string log = judgement.log.empty() ? "" : "\nThe end of its standard error:\n" + judgement.log;
   tally.crashes.push_back({.trial = attempt.index,
                            .subject = case_of(law, *attempt.trial, judging, judgement.reason + log),

@@ -22,6 +22,9 @@ struct Judgement {
   bool failed() const { return judged() && ratio > 1; }
 };
 
+// Whether the transport had given the engine up before this trial, whose scene then shows nothing.
+inline bool was_not_run(const Judgement& judgement) { return judgement.reason.starts_with("not run:"); }
+
 // An engine with what it declared, which is asked for only once.
 struct Subject {
   explicit Subject(const EngineFactory& make) : engine(make()), info(engine->info()) {}

@@ -1,0 +1,43 @@
+#include "cli/selection.hpp"
+#include "properties/result/folder.hpp"
+#include "properties/run/gate.hpp"
+#include "reports/reports.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck {
+
+LawCheck check_law(const Law& law, const EngineFactory& engine, const CheckOptions& options) {
+  if (!law.generate || !law.measure || !engine)
+    throw InputError("check_law needs a generator, a measure and an engine");
+  if (options.trials < 1 || options.jobs < 1 || !(options.iteration_tolerance >= 0)) {
+    throw InputError("check_law needs at least one trial and one job, and a tolerance that is not negative");
+  }
+  const Settings settings = cli::settings_from({.seed = options.seed,
+                                                .trials = options.trials,
+                                                .jobs = options.jobs,
+                                                .iteration_tolerance = options.iteration_tolerance});
+  const EngineInfo info = engine()->info();
+  Result result = run_gate({.laws = {&law}}, {info.name, engine, info}, settings).front();
+
+  LawCheck check{
+      .verdict = result.verdict, .trials = result.tally.judged, .worst = result.tally.ratios.worst};
+  std::string unsaved;
+  if (!result.tally.failures.empty()) {
+    const Case& simplest = result.tally.failures.front().simplest.subject;
+    check.counterexample = trial_of(simplest);
+    unsaved = format_case(simplest);
+  } else if (!result.tally.crashes.empty()) {
+    unsaved = format_case(result.tally.crashes.front().subject);
+  }
+  if (options.out.empty()) {
+    for (Failure& failure : result.tally.failures) failure.simplest.file = failure.worst.file = "";
+    for (Crash& crash : result.tally.crashes) crash.file = "";
+  } else {
+    save_scenes(result, options.out);
+  }
+  check.text = terminal_result({.engines = {{info.name, info}}}, result, {}, options.out);
+  if (options.out.empty() && !unsaved.empty()) check.text += "\nThe scene, as a case file:\n\n" + unsaved;
+  return check;
+}
+
+}  // namespace slipcheck

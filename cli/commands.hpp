@@ -1,0 +1,91 @@
+#pragma once
+
+// Each subcommand is a plain struct of options and one function, which returns the exit status and
+// throws InputError for bad usage or input. arguments.cpp fills the structs.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "properties/result/record.hpp"
+
+namespace slipcheck::cli {
+
+enum ExitStatus { passed = 0, violation = 1, bad_input = 2, not_judged = 3 };
+
+constexpr double default_timeout = 30;  // s
+
+struct Invocation {
+  std::string command_line;                      // quoted for a shell
+  std::map<std::string, EngineFactory> engines;  // those of a program that embeds slipcheck
+};
+
+// Which trials to run.
+struct TrialOptions {
+  std::vector<std::string> laws;
+  std::uint64_t seed = CheckOptions{}.seed;
+  std::optional<std::int64_t> trials;
+  std::optional<int> jobs;
+  double iteration_tolerance = CheckOptions{}.iteration_tolerance;
+};
+
+// What results are held against, and where they go.
+struct OutputOptions {
+  std::string baseline;
+  bool update_baseline = false;
+  std::string compare;
+  std::string out;
+};
+
+struct JudgeOptions {
+  std::vector<std::string> engines;
+  double timeout = default_timeout;
+  Shard shard;
+  TrialOptions trials;
+  OutputOptions output;
+};
+
+struct CheckCommand {
+  JudgeOptions judge;
+  std::vector<std::string> paths;
+  std::optional<bool> studies;
+};
+int execute(const CheckCommand& command, const Invocation& invocation);
+
+struct FuzzCommand {
+  JudgeOptions judge;
+  double seconds = 0;
+};
+int execute(const FuzzCommand& command, const Invocation& invocation);
+
+struct RunCommand {
+  std::string path;
+  std::string engine = "float";
+  double timeout = default_timeout;
+  std::string format = "json";
+  int every = 1;
+};
+int execute(const RunCommand& command, const Invocation& invocation);
+
+struct ReportCommand {
+  std::vector<std::string> folders;
+  OutputOptions output;
+};
+int execute(const ReportCommand& command, const Invocation& invocation);
+
+struct MutantsCommand {
+  std::vector<std::string> names;
+  TrialOptions trials;
+  bool all = false;
+  bool first = false;
+};
+int execute(const MutantsCommand& command, const Invocation& invocation);
+
+struct ListCommand {
+  std::string what;
+};
+int execute(const ListCommand& command, const Invocation& invocation);
+
+}  // namespace slipcheck::cli

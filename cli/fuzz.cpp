@@ -1,0 +1,28 @@
+#include "cli/console.hpp"
+#include "cli/output.hpp"
+#include "cli/selection.hpp"
+#include "cli/trial_run.hpp"
+#include "properties/run/campaign.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck::cli {
+
+int execute(const FuzzCommand& command, const Invocation& invocation) {
+  const TrialOptions& trials = command.judge.trials;
+  if (command.seconds == 0 && !trials.trials) throw InputError("fuzz needs --time SECONDS or --trials N");
+  const std::vector<const Law*> laws = select_laws(trials.laws);
+  TrialRun run = prepare_run("fuzz", command.judge, {.laws = laws}, invocation);
+  run.record.runs[0].trials = run.settings.trials = trials.trials.value_or(0);
+  Output output(command.judge.output);
+  const CampaignPlan plan{.laws = laws,
+                          .seconds = command.seconds,
+                          .folder = output.folder(),
+                          .keeps_state = output.has_reports(),
+                          .tell = warn};
+  run_campaign(plan, run.targets, run.settings, run.record);
+  run.record.runs[0].interrupted = run.settings.stopped();
+  output.apply_baseline(run.record);
+  return output.finish(run.record);
+}
+
+}  // namespace slipcheck::cli

@@ -1,0 +1,30 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/engine_spec.hpp"
+#include "properties/run/cases.hpp"
+#include "reports/escape.hpp"
+
+namespace slipcheck::cli {
+
+int execute(const ListCommand& command, const Invocation& invocation) {
+  std::vector<std::pair<std::string, std::string>> rows;
+  if (command.what == "laws") {
+    for (const Law& law : all_laws()) rows.emplace_back(law.name, law.statement);
+  } else if (command.what == "cases") {
+    for (const Case& built_in : built_in_cases()) rows.emplace_back(built_in.name, built_in.about);
+  } else if (command.what == "mutants") {
+    for (const Mutant& mutant : all_mutants()) rows.emplace_back(mutant.name, mutant.about);
+  } else {
+    rows = describe_engines(invocation);
+  }
+  std::size_t width = 0;
+  for (const auto& row : rows) width = std::max(width, row.first.size());
+  for (const auto& [name, about] : rows)
+    print(reports::one_line(fmt::format("{:<{}}  {}", name, width, about)) + "\n");
+  return passed;
+}
+
+}  // namespace slipcheck::cli

@@ -1,0 +1,16 @@
+#include "cli/output.hpp"
+#include "properties/result/folder.hpp"
+
+namespace slipcheck::cli {
+
+int execute(const ReportCommand& command, const Invocation& /*invocation*/) {
+  std::vector<FolderRecord> parts;
+  parts.reserve(command.folders.size());
+  for (const std::string& folder : command.folders) parts.push_back({folder, load_results(folder)});
+  Record record = merge_records(std::move(parts));
+  Output output(command.output);
+  output.apply_baseline(record);
+  return output.finish(record);
+}
+
+}  // namespace slipcheck::cli

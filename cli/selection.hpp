@@ -1,0 +1,22 @@
+#pragma once
+
+// From the words of a command line to laws, cases and settings.
+
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "properties/run/settings.hpp"
+
+namespace slipcheck::cli {
+
+// Those named, or else all, in the registry's order.
+std::vector<const Law*> select_laws(const std::vector<std::string>& names);
+
+// A case file, or else the built-in case of that name. Prints the case's warnings.
+Case select_case(const std::string& path);
+
+// With the default float solver as the control.
+Settings settings_from(const TrialOptions& options);
+
+}  // namespace slipcheck::cli

@@ -1,0 +1,70 @@
+#include "cli/trial_run.hpp"
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/machine.hpp"
+#include "cli/selection.hpp"
+#include "properties/result/tally.hpp"
+#include "properties/result/verdict.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck::cli {
+namespace {
+
+RunInfo describe_run(const std::string& command, const JudgeOptions& options, const Settings& settings,
+                     const Invocation& invocation) {
+  RunInfo run = describe_machine();
+  run.command = command;
+  run.command_line = invocation.command_line;
+  run.seed = settings.seed;
+  run.trials = settings.trials;
+  run.iteration_tolerance = settings.judging.iteration_tolerance;
+  run.shard = settings.shard;
+  run.baseline = options.output.baseline;
+  run.jobs = settings.jobs;
+  return run;
+}
+
+void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, const Patience& patience,
+                const Invocation& invocation) {
+  EngineRecord engine{.spec = spec};
+  std::vector<Result> results = planned_results(plan, spec, run.settings.shard);
+  try {
+    const EngineChoice& choice = run.choices.emplace_back(choose_engine(spec, patience, invocation));
+    engine.info = choice.make()->info();
+    run.targets.push_back({spec, choice.make, engine.info});
+  } catch (const EngineStartError& error) {
+    warn(error.what());
+    for (Result& result : results) {
+      count_unjudged(result.tally.errors, std::string("not run: ") + error.what());
+      conclude(result);
+    }
+  }
+  run.record.engines.push_back(engine);
+  run.record.results.insert(run.record.results.end(), results.begin(), results.end());
+}
+
+}  // namespace
+
+TrialRun prepare_run(const std::string& command, const JudgeOptions& options, const GatePlan& plan,
+                     const Invocation& invocation) {
+  if (options.output.update_baseline && options.shard.count > 1) {
+    throw InputError("--update-baseline needs the whole run; give it to `slipcheck report` over the shards");
+  }
+  TrialRun run{.settings = settings_from(options.trials)};
+  run.settings.shard = options.shard;
+  run.settings.stop = stop_on_signal();
+  run.settings.progress = show_progress;
+  if (!options.output.out.empty()) run.settings.reference = [] { return make_reference_engine(); };
+  RunInfo& info = run.record.runs.emplace_back(describe_run(command, options, run.settings, invocation));
+  for (const Case& checked : plan.cases) info.cases.push_back(checked.name);
+  for (const std::string& spec :
+       options.engines.empty() ? std::vector<std::string>{"float"} : options.engines) {
+    if (std::ranges::count(run.record.engines, spec, &EngineRecord::spec) > 0) continue;
+    add_engine(run, spec, plan, {options.timeout, run.settings.stop}, invocation);
+  }
+  return run;
+}
+
+}  // namespace slipcheck::cli
