@@ -1,4 +1,4 @@
-foreach(folder generate laws result run mutants explain studies)
+foreach(folder measure generate laws result run mutants explain studies)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

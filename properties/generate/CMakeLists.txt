@@ -1,1 +1,3 @@
-slipcheck_library(generate SOURCES draw.cpp LINK slipcheck_scene)
+slipcheck_library(generate
+  SOURCES draw.cpp one_answer_scene.cpp parts.cpp scenarios.cpp stage.cpp whole_scene.cpp
+  LINK slipcheck_measure slipcheck_scene)

@@ -1,0 +1,117 @@
+#include "properties/generate/parts.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include "properties/measure/transform.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr double shortest_step = 0.0005;
+constexpr double longest_step = 0.02;
+
+}  // namespace
+
+double draw_size(Draw& draw) { return draw.scale(0.01, 10, 0.1); }
+double draw_mass(Draw& draw) { return draw.scale(0.01, 1000, 1); }
+double draw_step(Draw& draw) { return draw.scale(shortest_step, longest_step, 0.005); }
+
+World draw_world(Draw& draw, double size) {
+  World world;
+  const double other_gravity = draw.scale(1, 30, 10);
+  if (draw.chance(0.3)) world.gravity.z = -other_gravity;
+  const double longest = std::clamp(std::sqrt(size / -world.gravity.z) / 4, 2 * shortest_step, longest_step);
+  world.dt = draw.scale(shortest_step, longest, std::min(0.005, longest));
+  world.friction = draw_friction(draw, 0);
+  const double other_distance = size * draw.scale(0.001, 0.5, 0.1);
+  world.speculative_distance = draw.one_of({0.02, 0.02, 0.02, other_distance, 0.0});
+  return world;
+}
+
+double draw_friction(Draw& draw, double least) {
+  const double low = draw.uniform(0.5, least);
+  const double high = draw.uniform(0.5, 2);
+  const double slight = draw.scale(std::max(least, 0.005), 0.5, 0.1);
+  return draw.one_of({low, low, low, low, high, high, high, high, slight, 1.0, 2.0, least});
+}
+
+double draw_restitution(Draw& draw, const EngineInfo& engine) {
+  const double any = draw.uniform(0, 1);
+  const double restitution = draw.one_of({0.5, 0.0, 1.0, any, any, any, any, any});
+  return engine.has_feature("restitution") ? restitution : 0;
+}
+
+double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size) {
+  const double length = size * draw.scale(0.005, 0.5, 0.1);
+  return draw.chance(0.25) && engine.has_feature("spinning_friction") ? length : 0;
+}
+
+double draw_speed(Draw& draw, double size, double dt) {
+  const double fastest = std::min(0.3 * size / dt, 50.0);
+  const double slowest = fastest / 200;
+  return draw.scale(slowest, fastest, std::clamp(1.0, slowest, fastest));
+}
+
+Vec3 draw_heading(Draw& draw) {
+  constexpr double s = std::numbers::sqrt2 / 2;
+  const Vec3 special =
+      draw.one_of<Vec3>({{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {s, s, 0}, {s, -s, 0}});
+  const double angle = draw.uniform(0, 2 * std::numbers::pi);
+  return draw.chance(0.75) ? Vec3{std::cos(angle), std::sin(angle), 0} : special;
+}
+
+Body draw_body(Draw& draw, Shape shape, double size, double mass) {
+  Body body{.name = shape == Shape::sphere ? "ball" : name_of(shape), .shape = shape, .mass = mass};
+  const Vec3 stretch{draw.scale(1, 4, 1), draw.scale(1, 4, 1), draw.scale(1, 4, 1)};
+  const bool stretched = draw.chance(0.75);
+  if (shape == Shape::box) {
+    body.half_extents =
+        size * (stretched ? stretch / std::min({stretch.x, stretch.y, stretch.z}) : Vec3{1, 1, 1});
+  } else {
+    body.radius = size;
+    if (shape == Shape::capsule) body.half_length = size * (stretched ? stretch.z * stretch.x / 4 : 1);
+  }
+  draw_inertia(draw, body);
+  return body;
+}
+
+void draw_inertia(Draw& draw, Body& body) {
+  const Vec3 solid = solid_inertia(body);
+  // Scaling the second moments of mass along each axis keeps the inertia possible. A shell has 5/3.
+  const Vec3 uneven{draw.scale(0.3, 1.6, 1), draw.scale(0.3, 1.6, 1), draw.scale(0.3, 1.6, 1)};
+  const double half_trace = (solid.x + solid.y + solid.z) / 2;
+  const Vec3 second{uneven.x * (half_trace - solid.x), uneven.y * (half_trace - solid.y),
+                    uneven.z * (half_trace - solid.z)};
+  const Vec3 lopsided{second.y + second.z, second.x + second.z, second.x + second.y};
+  body.inertia = draw.one_of({solid, solid, solid, 5.0 / 3 * solid, uneven.x * solid, lopsided});
+}
+
+void make_isotropic(Body& body) {
+  const double moment = std::max({body.inertia.x, body.inertia.y, body.inertia.z});
+  body.inertia = {moment, moment, moment};
+}
+
+std::vector<Shape> known_solids(const EngineInfo& engine) {
+  constexpr std::array partners{Shape::plane, Shape::sphere, Shape::box, Shape::capsule};
+  std::vector<Shape> solids;
+  for (const Shape shape : {Shape::sphere, Shape::box, Shape::capsule}) {
+    if (std::ranges::any_of(partners, [&](Shape other) { return engine.has_pair(shape, other); })) {
+      solids.push_back(shape);
+    }
+  }
+  return solids;
+}
+
+Scene draw_viewpoint(Draw& draw, Scene scene, double size) {
+  Transform view{.turn = draw.orientation()};
+  const Vec3 offset = size * Vec3{draw.around_zero(3), draw.around_zero(3), draw.around_zero(3)};
+  if (draw.chance(0.5)) view.offset = offset;
+  std::vector<int> order(scene.bodies.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (draw.chance(0.5)) std::ranges::reverse(order);
+  return reordered(transformed(std::move(scene), view), order);
+}
+
+}  // namespace slipcheck

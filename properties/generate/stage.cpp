@@ -1,0 +1,161 @@
+#include "properties/generate/stage.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "properties/measure/transform.hpp"
+
+namespace slipcheck {
+namespace {
+
+struct Casting {
+  Shape body;
+  Shape support;
+  Motion motion;
+};
+
+std::vector<Casting> castings(const EngineInfo& engine, std::initializer_list<Shape> shapes,
+                              Supports supports) {
+  std::vector<Casting> all;
+  for (const Shape shape : shapes) {
+    const auto offer = [&](Shape support, Motion motion, int weight) {
+      if (engine.has_pair(shape, support)) all.insert(all.end(), weight, {shape, support, motion});
+    };
+    if (supports != Supports::free) {
+      offer(Shape::plane, Motion::fixed, 4);
+      offer(Shape::box, Motion::fixed, 1);
+    }
+    if (supports == Supports::floors || shape != Shape::sphere) continue;
+    offer(Shape::sphere, Motion::dynamic, 2);
+    offer(Shape::box, Motion::dynamic, 1);
+    if (supports == Supports::any) offer(Shape::sphere, Motion::fixed, 1);
+  }
+  return all;
+}
+
+Body draw_support(Draw& draw, const Casting& casting, double size) {
+  const double other_size = size * draw.scale(0.5, 5, 1);
+  const double mass = draw_mass(draw);
+  Body support =
+      draw_body(draw, casting.support == Shape::box ? Shape::box : Shape::sphere, other_size, mass);
+  if (casting.support == Shape::plane) support = {.shape = Shape::plane};
+  if (casting.support == Shape::box) {
+    support.half_extents = {4 * size + support.half_extents.x, 4 * size + support.half_extents.y,
+                            2 * other_size};
+    support.inertia = solid_inertia(support);
+  }
+  support.motion = casting.motion;
+  support.name = is_dynamic(support) || support.shape == Shape::sphere ? "target" : "floor";
+  if (!is_dynamic(support)) {
+    support.mass = 0;
+    support.inertia = {};
+  }
+  support.start.position.z -= support.radius + support.half_extents.z;
+  return support;
+}
+
+void widen_floor(Stage& stage) {
+  if (stage.support().shape != Shape::box || is_dynamic(stage.support())) return;
+  const BodyState& start = stage.start();
+  const double radius = outer_radius(stage.body());
+  const double time = stage.world().steps * stage.world().dt;
+  const Vec3 velocity = start.velocity - stage.support().start.velocity;
+  // A ball turns only its spin into travel; any other shape also turns its fall into travel.
+  const double speed = radius * norm(start.angular_velocity) +
+                       norm(stage.body().shape == Shape::sphere ? tangential(velocity, unit_z) : velocity);
+  const double sideways = norm(tangential(applied(stage.scene, 1, 0).force, unit_z)) / stage.body().mass;
+  const double width =
+      3 * radius + norm(tangential(start.position, unit_z)) + (speed + sideways * time / 2) * time;
+  Vec3& extents = stage.support().half_extents;
+  extents = {std::max(extents.x, width), std::max(extents.y, width), std::max(extents.z, width / 10)};
+  stage.support().start.position.z = -extents.z;
+}
+
+void add_load(Stage& stage, const Vec3& acceleration) {
+  // finish() ends it with the run.
+  stage.scene.loads.push_back(
+      {.body = 1, .force = stage.body().mass * acceleration, .to_step = std::numeric_limits<int>::max()});
+}
+
+}  // namespace
+
+double Stage::size() const { return inner_radius(scene.bodies[1]); }
+
+double Stage::pressing() const { return -applied(scene, 1, 0).force.z / scene.bodies[1].mass; }
+
+std::optional<Stage> draw_stage(Draw& draw, const EngineInfo& engine, std::initializer_list<Shape> shapes,
+                                Supports supports) {
+  const std::vector<Casting> choices = castings(engine, shapes, supports);
+  if (choices.empty()) return std::nullopt;
+  const Casting casting = choices[draw.index(static_cast<int>(choices.size()))];
+  const double size = draw_size(draw);
+  const double mass = draw_mass(draw);
+  Stage stage{{.world = draw_world(draw, size),
+               .bodies = {draw_support(draw, casting, size), draw_body(draw, casting.body, size, mass)}}};
+  set_gap(stage, 0);
+  return stage;
+}
+
+void set_gap(Stage& stage, double gap) {
+  stage.start().position.z = extent_along(stage.body(), stage.start().orientation, unit_z) + gap;
+}
+
+void lay_flat(Draw& draw, Stage& stage) {
+  Body& body = stage.body();
+  const double margin = draw.uniform(2, 1.1);
+  if (body.shape == Shape::box) {
+    Vec3& extents = body.half_extents;
+    const double least_width = margin * stage.world().friction * extents.z;
+    extents = {std::max(extents.x, least_width), std::max(extents.y, least_width), extents.z};
+  }
+  draw_inertia(draw, body);
+  if (body.shape == Shape::sphere) make_isotropic(body);
+  const Vec3 yaw = draw_heading(draw);
+  body.start.orientation = rotation({0, 0, std::atan2(yaw.y, yaw.x)});
+  const double fall = stage.pressing() * stage.world().dt * stage.world().dt;
+  set_gap(stage, draw.chance(0.75) ? -std::min(fall / 20, stage.size() / 2000) : 0);
+}
+
+void push(Draw& draw, const EngineInfo& engine, Stage& stage, const Vec3& acceleration) {
+  if (draw.chance(0.5) && engine.has_feature("loads") && acceleration != Vec3{}) {
+    add_load(stage, acceleration);
+  } else {
+    stage.world().gravity += acceleration;
+  }
+}
+
+void vary_weight(Draw& draw, const EngineInfo& engine, Stage& stage) {
+  const double part = draw.uniform(0.5, 1);
+  const double share = draw.one_of({0.0, 0.0, 0.0, 1.0, part});
+  if (share == 0 || !engine.has_feature("loads")) return;
+  add_load(stage, share * stage.world().gravity);
+  stage.world().gravity -= share * stage.world().gravity;
+}
+
+void vary_floor_motion(Draw& draw, const EngineInfo& engine, Stage& stage) {
+  const double speed = draw_speed(draw, stage.size(), stage.world().dt) / 10;
+  const Vec3 heading = draw_heading(draw);
+  if (draw.chance(0.2) && engine.has_feature("kinematic")) {
+    stage.scene = transformed(std::move(stage.scene), {.boost = speed * heading});
+  }
+}
+
+Trial finish(Draw& draw, const EngineInfo& engine, Stage stage) {
+  World& world = stage.world();
+  for (Load& load : stage.scene.loads) load.to_step = std::min(load.to_step, world.steps);
+  widen_floor(stage);
+  const double other_friction = draw_friction(draw, 0);
+  const double other_restitution = draw_restitution(draw, engine);
+  if (draw.chance(0.1) && engine.has_feature("pair_overrides")) {
+    stage.scene.pairs.push_back(
+        {.bodies = {0, 1}, .friction = world.friction, .restitution = world.restitution});
+    world.friction = other_friction;
+    world.restitution = other_restitution;
+  }
+  const double size = stage.size();
+  return {.scene = draw_viewpoint(draw, std::move(stage.scene), size)};
+}
+
+}  // namespace slipcheck

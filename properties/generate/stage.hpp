@@ -1,0 +1,54 @@
+#pragma once
+
+// One body and one support while a generator arranges them: z is up and they meet at the origin.
+
+#include "properties/generate/parts.hpp"
+#include "slipcheck/law.hpp"
+
+namespace slipcheck {
+
+struct Stage {
+  Scene scene;  // the support first
+
+  World& world() { return scene.world; }
+  Body& support() { return scene.bodies[0]; }
+  Body& body() { return scene.bodies[1]; }
+  BodyState& start() { return body().start; }
+  double size() const;
+  // The acceleration with which gravity and loads press the body down.
+  double pressing() const;
+};
+
+enum class Supports {
+  floors,  // a static plane, or a static box that is wide enough
+  any,     // for a ball, also another ball, static or free, and a free box
+  free,    // only those that are dynamic
+};
+
+// A body of one of `shapes` at rest on a support, from the pairs that the engine has. A shape that is
+// listed twice is twice as likely.
+std::optional<Stage> draw_stage(Draw& draw, const EngineInfo& engine, std::initializer_list<Shape> shapes,
+                                Supports supports);
+
+// Sets the body's height for its present orientation.
+void set_gap(Stage& stage, double gap);
+
+// Lays a box or ball down at any yaw, touching or barely overlapping. A box becomes flat enough that
+// this friction cannot tip it, and a ball's inertia becomes isotropic.
+void lay_flat(Draw& draw, Stage& stage);
+
+// Adds a steady force of `acceleration` times the mass: a load if the engine has them, or else by
+// tilting gravity.
+void push(Draw& draw, const EngineInfo& engine, Stage& stage, const Vec3& acceleration);
+
+// Sometimes replaces some or all of the weight by a load.
+void vary_weight(Draw& draw, const EngineInfo& engine, Stage& stage);
+
+// Sometimes sets the floor and the body moving together along the floor.
+void vary_floor_motion(Draw& draw, const EngineInfo& engine, Stage& stage);
+
+// Widens a box floor to hold the run, sometimes moves friction and restitution into a pair override,
+// and draws a viewpoint.
+Trial finish(Draw& draw, const EngineInfo& engine, Stage stage);
+
+}  // namespace slipcheck

@@ -1,0 +1,37 @@
+#pragma once
+
+// Scenes of many bodies, from whichever shapes and pairs an engine has. No bodies overlap at the start,
+// there are no loads or pair overrides, and all kinematic bodies move as one.
+
+#include "slipcheck/law.hpp"
+
+namespace slipcheck {
+
+enum class Surroundings {
+  any,    // a floor, a corner, a wedge, a moving support, or nothing
+  still,  // the same without moving supports
+  none,   // two or more free bodies
+};
+
+// Up to `most_bodies` dynamic bodies that are about to meet, and a run of 10 to 40 steps.
+std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
+                                      int most_bodies);
+
+// One step of bodies that already touch, often degenerately: equal faces with coincident corners, edges
+// and parallel capsules with collinear points, zero slip, a push at the cone's edge, and mass ratios up
+// to 1e6. There is no restitution.
+std::optional<Scene> draw_contact_configuration(Draw& draw, const EngineInfo& engine,
+                                                Surroundings surroundings);
+
+// Either of the two, with up to eight bodies: what the fuzzer explores.
+std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings);
+
+inline std::optional<Trial> as_trial(std::optional<Scene> scene) {
+  return scene ? std::optional(Trial{.scene = std::move(*scene)}) : std::nullopt;
+}
+
+// The generators of the momentum laws: two to four free bodies colliding, and any scene of free bodies.
+std::optional<Trial> draw_free_collision(Draw& draw, const EngineInfo& engine);
+std::optional<Trial> explore_free_bodies(Draw& draw, const EngineInfo& engine);
+
+}  // namespace slipcheck

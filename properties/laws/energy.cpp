@@ -1,0 +1,161 @@
+#include <algorithm>
+
+#include "properties/generate/scenarios.hpp"
+#include "properties/generate/whole_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/encounter.hpp"
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity energy{"energy", "J"};
+
+// Newton's restitution with friction can truly add energy off centre, so one of the two goes.
+std::optional<Trial> without_known_gain(Draw& draw, std::optional<Scene> scene) {
+  if (!scene) return std::nullopt;
+  if (scene->world.restitution > 0) scene->world.friction = scene->world.spinning_friction = 0;
+  if (draw.chance(0.3)) scene->world.gravity = {};
+  return as_trial(std::move(scene));
+}
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  const int kind = draw.index(4);
+  std::optional<Stage> stage =
+      draw_stage(draw, engine, {Shape::sphere}, kind == 0 ? Supports::floors : Supports::any);
+  if (!stage || kind > 1)
+    return without_known_gain(draw, draw_whole_scene(draw, engine, Surroundings::still, 3));
+  if (kind == 0) {
+    drop_ball(draw, engine, *stage);
+    if (!draw.chance(0.5) && engine.has_feature("restitution")) stage->world().restitution = 1;
+    if (!draw.chance(0.5)) stage->start() = {stage->start().position};
+  } else {
+    throw_at_support(draw, engine, *stage);
+    if (stage->support().shape == Shape::box && is_dynamic(stage->support())) stage->world().friction = 0;
+  }
+  return finish(draw, engine, std::move(*stage));
+}
+
+std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
+  return without_known_gain(draw, draw_any_scene(draw, engine, Surroundings::still));
+}
+
+bool meets_conditions(const Scene& scene) {
+  const auto drives = [](const Body& body) {
+    return !is_dynamic(body) && (body.start.velocity != Vec3{} || body.start.angular_velocity != Vec3{});
+  };
+  if (!scene.loads.empty() || scales_masses(scene) || std::ranges::any_of(scene.bodies, drives)) return false;
+  if (scene.bodies.size() != 2) {
+    const World& world = scene.world;
+    return scene.pairs.empty() &&
+           (world.restitution == 0 || (world.friction == 0 && world.spinning_friction == 0));
+  }
+  const auto is_central = [](const Body& body) { return body.shape == Shape::sphere || !is_dynamic(body); };
+  return restitution_between(scene, 0, 1) == 0 || friction_between(scene, 0, 1) == 0 ||
+         std::ranges::all_of(scene.bodies, is_central);
+}
+
+struct Level {
+  double kinetic = 0;
+  double total = 0;
+  // A stepper keeps total + θ h g·p for some |θ| <= 1/2 of its own. This is the most that can add.
+  double spread = 0;
+};
+
+Level level_of(const Scene& scene, const Frame& frame) {
+  Level level;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (!is_dynamic(body)) continue;
+    level.kinetic += kinetic_energy(body, frame[i]);
+    level.total -= body.mass * dot(scene.world.gravity, frame[i].position - body.start.position);
+    level.spread += scene.world.dt / 2 * body.mass * dot(scene.world.gravity, frame[i].velocity);
+  }
+  level.total += level.kinetic;
+  level.spread = std::abs(level.spread);
+  return level;
+}
+
+struct StepSlack {
+  double energy = 0;  // J
+  bool contact = false;
+};
+
+StepSlack step_slack(const Scene& scene, const Frame& before, const Frame& after, const Magnitudes& sizes,
+                     const Judging& judging) {
+  const double dt = scene.world.dt;
+  const Vec3& gravity = scene.world.gravity;
+  const double overlap = -std::min(least_gap(scene, before, 0), least_gap(scene, after, 0));
+  StepSlack slack;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    if (!is_dynamic(body)) continue;
+    const double change = norm(after[i].velocity - before[i].velocity - dt * gravity);
+    const bool pushed = change > rounding(judging, sizes.speed);
+    const double spin = std::max(norm(before[i].angular_velocity), norm(after[i].angular_velocity));
+    const double tumbling = inertia_spread(body) * spin * spin;
+    const double terms =
+        inertia_ratio(body) * kinetic_energy(body, after[i]) + body.mass * norm(gravity) * sizes.reach;
+    slack.contact = slack.contact || pushed;
+    slack.energy += rounding(judging, terms, 0) / 3 + 2 * tumbling * dt * spin * (pushed ? 1 : dt * spin);
+    if (!pushed && overlap == 0) continue;
+    // Removing overlap lifts and turns a body without its velocity, and a contact step may move between
+    // the two ends of θ.
+    const double lift = -dot(gravity, after[i].position - before[i].position - dt * after[i].velocity);
+    slack.energy += body.mass * (std::max(lift, 0.0) + norm(gravity) * std::min(overlap, dt * change) +
+                                 dot(gravity, gravity) * dt * dt / 4) +
+                    tumbling * overlap / inner_radius(body);
+  }
+  return slack;
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  const std::vector<Frame>& states = runs[0].states;
+  if (!meets_conditions(scene))
+    return undecided("loads, a moving support, or restitution with friction off centre may add energy");
+  const Magnitudes sizes = magnitudes(scene, runs[0]);
+  Findings findings(judging, runs[0]);
+  Level lowest = level_of(scene, states[0]);
+  findings.plot(energy, 0, lowest.total);
+  double slack_since = 0;
+  double most_kinetic = lowest.kinetic;
+  for (int step = 1; step <= scene.world.steps; ++step) {
+    const Level level = level_of(scene, states[step]);
+    const StepSlack slack = step_slack(scene, states[step - 1], states[step], sizes, judging);
+    slack_since += slack.energy;
+    most_kinetic = std::max(most_kinetic, level.kinetic);
+    const double allowance =
+        slack_since + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
+    findings.at_most(energy, step, level.total, lowest.total + lowest.spread + level.spread, allowance);
+    if (slack.contact) findings.reach_if_sharp("contact", allowance, most_kinetic);
+    if (level.total + level.spread < lowest.total + lowest.spread + slack_since) {
+      lowest = level;
+      slack_since = 0;
+    }
+  }
+  findings.reach(scene.world.restitution > 0 ? "elastic" : "inelastic");
+  return findings.result(scene.bodies.size() == 2 ? restitution_between(scene, 0, 1)
+                                                  : scene.world.restitution);
+}
+
+}  // namespace
+
+Law energy_law() {
+  return {.name = "energy",
+          .statement = "contact adds no energy",
+          .conditions =
+              "No loads or moving supports, and e = 0, μ = 0 or one contact of a ball. Each frame is held "
+              "against every earlier one, less h |g·p| / 2 at both, so that it is the apex that counts.",
+          .allowance =
+              "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact step "
+              "adds m (g h)² / 4 and the lift from removing overlap. A tumbling body adds 2 ΔI ω² × h ω in a "
+              "contact step, and h ω times that in flight.",
+          .driver = "restitution",
+          .regimes = {"contact"},
+          .generate = generate,
+          .measure = measure,
+          .explore = explore};
+}
+
+}  // namespace slipcheck

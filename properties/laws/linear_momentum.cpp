@@ -1,0 +1,87 @@
+#include <algorithm>
+
+#include "properties/generate/scenarios.hpp"
+#include "properties/generate/whole_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/encounter.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity momentum{"total momentum", "kg m/s"};
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  if (std::optional<Trial> trial = draw_free_collision(draw, engine)) return trial;
+  // With no pair of free bodies, a frictionless floor still leaves the momentum along it alone.
+  std::optional<Stage> stage =
+      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
+  if (!stage) return std::nullopt;
+  throw_at_support(draw, engine, *stage);
+  stage->world().friction = 0;
+  return finish(draw, engine, std::move(*stage));
+}
+
+Measure along_frictionless_floor(const Scene& scene, const Trajectory& run, const Judging& judging) {
+  const std::optional<Encounter> encounter = read_encounter(scene, run, judging);
+  if (!encounter || !encounter->on_floor() || encounter->friction > 0)
+    return undecided("not all bodies are free");
+  Findings findings(judging, run);
+  for (int step = 0; step < encounter->steps(); ++step) {
+    const Exchange& exchange = encounter->exchanges[step];
+    const Vec3 before =
+        encounter->body().mass * tangential(encounter->state(step).velocity, encounter->touches[step].normal);
+    findings.equal(momentum, step + 1, before + exchange.friction, before, exchange.noise);
+    findings.reach_if_sharp("contact", exchange.noise, exchange.normal);
+  }
+  return findings.result(1);
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  const Trajectory& run = runs[0];
+  if (scales_masses(scene)) return undecided("a pair override scales a mass");
+  if (!std::ranges::all_of(scene.bodies, is_dynamic)) return along_frictionless_floor(scene, run, judging);
+  Findings findings(judging, run);
+  double terms = 0;
+  for (int step = 0; step < scene.world.steps; ++step) {
+    Vec3 expected;
+    Vec3 measured;
+    double largest_impulse = 0;
+    double present = 0;
+    for (int index = 0; index < static_cast<int>(scene.bodies.size()); ++index) {
+      const Body& body = scene.bodies[index];
+      const BodyState& before = run.states[step][index];
+      const BodyState& after = run.states[step + 1][index];
+      const Vec3 pushed = scene.world.dt * applied(scene, index, step).force;
+      expected += body.mass * before.velocity + pushed;
+      measured += body.mass * after.velocity;
+      largest_impulse =
+          std::max(largest_impulse, norm(body.mass * (after.velocity - before.velocity) - pushed));
+      present += norm(pushed) + body.mass * (norm(before.velocity) + norm(after.velocity) +
+                                             outer_radius(body) * norm(before.angular_velocity));
+    }
+    // The largest so far, since a warm start applies an earlier step's impulses and takes them back.
+    terms = std::max(terms, present);
+    findings.equal(momentum, step + 1, measured, expected, rounding(judging, terms));
+    findings.reach_if_sharp("contact", rounding(judging, terms), largest_impulse);
+  }
+  findings.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
+  return findings.result(mass_ratio(scene));
+}
+
+}  // namespace
+
+Law linear_momentum_law() {
+  return {.name = "linear-momentum",
+          .statement = "free bodies keep their total momentum through contact",
+          .conditions =
+              "All bodies are dynamic. For an engine with no such pair: momentum along a frictionless floor.",
+          .allowance = "Exact, step by step: the rounding of the sum of the bodies' momenta.",
+          .driver = "mass ratio",
+          .regimes = {"contact"},
+          .generate = generate,
+          .measure = measure,
+          .explore = explore_free_bodies};
+}
+
+}  // namespace slipcheck

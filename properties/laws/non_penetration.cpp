@@ -1,0 +1,144 @@
+#include <algorithm>
+
+#include "properties/generate/scenarios.hpp"
+#include "properties/generate/whole_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/encounter.hpp"
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity overlap{"overlap", "m"};
+constexpr Quantity launch{"speed of a body that started at rest in an overlap", "m/s"};
+constexpr Quantity remaining{"overlap that remains", "m"};
+constexpr Quantity overshoot{"gap after the overlap is removed", "m"};
+
+// What any engine manages: it may leave this overlap for good, and removes the rest at least this fast.
+constexpr double largest_slop = 0.02;    // m
+constexpr double slowest_removal = 0.1;  // m/s
+constexpr double removal_time = 0.2;     // s
+constexpr int removal_steps = 40;
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  const int kind = draw.index(4);
+  std::optional<Stage> stage =
+      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  if (!stage || kind > 1) return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
+  World& world = stage->world();
+  if (kind == 0) {
+    world.gravity = {};
+    world.restitution = draw_restitution(draw, engine);
+    world.dt = draw.scale(0.002, 0.02, 0.005);
+    world.steps = std::max(removal_steps, static_cast<int>(removal_time / world.dt) + 1);
+    stage->start().orientation = draw.orientation();
+    set_gap(*stage, -stage->size() * draw.uniform(0.2, 0.01) * (draw.chance(0.5) ? 2 : 1));
+  } else {
+    throw_at_support(draw, engine, *stage);
+    world.steps += 15;
+  }
+  return finish(draw, engine, std::move(*stage));
+}
+
+std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
+  return as_trial(draw_any_scene(draw, engine, Surroundings::any));
+}
+
+void judge_depth(const Scene& scene, const Trajectory& run, const Magnitudes& sizes, const Judging& judging,
+                 Findings& findings) {
+  const double dt = scene.world.dt;
+  const double at_start = -least_gap(scene, run.states[0], 0);
+  double fastest = 0;
+  double curving = 0;
+  for (int step = 0; step <= scene.world.steps; ++step) {
+    double bend = 0;
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+      const BodyState& state = run.states[step][i];
+      const double radius = outer_radius(scene.bodies[i]);
+      const double spin = scene.bodies[i].shape == Shape::sphere ? 0 : norm(state.angular_velocity);
+      fastest = std::max(fastest, norm(state.velocity) + radius * spin + dt * sizes.acceleration);
+      bend = std::max(bend, dt * spin * dt * (radius * spin + 2 * fastest));
+    }
+    curving += bend;
+    const double allowance = 2 * dt * fastest + curving + judging.iteration_tolerance * fastest * step * dt +
+                             rounding(judging, sizes.reach, step);
+    const double gap = least_gap(scene, run.states[step], dt * fastest);
+    findings.at_most(overlap, step, std::max(-gap, 0.0), at_start, allowance);
+    if (gap < dt * fastest) findings.reach_if_sharp("touching", allowance, 5 * sizes.size);
+  }
+}
+
+bool starts_still_in_overlap(const Scene& scene) {
+  const auto is_still = [](const Body& body) {
+    return body.start.velocity == Vec3{} && body.start.angular_velocity == Vec3{};
+  };
+  return scene.bodies.size() == 2 && scene.world.gravity == Vec3{} && scene.loads.empty() &&
+         std::ranges::all_of(scene.bodies, is_still) && least_gap(scene, first_frame(scene), 0) < 0;
+}
+
+void judge_removal(const Scene& scene, const Trajectory& run, const Magnitudes& sizes, const Judging& judging,
+                   Findings& findings) {
+  const double depth = -least_gap(scene, first_frame(scene), 0);
+  const double dt = scene.world.dt;
+  const int last = scene.world.steps;
+  const double blur = rounding(judging, sizes.reach);
+  // Only the end counts: an engine may push with real velocity if it takes that velocity back.
+  for (int step = 0; step <= last; ++step) {
+    const double speed = magnitudes(scene, {.states = {run.states[step]}}).speed;
+    findings.plot(launch, step, speed);
+    if (step == last)
+      findings.at_most(launch, step, speed, 0, (judging.iteration_tolerance * depth + blur) / dt);
+  }
+  findings.reach("overlap removal");
+  if (findings.result(0).ratio() > 1) return;
+  const double gap = least_gap(scene, run.states.back(), 1000 * depth);
+  findings.at_most(overshoot, last, gap, 0, depth + blur);
+  const double owed = std::min((depth - largest_slop) / 2, slowest_removal * last * dt);
+  if (last >= removal_steps && last * dt >= removal_time && owed > 0) {
+    findings.at_most(remaining, last, -gap, std::min(largest_slop, depth),
+                     depth - largest_slop - owed + blur);
+  }
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  const auto moves_alone = [&](const Body& body) {
+    return std::ranges::any_of(scene.bodies, [&](const Body& other) {
+      return &other != &body && !is_dynamic(other) && !is_dynamic(body) &&
+             (other.start.velocity != body.start.velocity || body.start.angular_velocity != Vec3{});
+    });
+  };
+  if (std::ranges::any_of(scene.bodies, moves_alone) || scales_masses(scene)) {
+    return undecided("supports that move apart from each other, or scaled masses, can force an overlap");
+  }
+  const Magnitudes sizes = magnitudes(scene, runs[0]);
+  Findings findings(judging, runs[0]);
+  if (starts_still_in_overlap(scene)) {
+    judge_removal(scene, runs[0], sizes, judging, findings);
+  } else {
+    judge_depth(scene, runs[0], sizes, judging, findings);
+  }
+  return findings.result(mass_ratio(scene));
+}
+
+}  // namespace
+
+Law non_penetration_law() {
+  return {.name = "non-penetration",
+          .statement = "overlap stays bounded, and is removed without launching the bodies",
+          .conditions =
+              "Any scene whose supports move as one. Removal is judged on two bodies that start at rest in "
+              "an overlap, without gravity: after 40 steps and 0.2 s, half of what exceeds 2 cm is gone, or "
+              "0.1 m/s × the time if that is less.",
+          .allowance =
+              "First order: 2 h v, what two bodies close in the step before a contact is made, plus "
+              "h² ω (r ω + 2 v) a step for the curved paths of corners, plus iteration tolerance × travel. "
+              "Launch speed is converged, with overlap / h as its scale.",
+          .driver = "mass ratio",
+          .regimes = {"touching", "overlap removal"},
+          .generate = generate,
+          .measure = measure,
+          .explore = explore};
+}
+
+}  // namespace slipcheck

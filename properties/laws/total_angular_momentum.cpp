@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "properties/generate/whole_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/causes.hpp"
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity momentum{"total angular momentum", "kg m²/s"};
+
+struct Balance {
+  Vec3 before;
+  Vec3 after;
+  double terms = 0;  // kg m²/s
+  double slack = 0;  // kg m²/s
+  double exchanged = 0;
+};
+
+Vec3 centre_of(const Scene& scene, const Frame& frame, Vec3 BodyState::*field) {
+  Vec3 sum;
+  double mass = 0;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    sum += scene.bodies[i].mass * frame[i].*field;
+    mass += scene.bodies[i].mass;
+  }
+  return sum / mass;
+}
+
+// About the centre of mass and in its frame, where gravity drops out.
+Vec3 total_momentum(const Scene& scene, const Frame& places, const Frame& motions) {
+  const Vec3 centre = centre_of(scene, places, &BodyState::position);
+  const Vec3 drift = centre_of(scene, motions, &BodyState::velocity);
+  Vec3 total;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    total += body.mass * cross(places[i].position - centre, motions[i].velocity - drift) +
+             spin_momentum(body, motions[i]);
+  }
+  return total;
+}
+
+// The deepest overlap that an engine can have met in the step.
+double possible_overlap(const Scene& scene, const Frame& before, const Frame& after) {
+  Frame unhindered;
+  unhindered.reserve(before.size());
+  for (const BodyState& state : before) unhindered.push_back(coasted(state, scene.world.dt));
+  return -std::min(
+      {least_gap(scene, before, 0), least_gap(scene, unhindered, 0), least_gap(scene, after, 0)});
+}
+
+Balance balance(const Scene& scene, const Frame& before, const Frame& after, const Magnitudes& sizes,
+                const Judging& judging) {
+  const double dt = scene.world.dt;
+  Balance sums{.before = total_momentum(scene, before, before)};
+  // Impulses at the old positions keep the first total even while overlap is removed, and an engine
+  // that substeps keeps the second. A true fault is in both.
+  const Vec3 at_old_places = total_momentum(scene, before, after);
+  const Vec3 at_new_places = total_momentum(scene, after, after);
+  sums.after =
+      norm(at_old_places - sums.before) < norm(at_new_places - sums.before) ? at_old_places : at_new_places;
+
+  const Vec3 drift = centre_of(scene, after, &BodyState::velocity);
+  const Vec3 fall = dt * scene.world.gravity;
+  double relative_momentum = 0;
+  bool displaced = false;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    const double spin = norm(before[i].angular_velocity) + norm(after[i].angular_velocity);
+    const double impulse = body.mass * norm(after[i].velocity - before[i].velocity - fall);
+    sums.terms += inertia_ratio(body) * (norm(body.inertia) * spin + sizes.reach * impulse) +
+                  sizes.reach * body.mass * (norm(before[i].velocity) + norm(after[i].velocity));
+    sums.slack += tumbling_slack(body, before[i], after[i], dt);
+    sums.exchanged = std::max(sums.exchanged, inner_radius(body) * impulse);
+    relative_momentum +=
+        body.mass * norm(after[i].velocity - drift) + inertia_spread(body) * spin / inner_radius(body);
+    displaced = displaced || norm(after[i].position - before[i].position - dt * after[i].velocity) >
+                                 rounding(judging, sizes.reach);
+  }
+  // An engine that does both moves momentum sideways by as much as the overlap that it removes.
+  if (displaced) sums.slack += possible_overlap(scene, before, after) * relative_momentum;
+  return sums;
+}
+
+std::string cause_of(const Encounter& encounter, int step, const Vec3& change) {
+  const Touch& touch = encounter.touches[step];
+  if (fits(change, touch.gap * cross(touch.normal, encounter.exchanges[step].impulse))) {
+    return "fits gap n × J_t: friction acts on each body at its own surface, not at one shared point";
+  }
+  if (fits(change, dot(change, touch.normal) * touch.normal))
+    return "fits unequal twist: all of the change is about the normal";
+  return "";
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  const std::vector<Frame>& states = runs[0].states;
+  if (!std::ranges::all_of(scene.bodies, is_dynamic) || !scene.loads.empty() || scales_masses(scene)) {
+    return undecided("not all bodies are free of supports, loads and scaled masses");
+  }
+  const Magnitudes sizes = magnitudes(scene, runs[0]);
+  Findings findings(judging, runs[0]);
+  double terms = 0;
+  for (int step = 0; step < scene.world.steps; ++step) {
+    const Balance sums = balance(scene, states[step], states[step + 1], sizes, judging);
+    terms = std::max(terms, sums.terms);
+    const double allowance = rounding(judging, terms) + sums.slack;
+    findings.equal(momentum, step + 1, sums.after, sums.before, allowance);
+    findings.reach_if_sharp("contact", allowance, sums.exchanged);
+  }
+  findings.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
+  const std::optional<Encounter> encounter =
+      judging.describe ? read_encounter(scene, runs[0], judging) : std::nullopt;
+  if (!encounter) return findings.result(scene.world.friction);
+  Measure result = described(findings, *encounter, judging, scene.world.friction);
+  if (wants_diagnosis(result, judging) && result.step <= encounter->steps()) {
+    const Balance sums = balance(scene, states[result.step - 1], states[result.step], sizes, judging);
+    result.cause = cause_of(*encounter, result.step - 1, sums.after - sums.before);
+  }
+  return result;
+}
+
+}  // namespace
+
+Law total_angular_momentum_law() {
+  return {
+      .name = "total-angular-momentum",
+      .statement = "free bodies keep their total angular momentum through contact",
+      .conditions =
+          "All bodies are dynamic, without loads. The total is taken at the old or the new positions, "
+          "whichever the engine keeps better.",
+      .allowance =
+          "Exact, step by step, for isotropic inertia; otherwise also the tumbling slack. If bodies moved "
+          "other than by their velocities, also the overlap × their momentum about the centre of mass.",
+      .driver = "friction coefficient",
+      .regimes = {"contact"},
+      .generate = draw_free_collision,
+      .measure = measure,
+      .explore = explore_free_bodies};
+}
+
+}  // namespace slipcheck

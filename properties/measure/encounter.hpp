@@ -1,0 +1,80 @@
+#pragma once
+
+// A run of one body against one support, read as contact quantities from the body states alone.
+// The support is a plane, the +z face of a box, or a ball against a ball; it may move or be dynamic.
+
+#include "properties/measure/allowance.hpp"
+#include "properties/measure/findings.hpp"
+#include "properties/measure/mechanics.hpp"
+
+namespace slipcheck {
+
+// The contact in one frame.
+struct Touch {
+  Vec3 normal;          // from the support to the body
+  double gap = 0;       // m
+  Vec3 point;           // the body's lowest point; the middle of an edge or face that lies flat
+  int points = 0;       // how many corners or ends share that height
+  double next_gap = 0;  // m: of the lowest of the other corners or ends
+  Vec3 velocity;        // of the body at `point`, relative to the support
+
+  double approach() const { return -dot(velocity, normal); }
+  Vec3 slip() const { return tangential(velocity, normal); }
+};
+
+// What the contact gave the body in one step, in the frame of the step's first Touch.
+struct Exchange {
+  Vec3 impulse;       // N s
+  double normal = 0;  // its part along the normal
+  Vec3 friction;      // the rest
+  Vec3 couple;        // N m s, about the body's centre
+  double blur = 0;    // rad: how far a sound engine's normal may be from ours
+  double noise = 0;   // N s: what rounding and blur may add to any part of the impulse
+
+  bool pushes() const { return normal > 2 * noise; }
+};
+
+struct Encounter {
+  const Scene& scene;
+  const Trajectory& run;
+  int body_index = 0;
+  int support_index = 0;
+  double friction = 0;
+  double restitution = 0;
+  Magnitudes sizes;
+  std::vector<Touch> touches;       // up to the last frame in which the body is over the support's face
+  std::vector<Exchange> exchanges;  // one fewer
+
+  const Body& body() const { return scene.bodies[body_index]; }
+  const Body& support() const { return scene.bodies[support_index]; }
+  const BodyState& state(int frame) const { return run.states[frame][body_index]; }
+  const BodyState& support_state(int frame) const { return run.states[frame][support_index]; }
+  int steps() const { return static_cast<int>(exchanges.size()); }
+  double dt() const { return scene.world.dt; }
+  bool is_ball() const { return body().shape == Shape::sphere; }
+
+  // Whether the support is flat, is not dynamic and does not turn.
+  bool on_floor() const;
+  // The acceleration that gravity and loads give the body relative to the support.
+  Vec3 pull(int step) const;
+  // The first step with a normal impulse, or steps() if there is none.
+  int first_push() const;
+  // The larger of the body's angular speeds at the two ends of a step.
+  double spin(int step) const;
+};
+
+// Nothing, unless the scene is one body and one support with their true masses.
+std::optional<Encounter> read_encounter(const Scene& scene, const Trajectory& run, const Judging& judging);
+
+// The reason that a law gives when read_encounter finds nothing.
+constexpr const char* not_an_encounter =
+    "the scene is not one body against a plane, a box's top face or a ball";
+
+// Counts a step's regimes: open, speculative or overlapping; impact; stick or slip; the point count.
+void reach_contact_regimes(Findings& findings, const Encounter& encounter, int step);
+
+// The result of `findings`, with the contact at its worst step put into words if that is wanted.
+Measure described(const Findings& findings, const Encounter& encounter, const Judging& judging, double driver,
+                  const char* if_empty = "no step met the law's conditions");
+
+}  // namespace slipcheck

@@ -1,0 +1,49 @@
+#pragma once
+
+// A box or ball that starts lying on a floor, pressed down by a steady force.
+
+#include "properties/measure/encounter.hpp"
+
+namespace slipcheck {
+
+struct Footing {
+  Vec3 normal;
+  double pressing = 0;  // m/s²: the applied acceleration into the floor
+  Vec3 sideways;        // m/s²: and along it
+  Vec3 velocity;        // of the centre at the start, relative to the floor
+  Vec3 slip;            // of the point below the centre at the start
+  double spin = 0;      // rad/s about the normal at the start
+  double height = 0;    // m: of the centre
+  // The half widths of a box's face, as vectors in the body frame. Zero for a ball.
+  std::array<Vec3, 2> face{};
+  // m: how far the forces move a body in one step, which is how far an engine that makes contacts
+  // only on overlap lets it drop or tip before it holds it.
+  double settling = 0;
+
+  double corner_radius() const { return norm(face[0] + face[1]); }
+};
+
+// Nothing, unless there is no bounce, a box is flat, not turning over and too low for friction to tip
+// it, and a ball's inertia is isotropic.
+std::optional<Footing> read_footing(const Encounter& encounter);
+
+constexpr const char* no_footing =
+    "the scene is not a ball, or a box within its tipping limit, lying on a floor without restitution";
+
+// Whether `value` is zero but for the rounding of a scene whose terms have size `scale`.
+inline bool is_negligible(double value, double scale) { return std::abs(value) <= 1e-9 * scale; }
+
+// The velocity, relative to the floor, of the point of the body that is below its centre.
+Vec3 slip_below_centre(const Encounter& encounter, const Footing& footing, int frame);
+
+// The slope of the least-squares line through the running totals of `effect` against the running totals
+// of the normal impulse, over the first `steps` steps. The first step is left to settling. Against the
+// normal impulse, not time, a contact that flickers changes nothing.
+struct ImpulseRate {
+  double slope = 0;
+  double normal_total = 0;  // N s
+};
+ImpulseRate rate_per_normal_impulse(const Encounter& encounter, int steps,
+                                    const std::function<double(const Exchange&)>& effect);
+
+}  // namespace slipcheck

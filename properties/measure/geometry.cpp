@@ -1,0 +1,112 @@
+#include "properties/measure/geometry.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "properties/measure/mechanics.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+// Every solid is a box, its core, grown by its radius. A ball's core is a point, a capsule's a segment.
+Vec3 core_of(const Body& body) {
+  return body.shape == Shape::box ? body.half_extents : Vec3{0, 0, body.half_length};
+}
+
+double core_extent(const Vec3& core, const Vec3& axis) {
+  return core.x * std::abs(axis.x) + core.y * std::abs(axis.y) + core.z * std::abs(axis.z);
+}
+
+// From the nearest point of a core at the origin to `point`.
+Vec3 beyond_core(const Vec3& core, const Vec3& point) {
+  return point - Vec3{std::clamp(point.x, -core.x, core.x), std::clamp(point.y, -core.y, core.y),
+                      std::clamp(point.z, -core.z, core.z)};
+}
+
+// The squared distance is convex along the segment, so bisection on its slope finds the least.
+double distance_to_segment(const Vec3& core, const Vec3& middle, const Vec3& half) {
+  double low = -1;
+  double high = 1;
+  for (int bit = 0; bit < std::numeric_limits<double>::digits && half != Vec3{}; ++bit) {
+    const double t = (low + high) / 2;
+    (dot(beyond_core(core, middle + t * half), half) > 0 ? high : low) = t;
+  }
+  return norm(beyond_core(core, middle + (low + high) / 2 * half));
+}
+
+// The widest separation of two cores over their face normals and the crossings of their edges.
+double separation(const Vec3& core_a, const Vec3& core_b, const Vec3& offset, const Quat& turn) {
+  double widest = -std::numeric_limits<double>::infinity();
+  const auto try_axis = [&](const Vec3& along) {
+    constexpr double parallel = 1e-9;
+    if (norm(along) < parallel) return;
+    const Vec3 axis = direction(along);
+    widest = std::max(widest, std::abs(dot(offset, axis)) - core_extent(core_a, axis) -
+                                  core_extent(core_b, rotate(inverse(turn), axis)));
+  };
+  for (const Vec3& axis : axes) {
+    const Vec3 turned = rotate(turn, axis);
+    try_axis(axis);
+    try_axis(turned);
+    for (const Vec3& other : axes) try_axis(cross(other, turned));
+  }
+  return widest;
+}
+
+}  // namespace
+
+double extent_along(const Body& body, const Quat& orientation, const Vec3& axis) {
+  return core_extent(core_of(body), rotate(inverse(orientation), axis)) + body.radius;
+}
+
+double gap_between(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b) {
+  if (a.shape == Shape::plane) {
+    const Vec3 normal = rotate(at_a.orientation, unit_z);
+    return dot(at_b.position - at_a.position, normal) - extent_along(b, at_b.orientation, normal);
+  }
+  if (b.shape == Shape::plane || b.shape < a.shape) return gap_between(b, at_b, a, at_a);
+
+  const Vec3 offset = rotate(inverse(at_a.orientation), at_b.position - at_a.position);
+  const Quat turn = inverse(at_a.orientation) * at_b.orientation;
+  if (b.shape != Shape::box) {
+    const double distance = distance_to_segment(core_of(a), offset, rotate(turn, core_of(b)));
+    if (distance > 1e-12 * b.radius) return distance - a.radius - b.radius;
+  }
+  return separation(core_of(a), core_of(b), offset, turn) - a.radius - b.radius;
+}
+
+double least_gap(const Scene& scene, const Frame& frame, double beyond) {
+  double least = beyond;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Body& a = scene.bodies[i];
+      const Body& b = scene.bodies[j];
+      if (!is_dynamic(a) && !is_dynamic(b)) continue;
+      const bool bounded = a.shape != Shape::plane && b.shape != Shape::plane;
+      if (bounded && norm(frame[i].position - frame[j].position) - outer_radius(a) - outer_radius(b) > least)
+        continue;
+      least = std::min(least, gap_between(a, frame[i], b, frame[j]));
+    }
+  }
+  return least;
+}
+
+std::vector<Vec3> low_points(const Body& body, const BodyState& state, const Vec3& normal) {
+  const Vec3 core = core_of(body);
+  std::vector<Vec3> points;
+  points.reserve(body.shape == Shape::box ? 8 : 2);
+  points.push_back(state.position - body.radius * normal);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (core[axis] == 0) continue;
+    const Vec3 half = core[axis] * rotate(state.orientation, axes.at(axis));
+    for (std::size_t i = 0, count = points.size(); i < count; ++i) {
+      points.push_back(points[i] + half);
+      points[i] -= half;
+    }
+  }
+  return points;
+}
+
+}  // namespace slipcheck

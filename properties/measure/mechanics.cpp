@@ -1,0 +1,112 @@
+#include "properties/measure/mechanics.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace slipcheck {
+namespace {
+
+const PairOverride* override_between(const Scene& scene, int a, int b) {
+  for (const PairOverride& pair : scene.pairs) {
+    if (pair.bodies == std::array{a, b} || pair.bodies == std::array{b, a}) return &pair;
+  }
+  return nullptr;
+}
+
+double largest(const Vec3& v) { return std::max({v.x, v.y, v.z}); }
+double smallest(const Vec3& v) { return std::min({v.x, v.y, v.z}); }
+
+}  // namespace
+
+double outer_radius(const Body& body) {
+  return body.shape == Shape::box ? norm(body.half_extents) : body.radius + body.half_length;
+}
+
+double inner_radius(const Body& body) {
+  return body.shape == Shape::box ? smallest(body.half_extents) : body.radius;
+}
+
+Vec3 spin_momentum(const Body& body, const BodyState& state) {
+  const Vec3 spin = rotate(inverse(state.orientation), state.angular_velocity);
+  const Vec3& moments = body.inertia;
+  return rotate(state.orientation, {moments.x * spin.x, moments.y * spin.y, moments.z * spin.z});
+}
+
+Vec3 spin_from(const Body& body, const BodyState& state, const Vec3& angular_impulse) {
+  const Vec3 local = rotate(inverse(state.orientation), angular_impulse);
+  const Vec3& moments = body.inertia;
+  return rotate(state.orientation, {local.x / moments.x, local.y / moments.y, local.z / moments.z});
+}
+
+Vec3 point_response(const Body& body, const BodyState& state, const Vec3& point, const Vec3& impulse) {
+  if (!is_dynamic(body)) return {};
+  const Vec3 arm = point - state.position;
+  return impulse / body.mass + cross(spin_from(body, state, cross(arm, impulse)), arm);
+}
+
+double kinetic_energy(const Body& body, const BodyState& state) {
+  return (body.mass * dot(state.velocity, state.velocity) +
+          dot(state.angular_velocity, spin_momentum(body, state))) /
+         2;
+}
+
+double inertia_spread(const Body& body) { return largest(body.inertia) - smallest(body.inertia); }
+double inertia_ratio(const Body& body) { return largest(body.inertia) / smallest(body.inertia); }
+
+Wrench applied(const Scene& scene, int body, int step) {
+  Wrench total{scene.bodies[body].mass * scene.world.gravity, {}};
+  for (const Load& load : scene.loads) {
+    if (load.body != body || step < load.from_step || step >= load.to_step) continue;
+    total.force += load.force;
+    total.torque += load.torque;
+  }
+  return total;
+}
+
+bool has_steady_forces(const Scene& scene) {
+  return std::ranges::all_of(scene.loads, [&](const Load& load) {
+    return load.from_step == 0 && load.to_step >= scene.world.steps && load.torque == Vec3{};
+  });
+}
+
+double friction_between(const Scene& scene, int a, int b) {
+  const PairOverride* pair = override_between(scene, a, b);
+  return pair != nullptr ? pair->friction.value_or(scene.world.friction) : scene.world.friction;
+}
+
+double restitution_between(const Scene& scene, int a, int b) {
+  const PairOverride* pair = override_between(scene, a, b);
+  return pair != nullptr ? pair->restitution.value_or(scene.world.restitution) : scene.world.restitution;
+}
+
+bool scales_masses(const Scene& scene) {
+  constexpr std::array<double, 2> unscaled{1, 1};
+  return std::ranges::any_of(scene.pairs, [&](const PairOverride& pair) {
+    return pair.inverse_mass_scale != unscaled || pair.inverse_inertia_scale != unscaled;
+  });
+}
+
+double mass_ratio(const Scene& scene) {
+  double heaviest = 0;
+  double lightest = std::numeric_limits<double>::infinity();
+  for (const Body& body : scene.bodies) {
+    if (!is_dynamic(body)) continue;
+    heaviest = std::max(heaviest, body.mass);
+    lightest = std::min(lightest, body.mass);
+  }
+  return heaviest / lightest;
+}
+
+BodyState coasted(const BodyState& state, double time) {
+  return {state.position + time * state.velocity, rotation(time * state.angular_velocity) * state.orientation,
+          state.velocity, state.angular_velocity};
+}
+
+Frame first_frame(const Scene& scene) {
+  Frame frame;
+  frame.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) frame.push_back(body.start);
+  return frame;
+}
+
+}  // namespace slipcheck

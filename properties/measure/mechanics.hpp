@@ -1,0 +1,70 @@
+#pragma once
+
+// Textbook quantities of one body, from its state alone.
+
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck {
+
+constexpr Vec3 unit_z{0, 0, 1};
+
+struct Wrench {
+  Vec3 force;
+  Vec3 torque;
+};
+
+inline bool is_dynamic(const Body& body) { return body.motion == Motion::dynamic; }
+
+// The part of `v` at right angles to the unit vector `normal`.
+inline Vec3 tangential(const Vec3& v, const Vec3& normal) { return v - dot(v, normal) * normal; }
+
+inline Vec3 point_velocity(const BodyState& state, const Vec3& point) {
+  return state.velocity + cross(state.angular_velocity, point - state.position);
+}
+
+// From the centre to the furthest and to the nearest point of the surface. Both are 0 for a plane.
+double outer_radius(const Body& body);
+double inner_radius(const Body& body);
+
+// Angular momentum about the body's own centre, and the spin that an angular impulse adds.
+Vec3 spin_momentum(const Body& body, const BodyState& state);
+Vec3 spin_from(const Body& body, const BodyState& state, const Vec3& angular_impulse);
+
+// The change of a point's velocity that an impulse there causes; zero unless the body is dynamic.
+Vec3 point_response(const Body& body, const BodyState& state, const Vec3& point, const Vec3& impulse);
+
+double kinetic_energy(const Body& body, const BodyState& state);
+
+// The largest principal moment less the smallest, and over the smallest.
+double inertia_spread(const Body& body);
+double inertia_ratio(const Body& body);
+
+// Whether the three moments are equal, but for rounding.
+inline bool is_isotropic(const Body& body) { return inertia_ratio(body) < 1 + 1e-12; }
+
+// How much faster friction changes the slip than the centre's speed: 1 + m R² / I for a ball, else 1.
+inline double slip_gain(const Body& body) {
+  return body.shape == Shape::sphere ? 1 + body.mass * body.radius * body.radius / body.inertia.x : 1;
+}
+
+// Weight and loads on a dynamic body during a step.
+Wrench applied(const Scene& scene, int body, int step);
+
+// Whether every load acts throughout the run, and without torque.
+bool has_steady_forces(const Scene& scene);
+
+double friction_between(const Scene& scene, int a, int b);
+double restitution_between(const Scene& scene, int a, int b);
+
+// Whether a pair override scales a mass or inertia, which gives up action and reaction on purpose.
+bool scales_masses(const Scene& scene);
+
+// The heaviest dynamic body over the lightest.
+double mass_ratio(const Scene& scene);
+
+// Where a body would be after `time` at its present velocities.
+BodyState coasted(const BodyState& state, double time);
+
+Frame first_frame(const Scene& scene);
+
+}  // namespace slipcheck

@@ -1,0 +1,67 @@
+#include "properties/measure/one_answer.hpp"
+
+#include <algorithm>
+
+#include "properties/measure/footing.hpp"
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+// Without friction or restitution the velocities minimise a convex function, and balls leave no choice
+// of manifold.
+bool is_frictionless_balls(const Scene& scene) {
+  const auto simple = [](const Body& body) {
+    return body.shape == Shape::sphere || body.shape == Shape::plane;
+  };
+  return scene.world.friction == 0 && scene.world.spinning_friction == 0 && scene.world.restitution == 0 &&
+         scene.pairs.empty() && std::ranges::all_of(scene.bodies, simple);
+}
+
+// One point has one answer while friction cannot outweigh the normal impulse in the normal row.
+bool is_below_jamming(const Encounter& encounter, int step) {
+  const Touch& touch = encounter.touches[step];
+  const Vec3 response =
+      point_response(encounter.body(), encounter.state(step), touch.point, touch.normal) +
+      point_response(encounter.support(), encounter.support_state(step), touch.point, touch.normal);
+  return encounter.friction * norm(tangential(response, touch.normal)) < dot(response, touch.normal) / 2;
+}
+
+bool only_slides_or_spins(const Encounter& encounter) {
+  const std::optional<Footing> footing = read_footing(encounter);
+  if (!footing) return false;
+  const bool slides = !is_negligible(norm(footing->velocity) + encounter.dt() * norm(footing->sideways),
+                                     encounter.sizes.speed);
+  return !slides || footing->spin == 0;
+}
+
+int unique_steps(const Encounter& encounter) {
+  const bool centred = encounter.support().shape != Shape::box || !is_dynamic(encounter.support());
+  if ((encounter.is_ball() && centred) || only_slides_or_spins(encounter)) return encounter.steps();
+  const int impact = encounter.first_push();
+  if (impact == encounter.steps()) return impact;
+  const Touch& touch = encounter.touches[impact];
+  const bool alone = touch.points == 1 && touch.next_gap > 2 * encounter.dt() * encounter.sizes.speed;
+  return alone && is_below_jamming(encounter, impact) ? impact + 1 : impact;
+}
+
+}  // namespace
+
+Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, const Judging& judging,
+                                 bool any_slop) {
+  Uniqueness unique;
+  if (is_frictionless_balls(scene)) {
+    unique.steps = scene.world.steps;
+  } else if (const std::optional<Encounter> encounter = read_encounter(scene, run, judging)) {
+    unique.steps = unique_steps(*encounter);
+  }
+  const double seated = norm(scene.world.gravity) * scene.world.dt * scene.world.dt / 4;
+  for (int step = 0; any_slop && step < unique.steps; ++step) {
+    const double depth = -least_gap(scene, run.states[step], 0);
+    unique.overlap = std::max({unique.overlap, depth, -least_gap(scene, run.states[step + 1], 0)});
+    if (depth > seated && step > 0) unique.steps = step + 1;
+  }
+  return unique;
+}
+
+}  // namespace slipcheck

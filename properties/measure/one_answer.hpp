@@ -1,0 +1,17 @@
+#pragma once
+
+#include "properties/measure/encounter.hpp"
+
+namespace slipcheck {
+
+struct Uniqueness {
+  int steps = 0;       // for how many steps the contact law allows only one trajectory
+  double overlap = 0;  // m: by how much positions may differ meanwhile
+};
+
+// Engines leave an overlap of their own choosing, often a fixed length. With `any_slop`, that choice
+// counts among the right answers: the run is unique only until an overlap could move the next impact.
+Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, const Judging& judging,
+                                 bool any_slop);
+
+}  // namespace slipcheck
