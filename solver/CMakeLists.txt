@@ -1,0 +1,19 @@
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+slipcheck_library(solver
+  SOURCES batch.cpp body.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp record.cpp
+    schedule.cpp workers.cpp
+    collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
+    collision/closest.cpp collision/collide.cpp collision/outline.cpp
+    direct/equations.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp direct/problem.cpp
+    kernel/kernel.cpp models/momentum_cap.cpp models/restitution.cpp
+  LINK slipcheck_scene hwy::hwy TBB::tbb)
+set_source_files_properties(float_engine.cpp PROPERTIES
+  COMPILE_DEFINITIONS SLIPCHECK_VERSION="${slipcheck_VERSION}")
+
+# The kernel is built for true scalars, SSE4, AVX2, AVX-512 and NEON. Its bundles hold vectors, which rules
+# out the targets whose vectors have no fixed size.
+set_source_files_properties(kernel/kernel.cpp PROPERTIES COMPILE_DEFINITIONS
+  "HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set_source_files_properties(direct/island.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_SCALAR)

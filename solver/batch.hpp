@@ -1,0 +1,59 @@
+#pragma once
+
+// Scenes that are stepped together. They share arrays and kernel lanes but never a number, so each gets
+// the same bits as it would alone.
+
+#include <span>
+#include <vector>
+
+#include "slipcheck/model.hpp"
+#include "solver/body.hpp"
+#include "solver/collision/broad_phase.hpp"
+#include "solver/manifold.hpp"
+
+namespace slipcheck::solver {
+
+template <class Real>
+struct SceneState {
+  const Scene* scene = nullptr;
+  int step = 0;
+  double residual = 0;  // of the latest step
+
+  int first_body = 0;  // in the batch
+  std::span<RigidBody> bodies;
+  std::vector<const PairOverride*> overrides;  // sorted by their two bodies
+  bool has_restitution = false;
+
+  BroadPhase broad_phase;
+  std::vector<Manifold<Real>> manifolds;           // by the slot of a pair
+  std::size_t first_contact = 0, end_contact = 0;  // in the batch
+
+  const World& world() const { return scene->world; }
+};
+
+template <class Real>
+struct Batch {
+  ContactModel model;
+  std::vector<SceneState<Real>> scenes;
+  std::vector<SceneState<Real>*> running;  // those that the next step advances
+
+  // By body.
+  std::vector<RigidBody> bodies;
+  std::vector<BodyTerms<Real>> terms;
+  std::vector<Approach<Real>> approaches;
+  std::vector<Change<Real>> changes;
+
+  std::vector<Manifold<Real>*> contacts;  // of the latest step, by scene and then by pair
+
+  // Starts afresh with all of `sources` running. They must outlive the batch's use of them.
+  void load(std::span<const Scene* const> sources);
+
+  std::span<Manifold<Real>* const> contacts_of(const SceneState<Real>& scene) const {
+    return {contacts.data() + scene.first_contact, contacts.data() + scene.end_contact};
+  }
+};
+
+// The override for bodies first < second of a scene, or null.
+const PairOverride* find_override(std::span<const PairOverride* const> sorted, int first, int second);
+
+}  // namespace slipcheck::solver

@@ -1,0 +1,117 @@
+#pragma once
+
+// A stepper as an Engine. Small scenes are stepped many at a time, so that their manifolds fill the lanes.
+
+#include <numeric>
+#include <utility>
+
+#include "solver/record.hpp"
+#include "solver/stepper.hpp"
+
+namespace slipcheck::solver {
+
+EngineInfo float_engine_info(const ContactModel& model, Precision precision);
+
+template <class Real, class Policy = Faithful>
+class BatchEngine final : public Engine {
+ public:
+  BatchEngine(const ContactModel& model, const SolverOptions& options, Method<Real> method,
+              Policy policy = {})
+      : info_(float_engine_info(model, options.precision)),
+        stepper_(model, options, std::move(method), std::move(policy)) {}
+
+  EngineInfo info() const override { return info_; }
+
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    return std::move(run_batch({&scene, 1}, options).front());
+  }
+
+  std::vector<Outcome> run_batch(std::span<const Scene> scenes, const RunOptions& options) override {
+    // Enough to fill a few bundles of each colour, and few enough to stay in the cache.
+    constexpr std::size_t most_bodies = 256;
+    std::vector<Outcome> outcomes(scenes.size());
+    std::vector<std::size_t> order(scenes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return scenes[i].world.steps; });
+    for (auto next = order.begin(); next != order.end();) {
+      sources_.clear();
+      recordings_.clear();
+      for (std::size_t bodies = 0; next != order.end() && bodies < most_bodies; ++next) {
+        sources_.push_back(&scenes[*next]);
+        recordings_.push_back({&outcomes[*next].trajectory});
+        bodies += scenes[*next].bodies.size();
+      }
+      run_together(options);
+    }
+    return outcomes;
+  }
+
+ private:
+  struct Recording {
+    Trajectory* trajectory = nullptr;
+    int next_frame = 0;   // the step after which it is due
+    double residual = 0;  // the worst since the last frame
+    Frame before;         // kept only if the trajectory skips it and the impulses need it
+  };
+
+  void run_together(const RunOptions& options) {
+    Batch<Real>& batch = stepper_.batch();
+    batch.load(sources_);
+    for (const SceneState<Real>* scene : batch.running) begin_recording(*scene, options);
+    const auto has_ended = [](const SceneState<Real>* scene) { return scene->step >= scene->world().steps; };
+    for (std::erase_if(batch.running, has_ended); !batch.running.empty();
+         std::erase_if(batch.running, has_ended)) {
+      stepper_.step();
+      for (const SceneState<Real>* scene : batch.running) record_step(*scene, options);
+    }
+  }
+
+  Recording& recording_of(const SceneState<Real>& scene) {
+    return recordings_[&scene - stepper_.batch().scenes.data()];
+  }
+
+  void begin_recording(const SceneState<Real>& scene, const RunOptions& options) {
+    Recording& recording = recording_of(scene);
+    const std::size_t frames = std::max(scene.world().steps, 0) / std::max(options.every, 1) + 2;
+    recording.trajectory->states.reserve(frames);
+    recording.trajectory->residuals.reserve(frames);
+    if (options.contacts) recording.trajectory->contacts.reserve(frames);
+    record_frame(scene, options, recording);
+  }
+
+  static void record_frame(const SceneState<Real>& scene, const RunOptions& options, Recording& recording) {
+    recording.trajectory->states.push_back(frame_of(scene.bodies));
+    recording.next_frame =
+        scene.step + std::min(std::max(options.every, 1), scene.world().steps - scene.step);
+    recording.before.clear();
+  }
+
+  void record_step(const SceneState<Real>& scene, const RunOptions& options) {
+    Recording& recording = recording_of(scene);
+    Trajectory& trajectory = *recording.trajectory;
+    recording.residual = std::max(recording.residual, scene.residual);
+    if (options.contacts) record_impulses(scene, recording);
+    if (scene.step < recording.next_frame) return;
+    trajectory.residuals.push_back(std::exchange(recording.residual, 0));
+    record_frame(scene, options, recording);
+  }
+
+  // The impulses of all the steps between two frames are listed together.
+  void record_impulses(const SceneState<Real>& scene, Recording& recording) {
+    Trajectory& trajectory = *recording.trajectory;
+    if (recording.before.empty()) {
+      trajectory.contacts.push_back(impulses_of(stepper_.batch(), scene, trajectory.states.back()));
+    } else {
+      const std::vector<ContactImpulse> more = impulses_of(stepper_.batch(), scene, recording.before);
+      trajectory.contacts.back().insert(trajectory.contacts.back().end(), more.begin(), more.end());
+    }
+    if (scene.step < recording.next_frame) recording.before = frame_of(scene.bodies);
+  }
+
+  EngineInfo info_;
+  Stepper<Real, Policy> stepper_;
+  std::vector<const Scene*> sources_;
+  std::vector<Recording> recordings_;
+};
+
+}  // namespace slipcheck::solver

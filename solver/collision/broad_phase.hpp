@@ -1,0 +1,49 @@
+#pragma once
+
+// Keeps the list of the pairs of one scene that are near enough to be worth the narrow phase.
+
+#include <span>
+#include <vector>
+
+#include "solver/body.hpp"
+#include "solver/collision/bounds_tree.hpp"
+
+namespace slipcheck::solver {
+
+struct Pair {
+  int first = 0, second = 0;  // first < second, and at least one of them is dynamic
+  int slot = 0;               // the pair's own for as long as it is listed
+  bool touching = false;      // whether the slot holds a manifold from the latest step
+};
+
+class BroadPhase {
+ public:
+  void reset(std::span<const RigidBody> bodies);
+
+  // Afterwards the list holds every pair whose `bounds` overlap.
+  void update(std::span<const RigidBody> bodies);
+
+  // Sorted by their bodies, which fixes the order of solving.
+  std::span<Pair> pairs() { return pairs_; }
+  std::size_t slot_count() const { return slot_count_; }
+
+ private:
+  void find_moved(std::span<const RigidBody> bodies);
+  void find_neighbours(std::span<const RigidBody> bodies);
+  void merge_found();
+  bool near(std::span<const RigidBody> bodies, int first, int second) const;
+  int take_slot();
+
+  bool lists_all_ = false;
+  std::vector<Pair> pairs_, found_, merged_;
+  std::vector<int> free_slots_;
+  int slot_count_ = 0;
+
+  std::vector<int> planes_, bounded_, moved_;
+  std::vector<Bounds> roomy_;  // each body's bounds with room to move, so that few change in a step
+  std::vector<char> has_moved_;
+  BoundsTree tree_;
+  std::size_t moves_since_build_ = 0;
+};
+
+}  // namespace slipcheck::solver

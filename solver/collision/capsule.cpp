@@ -1,0 +1,161 @@
+// A capsule is a row of balls. It touches with the ball that is closest to the other shape and, where
+// it lies along that shape, with the balls at the two ends of the stretch that they share.
+
+#include "solver/collision/closest.hpp"
+#include "solver/collision/collide.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+// A manifold has one normal, so a ball joins only if its own is within 18 degrees of that.
+constexpr double shared_normal_cosine = 0.95;
+// Lines within 6 degrees of parallel lie along each other.
+constexpr double parallel_cosine = 0.995;
+// Lengths closer than this share of the radius count as equal.
+constexpr double tie = 1e-6;
+
+// A range of a segment's parameter.
+struct Stretch {
+  double low = -1, high = 1;
+
+  // Keeps the part where |start + t rate| <= limit.
+  void clip(double start, double rate, double limit) {
+    if (rate == 0) {
+      if (std::abs(start) > limit) high = -HUGE_VAL;
+      return;
+    }
+    low = std::max(low, (-sign_of(rate) * limit - start) / rate);
+    high = std::min(high, (sign_of(rate) * limit - start) / rate);
+  }
+  bool empty() const { return low > high; }
+};
+
+// The capsule `b` in the frame of `a`.
+class CapsuleTouch {
+ public:
+  CapsuleTouch(const Collider& a, const Collider& b, double margin, Touch& touch)
+      : a_(a),
+        b_(b),
+        margin_(margin),
+        touch_(touch),
+        segment_{to_local(a.axes, b.position - a.position), b.core.z * to_local(a.axes, b.axes[2])} {}
+
+  const Segment& segment() const { return segment_; }
+  bool lies_along(int axis) const { return std::abs(segment_.half[axis]) > parallel_cosine * b_.core.z; }
+
+  // The part of the segment that is level with the core of `a` along one axis, or above one face.
+  Stretch beside(int axis, Stretch stretch = {}) const {
+    stretch.clip(segment_.centre[axis], segment_.half[axis], a_.core[axis]);
+    return stretch;
+  }
+  Stretch above(int face) const { return beside((face + 1) % 3, beside((face + 2) % 3)); }
+
+  // `separation_at(t)` tells how the segment's point t lies to the core of `a`.
+  template <class SeparationAt>
+  void add_balls(double closest_t, const Separation& closest, const Stretch& shared,
+                 const SeparationAt& separation_at) {
+    touch_.normal = to_world(a_.axes, closest.normal);
+    bool has_closest = false;
+    if ((shared.high - shared.low) * b_.core.z > tie * b_.radius) {
+      int feature = 0;
+      for (const double t : {shared.low, shared.high}) {
+        const Separation end = separation_at(t);
+        ++feature;
+        if (dot(end.normal, closest.normal) < shared_normal_cosine) continue;
+        add_ball(t, end.distance, feature);
+        has_closest = has_closest || end.distance <= closest.distance + tie * b_.radius;
+      }
+    }
+    if (!has_closest) add_ball(closest_t, closest.distance, 0);
+  }
+
+ private:
+  void add_ball(double t, double distance, int feature) {
+    touch_.add_within(margin_, {t * b_.core.z * b_.axes[2] - b_.radius * touch_.normal,
+                                distance - a_.radius - b_.radius, feature});
+  }
+
+  const Collider& a_;
+  const Collider& b_;
+  double margin_;
+  Touch& touch_;
+  Segment segment_;
+};
+
+// For a segment that enters a box: the shortest way out, through a face or past an edge.
+struct WayOut {
+  Separation separation{{}, -HUGE_VAL};
+  int axis = 0;
+  bool past_edge = false;
+};
+
+WayOut shortest_way_out(const Segment& segment, const Vec3& box, double tolerance) {
+  WayOut best;
+  for (const bool past_edge : {false, true}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      Vec3 unit;
+      unit[axis] = 1;
+      Vec3 normal = past_edge ? direction(cross(unit, segment.half)) : unit;
+      if (normal == Vec3{}) continue;
+      normal = sign_of(dot(normal, segment.centre)) * normal;
+      const double distance =
+          dot(normal, segment.centre) - std::abs(dot(normal, segment.half)) - dot(absolute(normal), box);
+      if (distance > best.separation.distance + tolerance) best = {{normal, distance}, axis, past_edge};
+    }
+  }
+  return best;
+}
+
+void push_out_of_box(CapsuleTouch& capsule, const Vec3& box, double tolerance) {
+  const Segment& segment = capsule.segment();
+  const WayOut way = shortest_way_out(segment, box, tolerance);
+  const Vec3& normal = way.separation.normal;
+  const auto height_at = [&](double t) {
+    return Separation{normal, dot(normal, segment.at(t)) - dot(absolute(normal), box)};
+  };
+  if (way.past_edge) {
+    Segment edge{times(box, {sign_of(normal.x), sign_of(normal.y), sign_of(normal.z)}), {}};
+    edge.centre[way.axis] = 0;
+    edge.half[way.axis] = box[way.axis];
+    capsule.add_balls(closest_to_segment(segment, edge), way.separation, {0, 0}, height_at);
+    return;
+  }
+  const Stretch shared = capsule.above(way.axis);
+  const double lower_end = dot(normal, segment.half) > 0 ? shared.low : shared.high;
+  const double deepest = shared.empty() ? closest_to_box(segment, box) : lower_end;
+  capsule.add_balls(deepest, height_at(deepest), shared, height_at);
+}
+
+}  // namespace
+
+void collide_box_capsule(const Collider& box, const Collider& capsule, double margin, Touch& touch) {
+  CapsuleTouch found(box, capsule, margin, touch);
+  const auto separation_at = [&](double t) { return separation_from_box(found.segment().at(t), box.core); };
+  const double t = closest_to_box(found.segment(), box.core);
+  const Separation closest = separation_at(t);
+  if (closest.distance - capsule.radius > margin) return;
+  if (closest.distance <= tie * capsule.radius) {
+    push_out_of_box(found, box.core, tie * capsule.radius);
+    return;
+  }
+  const int face = dominant_axis(closest.normal);
+  const int along = dominant_axis(found.segment().half);
+  const bool on_edge = std::abs(closest.normal[face]) < parallel_cosine && found.lies_along(along);
+  found.add_balls(t, closest, on_edge ? found.beside(along) : found.above(face), separation_at);
+}
+
+void collide_capsules(const Collider& a, const Collider& b, double margin, Touch& touch) {
+  CapsuleTouch found(a, b, margin, touch);
+  const Segment& segment = found.segment();
+  // Where the axes meet, only a direction across both of them parts the capsules.
+  const Vec3 across = separation_along(cross({0, 0, 1}, segment.half), {1, 0, 0}).normal;
+  const auto separation_at = [&](double t) {
+    const Vec3 point = segment.at(t);
+    const Separation apart = separation_along(point - clamp_to_box(point, a.core), across);
+    return apart.distance > tie * b.radius ? apart : Separation{across, 0};
+  };
+  const double t = closest_to_segment(segment, {{}, a.core});
+  found.add_balls(t, separation_at(t), found.lies_along(2) ? found.beside(2) : Stretch{0, 0}, separation_at);
+}
+
+}  // namespace slipcheck::solver

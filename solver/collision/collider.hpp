@@ -1,0 +1,77 @@
+#pragma once
+
+// A shape at a pose. Geometry is evaluated in double at either precision, since a gap is the small
+// difference of large lengths.
+
+#include <algorithm>
+#include <array>
+
+#include "slipcheck/scene.hpp"
+
+namespace slipcheck::solver {
+
+constexpr Vec3 times(const Vec3& a, const Vec3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+inline Vec3 absolute(const Vec3& a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
+constexpr double largest(const Vec3& a) { return std::max(a.x, std::max(a.y, a.z)); }
+constexpr double sign_of(double x) { return x < 0 ? -1 : 1; }
+
+// The index of the component of greatest magnitude; the first of equals.
+inline int dominant_axis(const Vec3& a) {
+  const Vec3 size = absolute(a);
+  return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+}
+
+// A body's own x, y and z axes in the world frame.
+using Axes = std::array<Vec3, 3>;
+
+constexpr Vec3 to_local(const Axes& axes, const Vec3& v) {
+  return {dot(axes[0], v), dot(axes[1], v), dot(axes[2], v)};
+}
+constexpr Vec3 to_world(const Axes& axes, const Vec3& v) {
+  return v.x * axes[0] + v.y * axes[1] + v.z * axes[2];
+}
+
+// Orthonormal even when rounding has left `q` slightly off unit length.
+constexpr Axes axes_of(const Quat& q) {
+  const double s = 2 / (q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
+  return {{{1 - s * (q.y * q.y + q.z * q.z), s * (q.x * q.y + q.w * q.z), s * (q.x * q.z - q.w * q.y)},
+           {s * (q.x * q.y - q.w * q.z), 1 - s * (q.x * q.x + q.z * q.z), s * (q.y * q.z + q.w * q.x)},
+           {s * (q.x * q.z + q.w * q.y), s * (q.y * q.z - q.w * q.x), 1 - s * (q.x * q.x + q.y * q.y)}}};
+}
+
+// Every bounded shape is a box-shaped core grown by a radius: a sphere's core is a point, and a
+// capsule's is a segment along z.
+struct Collider {
+  Shape shape = Shape::sphere;
+  double radius = 0;
+  double size = 0;  // the radius or the smallest half extent; infinite for a plane
+  Vec3 core;        // half extents
+  Vec3 position;
+  Axes axes;
+};
+
+// An axis-aligned box.
+struct Bounds {
+  Vec3 low, high;
+};
+
+inline bool overlap(const Bounds& a, const Bounds& b) {
+  return std::max(largest(a.low - b.high), largest(b.low - a.high)) <= 0;
+}
+inline bool contains(const Bounds& outer, const Bounds& inner) {
+  return std::max(largest(outer.low - inner.low), largest(inner.high - outer.high)) <= 0;
+}
+inline Bounds merged(const Bounds& a, const Bounds& b) {
+  return {{std::min(a.low.x, b.low.x), std::min(a.low.y, b.low.y), std::min(a.low.z, b.low.z)},
+          {std::max(a.high.x, b.high.x), std::max(a.high.y, b.high.y), std::max(a.high.z, b.high.z)}};
+}
+
+// Holds everything within `margin` of the shape.
+inline Bounds bounds_of(const Collider& c, double margin) {
+  const double grown = c.shape == Shape::plane ? HUGE_VAL : c.radius + margin;
+  const Vec3 half = c.core.x * absolute(c.axes[0]) + c.core.y * absolute(c.axes[1]) +
+                    c.core.z * absolute(c.axes[2]) + Vec3{grown, grown, grown};
+  return {c.position - half, c.position + half};
+}
+
+}  // namespace slipcheck::solver

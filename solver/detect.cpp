@@ -1,0 +1,170 @@
+#include "solver/detect.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "solver/models/lever_arm.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+// The largest gap at which a point counts as a contact.
+double contact_margin(const ContactModel& model, const World& world, const RigidBody& a, const RigidBody& b) {
+  if (model.contact == NormalModel::soft) return -std::numeric_limits<double>::min();
+  if (model.detect == Detection::fixed) return world.speculative_distance;
+  double closing = world.dt * norm(b.velocity.linear - a.velocity.linear) + a.swing + b.swing;
+  if (a.collider.shape == Shape::plane && a.motion == Motion::kinematic) {
+    closing +=
+        world.dt * norm(a.velocity.angular) * (norm(b.collider.position - a.collider.position) + b.reach);
+  }
+  return world.speculative_distance + closing;
+}
+
+// Sets what stays the same for as long as bodies a and b of the scene touch.
+template <class Real>
+void begin_manifold(Manifold<Real>& manifold, const ContactModel& model, const SceneState<Real>& scene, int a,
+                    int b) {
+  constexpr double slop_share = 1e-3;
+  const World& world = scene.world();
+  const PairOverride plain;
+  const PairOverride* found = find_override(scene.overrides, std::min(a, b), std::max(a, b));
+  const PairOverride& values = found != nullptr ? *found : plain;
+
+  manifold = {};
+  manifold.a = scene.first_body + a;
+  manifold.b = scene.first_body + b;
+  manifold.restitution = static_cast<Real>(values.restitution.value_or(world.restitution));
+  PairTerms<Real>& pair = manifold.pair;
+  pair.friction = static_cast<Real>(values.friction.value_or(world.friction));
+  pair.spinning_friction =
+      model.spin == SpinModel::torsional ? static_cast<Real>(world.spinning_friction) : 0;
+  pair.dt = static_cast<Real>(world.dt);
+
+  double size = HUGE_VAL;
+  std::array<double, 2> inverse_mass{};
+  for (int side = 0; side < 2; ++side) {
+    const int index = side == 0 ? a : b;
+    const RigidBody& body = scene.bodies[index];
+    const int listed = values.bodies[0] == index ? 0 : 1;
+    manifold.moves[side] = body.is_dynamic();
+    pair.inverse_mass_scale[side] = static_cast<Real>(values.inverse_mass_scale[listed]);
+    pair.inverse_inertia_scale[side] = static_cast<Real>(values.inverse_inertia_scale[listed]);
+    inverse_mass[side] = body.inverse_mass * values.inverse_mass_scale[listed];
+    if (body.is_dynamic()) size = std::min(size, body.collider.size);
+  }
+  const std::array<double, 2> lever = lever_positions(model, inverse_mass[0], inverse_mass[1]);
+  pair.lever = {static_cast<Real>(lever[0]), static_cast<Real>(lever[1])};
+  pair.slop = static_cast<Real>(slop_share * size);
+}
+
+// Hands each old point's impulse to the new point with its feature, or else to the nearest one left.
+template <class Real>
+void carry_impulses(Manifold<Real>& manifold, const Touch& touch) {
+  const std::array<PointImpulse<Real>, max_points> old = manifold.impulses;
+  std::array<bool, max_points> given{};
+  std::array<bool, max_points> taken{};
+  manifold.impulses = {};
+  const auto hand_over = [&](int from, int to) {
+    manifold.impulses[to] = old[from];
+    given[from] = taken[to] = true;
+  };
+  for (int from = 0; from < manifold.count; ++from) {
+    for (int to = 0; to < touch.count && !given[from]; ++to) {
+      if (!taken[to] && touch.points[to].feature == manifold.features[from]) hand_over(from, to);
+    }
+  }
+  for (int from = 0; from < manifold.count; ++from) {
+    int nearest = -1;
+    double least = HUGE_VAL;
+    for (int to = 0; to < touch.count && !given[from]; ++to) {
+      const Vec3 apart = touch.points[to].arm - widen(manifold.points[from].arm);
+      if (taken[to] || dot(apart, apart) >= least) continue;
+      least = dot(apart, apart);
+      nearest = to;
+    }
+    if (nearest >= 0) hand_over(from, nearest);
+  }
+}
+
+template <class Real>
+void keep_impulses(Manifold<Real>& manifold, const Touch& touch) {
+  if (!manifold.warm_start) {
+    manifold.impulses = {};
+    manifold.twist_impulse = 0;
+    return;
+  }
+  bool same_points = manifold.count == touch.count;
+  for (int i = 0; i < touch.count; ++i) same_points &= manifold.features[i] == touch.points[i].feature;
+  if (!same_points) carry_impulses(manifold, touch);
+}
+
+template <class Real>
+void set_points(Manifold<Real>& manifold, const Touch& touch, const RigidBody& a, const RigidBody& b,
+                double per_dt) {
+  // A gap that the positions cannot resolve would be closed again in every step.
+  const double resolution = std::max(a.resolution, b.resolution);
+  double least_gap = 0;
+  manifold.count = touch.count;
+  manifold.pair.normal = narrow<Real>(touch.normal);
+  manifold.pair.offset = narrow<Real>(b.collider.position - a.collider.position);
+  for (int i = 0; i < touch.count; ++i) {
+    const TouchPoint& point = touch.points[i];
+    manifold.features[i] = point.feature;
+    manifold.points[i] = {narrow<Real>(point.arm), static_cast<Real>(point.gap)};
+    manifold.pair.target[i] = static_cast<Real>(point.gap > resolution ? -point.gap * per_dt : 0);
+    least_gap = std::min(least_gap, point.gap);
+  }
+  manifold.overlaps = -least_gap > manifold.pair.slop + resolution;
+  manifold.warm_start = true;
+}
+
+template <class Real>
+void update_pair(const ContactModel& model, SceneState<Real>& scene, Pair& pair, double per_dt,
+                 Touch& touch) {
+  const bool was_touching = std::exchange(pair.touching, false);
+  int a = pair.first;
+  int b = pair.second;
+  if (!overlap(scene.bodies[a].bounds, scene.bodies[b].bounds)) return;
+  if (collision_rank(scene.bodies[a].collider.shape) > collision_rank(scene.bodies[b].collider.shape)) {
+    std::swap(a, b);
+  }
+  const RigidBody& body_a = scene.bodies[a];
+  const RigidBody& body_b = scene.bodies[b];
+  collide(body_a.collider, body_b.collider, contact_margin(model, scene.world(), body_a, body_b), touch);
+  if (touch.count == 0) return;
+
+  pair.touching = true;
+  Manifold<Real>& manifold = scene.manifolds[pair.slot];
+  if (was_touching) {
+    keep_impulses(manifold, touch);
+  } else {
+    begin_manifold(manifold, model, scene, a, b);
+  }
+  set_points(manifold, touch, body_a, body_b, per_dt);
+}
+
+}  // namespace
+
+template <class Real>
+void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
+  constexpr std::size_t least_to_share = 256;
+  scene.broad_phase.update(scene.bodies);
+  if (scene.manifolds.size() < scene.broad_phase.slot_count())
+    scene.manifolds.resize(scene.broad_phase.slot_count());
+  const std::span<Pair> pairs = scene.broad_phase.pairs();
+  const double per_dt = 1 / scene.world().dt;
+  workers.for_ranges(0, pairs.size(), least_to_share, [&](std::size_t first, std::size_t end) {
+    Touch touch;
+    for (std::size_t i = first; i < end; ++i) update_pair(batch.model, scene, pairs[i], per_dt, touch);
+  });
+  scene.first_contact = batch.contacts.size();
+  for (const Pair& pair : pairs) {
+    if (pair.touching) batch.contacts.push_back(&scene.manifolds[pair.slot]);
+  }
+  scene.end_contact = batch.contacts.size();
+}
+
+template void detect_contacts(Batch<float>&, SceneState<float>&, Workers&);
+template void detect_contacts(Batch<double>&, SceneState<double>&, Workers&);
+
+}  // namespace slipcheck::solver

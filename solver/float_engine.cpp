@@ -1,0 +1,90 @@
+// The public entry points of the float solver.
+
+#include <fmt/core.h>
+
+#include "scene/validate.hpp"
+#include "slipcheck/error.hpp"
+#include "solver/batch_engine.hpp"
+
+namespace slipcheck {
+namespace solver {
+namespace {
+
+void check_settings(const ContactModel& model, const SolverOptions& options) {
+  validate(model);
+  if (options.iterations < 0) {
+    throw InputError(fmt::format("iterations must be auto or a positive count, not {}", options.iterations));
+  }
+  if (options.threads < 1)
+    throw InputError(fmt::format("threads must be at least 1, not {}", options.threads));
+}
+
+template <class Real>
+class FloatSimulation final : public Simulation {
+ public:
+  FloatSimulation(Scene scene, const ContactModel& model, const SolverOptions& options)
+      : scene_(std::move(scene)),
+        options_(options),
+        stepper_(model, options, method_for<Real>(model, options)) {
+    stepper_.batch().load(std::array<const Scene*, 1>{&scene_});
+  }
+
+  double step() override {
+    stepper_.step();
+    return stepper_.batch().scenes[0].residual;
+  }
+
+  Frame states() const override { return frame_of(stepper_.batch().bodies); }
+
+  void set_model(const ContactModel& model) override {
+    validate(model);
+    stepper_.set_model(model, method_for<Real>(model, options_));
+  }
+
+ private:
+  Scene scene_;
+  SolverOptions options_;
+  Stepper<Real> stepper_;
+};
+
+template <class Real>
+std::unique_ptr<Engine> make_engine(const ContactModel& model, const SolverOptions& options) {
+  return std::make_unique<BatchEngine<Real>>(model, options, method_for<Real>(model, options));
+}
+
+}  // namespace
+
+EngineInfo float_engine_info(const ContactModel& model, Precision precision) {
+  EngineInfo info{"float", SLIPCHECK_VERSION, precision};
+  constexpr std::array shapes{Shape::box, Shape::capsule, Shape::plane, Shape::sphere};
+  for (const Shape a : shapes) {
+    for (const Shape b : shapes) {
+      if (a < b || (a == b && a != Shape::plane)) info.pairs.push_back(pair_name(a, b));
+    }
+  }
+  info.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling"};
+  // Soft contact has neither a coefficient of restitution nor a twist row.
+  if (model.contact == NormalModel::rigid)
+    info.features.insert(info.features.end(), {"restitution", "spinning_friction"});
+  return info;
+}
+
+}  // namespace solver
+
+std::unique_ptr<Engine> make_float_engine(const ContactModel& model, const SolverOptions& options) {
+  solver::check_settings(model, options);
+  return options.precision == Precision::float32 ? solver::make_engine<float>(model, options)
+                                                 : solver::make_engine<double>(model, options);
+}
+
+std::unique_ptr<Simulation> make_float_simulation(const Scene& scene, const ContactModel& model,
+                                                  const SolverOptions& options) {
+  solver::check_settings(model, options);
+  validate(scene);
+  if (options.precision == Precision::float32) {
+    return std::make_unique<solver::FloatSimulation<float>>(scene, model, options);
+  }
+  return std::make_unique<solver::FloatSimulation<double>>(scene, model, options);
+}
+
+}  // namespace slipcheck

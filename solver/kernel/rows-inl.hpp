@@ -1,0 +1,177 @@
+// The rows of a bundle's manifolds, and one visit to them during a sweep.
+
+#if defined(SLIPCHECK_ROWS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLIPCHECK_ROWS_INL
+#undef SLIPCHECK_ROWS_INL
+#else
+#define SLIPCHECK_ROWS_INL
+#endif
+
+#include "solver/kernel/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace slipcheck::solver::HWY_NAMESPACE {
+
+// What a row acts along: an axis of the contact frame, or a turn about the normal.
+enum Along { along_t1, along_t2, along_normal, about_normal };
+
+// One scalar constraint. Its velocity u is `bias` plus what the bodies' changes add.
+template <class V>
+struct Row {
+  Triple<V> spin_a, spin_b;  // the angular Jacobians, in the units of Change::spin
+  V bias;                    // u without impulses, less its target
+  V step;                    // impulse per unit of u; zero for a point that the lane lacks
+  V weight;                  // turns a change of impulse into m/s
+  V impulse;
+};
+
+template <class V>
+struct PointRows {
+  Row<V> normal;
+  std::array<Row<V>, 2> tangent;
+  V twist_arm;  // m: the twist impulse is at most the sum of this times the normal impulse
+  V clearance;  // m: the bias of the normal row in overlap removal
+};
+
+// Soft contact's addition to a point. `softness` adds that multiple of a row's impulse to its u.
+template <class V>
+struct SoftRows {
+  V softness, tangent_softness;
+  std::array<Row<V>, 4> edges;
+};
+
+template <class V>
+struct Rows {
+  int count;       // of the lane with the most points
+  bool has_twist;  // in any lane
+  Basis<V> frame;  // t1, t2, n
+  std::array<V, 2> inverse_mass, inertia_scale;
+  V friction;
+  V points;  // how many each lane has
+  std::array<PointRows<V>, max_points> point;
+  Row<V> twist;
+  std::array<SoftRows<V>, max_points> soft;
+};
+
+// Holds both bodies' changes in registers while a manifold's rows are solved in turn.
+template <class V>
+class Visit {
+ public:
+  HWY_INLINE Visit(const Rows<V>& rows, const Change<V>& a, const Change<V>& b, MaskOf<V> active)
+      : rows_(rows), a_(a), b_(b), active_(active), mobility_(rows.inverse_mass[0] + rows.inverse_mass[1]) {
+    const Triple<V> relative = components(rows.frame, b.linear - a.linear);
+    linear_ = {relative.x, relative.y, relative.z};
+    pushed_ = {zero<V>(), zero<V>(), zero<V>()};
+    violation_ = zero<V>();
+  }
+
+  HWY_INLINE V velocity(const Row<V>& row, Along along) const {
+    const V linear = along == about_normal ? row.bias : row.bias + linear_[along];
+    return linear + (dot(row.spin_a, a_.spin) + dot(row.spin_b, b_.spin));
+  }
+
+  // For a row along any direction of the contact frame.
+  HWY_INLINE V velocity(const Row<V>& row, const Triple<V>& along) const {
+    return velocity(row, about_normal) + dot(along, Triple<V>{linear_[0], linear_[1], linear_[2]});
+  }
+
+  // Makes `impulse` the row's total. `change` is the difference, passed apart because it is often known
+  // to more digits than subtracting would give.
+  template <class Direction>
+  HWY_INLINE void update(Row<V>& row, const Direction& along, V impulse, V change) {
+    change = IfThenElseZero(active_, change);
+    row.impulse = IfThenElse(active_, impulse, row.impulse);
+    violation_ = Max(violation_, Abs(change) * row.weight);
+    push(row, along, change);
+  }
+
+  template <class Direction>
+  HWY_INLINE void update(Row<V>& row, const Direction& along, V impulse) {
+    update(row, along, impulse, impulse - row.impulse);
+  }
+
+  // Applies the impulse that the row starts with. An inactive lane starts with none.
+  template <class Direction>
+  HWY_INLINE void resume(Row<V>& row, const Direction& along) {
+    row.impulse = IfThenElseZero(And(active_, row.step > zero<V>()), row.impulse);
+    push(row, along, row.impulse);
+  }
+
+  // Applies an impulse to the bodies without recording it in the row.
+  HWY_INLINE void push(const Row<V>& row, Along along, V impulse) {
+    if (along != about_normal) push_linear(along, impulse);
+    a_.spin = a_.spin + (impulse * rows_.inertia_scale[0]) * row.spin_a;
+    b_.spin = b_.spin + (impulse * rows_.inertia_scale[1]) * row.spin_b;
+  }
+
+  HWY_INLINE void push(const Row<V>& row, const Triple<V>& along, V impulse) {
+    push_linear(along_t1, along.x * impulse);
+    push_linear(along_t2, along.y * impulse);
+    push_linear(along_normal, along.z * impulse);
+    push(row, about_normal, impulse);
+  }
+
+  // Hands the linear impulse, equal and opposite, to the two bodies.
+  HWY_INLINE void finish(Change<V>& a, Change<V>& b) const {
+    const Triple<V> impulse = combination(rows_.frame, Triple<V>{pushed_[0], pushed_[1], pushed_[2]});
+    a = {a_.linear - rows_.inverse_mass[0] * impulse, zero<V>(), a_.spin, zero<V>()};
+    b = {b_.linear + rows_.inverse_mass[1] * impulse, zero<V>(), b_.spin, zero<V>()};
+  }
+
+  // The largest correction of the visit, in m/s.
+  HWY_INLINE V violation() const { return violation_; }
+
+ private:
+  HWY_INLINE void push_linear(Along along, V impulse) {
+    linear_[along] = linear_[along] + mobility_ * impulse;
+    pushed_[along] = pushed_[along] + impulse;
+  }
+
+  const Rows<V>& rows_;
+  Change<V> a_, b_;
+  MaskOf<V> active_;
+  V mobility_;
+  std::array<V, 3> linear_;  // the change of the centres' relative velocity, in the contact frame
+  std::array<V, 3> pushed_;  // the linear impulse of this visit
+  V violation_;
+};
+
+// The three kinds of limit. Each proposes the impulse that would stop the row, projects, and applies.
+
+// impulse >= 0, given the row's velocity `u`.
+template <class V, class Direction>
+HWY_INLINE void solve_unilateral(Visit<V>& visit, Row<V>& row, const Direction& along, V u) {
+  const V change = Neg(Min(row.step * u, row.impulse));
+  visit.update(row, along, row.impulse + change, change);
+}
+
+// |impulse| <= limit.
+template <class V>
+HWY_INLINE void solve_interval(Visit<V>& visit, Row<V>& row, Along along, V limit) {
+  const V change = Neg(row.step * visit.velocity(row, along));
+  const V proposed = row.impulse + change;
+  const V impulse = Max(Neg(limit), Min(proposed, limit));
+  visit.update(row, along, impulse, IfThenElse(Abs(proposed) < limit, change, impulse - row.impulse));
+}
+
+// The pair of impulses lies in a disc. Both rows must have the same step, or a sliding point's friction
+// would not end up opposite to its slip.
+template <class V>
+HWY_INLINE void solve_disc(Visit<V>& visit, std::array<Row<V>, 2>& rows, V radius) {
+  const V change_1 = Neg(rows[0].step * visit.velocity(rows[0], along_t1));
+  const V change_2 = Neg(rows[1].step * visit.velocity(rows[1], along_t2));
+  const V proposed_1 = rows[0].impulse + change_1;
+  const V proposed_2 = rows[1].impulse + change_2;
+  const V size = Sqrt(proposed_1 * proposed_1 + proposed_2 * proposed_2);
+  const MaskOf<V> sticks = size < radius;
+  const V scale = IfThenElse(sticks, splat<V>(1), radius / Max(size, tiny<V>()));
+  const V impulse_1 = scale * proposed_1;
+  const V impulse_2 = scale * proposed_2;
+  visit.update(rows[0], along_t1, impulse_1, IfThenElse(sticks, change_1, impulse_1 - rows[0].impulse));
+  visit.update(rows[1], along_t2, impulse_2, IfThenElse(sticks, change_2, impulse_2 - rows[1].impulse));
+}
+
+}  // namespace slipcheck::solver::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

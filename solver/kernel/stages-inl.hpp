@@ -1,0 +1,130 @@
+// The kernel's stages, for any model and either precision.
+
+#if defined(SLIPCHECK_STAGES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLIPCHECK_STAGES_INL
+#undef SLIPCHECK_STAGES_INL
+#else
+#define SLIPCHECK_STAGES_INL
+#endif
+
+#include "solver/kernel/transfer-inl.hpp"
+#include "solver/models/frictionless-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace slipcheck::solver::HWY_NAMESPACE {
+
+template <class Real>
+struct alignas(64) Bundle {
+  using V = Lanes<Real>;
+
+  Addresses<V, Change<Real>> a, b;
+  // Stands in for a body that is not dynamic, which lanes and threads would otherwise share.
+  std::array<Change<Real>, lane_count<V>> immovable;
+  Rows<V> rows;
+};
+
+template <class Real, class Model>
+class Stages {
+ public:
+  static Kernel<Real> make() {
+    using Overlap = Stages<Real, Frictionless<V>>;
+    return {lanes, sizeof(Bundle<Real>),     prepare,       warm_start, sweep,
+            store, Overlap::prepare_overlap, Overlap::sweep};
+  }
+
+  static void prepare(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      Bundle<Real>& bundle = bundle_at(work, i);
+      Geometry<V> geometry;
+      link_bodies(work, work.manifolds + i * lanes, bundle);
+      prepare_rows<Model>(work, work.manifolds + i * lanes, bundle.rows, geometry);
+      const RelativeMotion<V>& motion = geometry.motion;
+      const Arms<V>& arms = geometry.point[0].arms;
+      const V speed = sum_of_sizes(motion.linear) + sum_of_sizes(motion.angular_a) * sum_of_sizes(arms.a) +
+                      sum_of_sizes(motion.angular_b) * sum_of_sizes(arms.b);
+      hn::StoreU(speed, Tag(), work.speed + i * lanes);
+      hn::StoreU(demand(bundle.rows), Tag(), work.violation + i * lanes);
+    }
+  }
+
+  static void warm_start(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) visit_bundle<true>(work, i);
+  }
+
+  static void sweep(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      if (any_positive(active(work, i))) visit_bundle<false>(work, i);
+    }
+  }
+
+  static void store(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      store_impulses<Model>(bundle_at(work, i).rows, work.manifolds + i * lanes);
+    }
+  }
+
+  static void prepare_overlap(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      if (!any_positive(active(work, i))) continue;
+      Rows<V>& rows = bundle_at(work, i).rows;
+      aim_at_clearance(rows);
+      hn::StoreU(demand(rows), Tag(), work.violation + i * lanes);
+    }
+  }
+
+ private:
+  using V = Lanes<Real>;
+  using Tag = hn::DFromV<V>;
+  static constexpr std::size_t lanes = lane_count<V>;
+
+  static HWY_INLINE Bundle<Real>& bundle_at(const Work<Real>& work, std::size_t i) {
+    return reinterpret_cast<Bundle<Real>*>(work.bundles)[i];
+  }
+
+  static HWY_INLINE V active(const Work<Real>& work, std::size_t i) {
+    return hn::LoadU(Tag(), work.active + i * lanes);
+  }
+
+  static HWY_INLINE void link_bodies(const Work<Real>& work, Manifold<Real>* const* manifolds,
+                                     Bundle<Real>& bundle) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const Manifold<Real>& manifold = *manifolds[lane];
+      bundle.immovable[lane] = {};
+      bundle.a[lane] = manifold.moves[0] ? work.changes + manifold.a : &bundle.immovable[lane];
+      bundle.b[lane] = manifold.moves[1] ? work.changes + manifold.b : &bundle.immovable[lane];
+    }
+  }
+
+  // How far the lanes are from their contact law without impulses.
+  static HWY_INLINE V demand(const Rows<V>& rows) {
+    V most = zero<V>();
+    for (int i = 0; i < rows.count; ++i) {
+      most = Max(most, IfThenElseZero(rows.point[i].normal.weight > zero<V>(), Model::demand(rows, i)));
+    }
+    return most;
+  }
+
+  template <bool starting>
+  static HWY_INLINE void visit_bundle(const Work<Real>& work, std::size_t i) {
+    Bundle<Real>& bundle = bundle_at(work, i);
+    Change<V> a;
+    Change<V> b;
+    gather(bundle.a, a);
+    gather(bundle.b, b);
+    Visit<V> visit(bundle.rows, a, b, active(work, i) > zero<V>());
+    if constexpr (starting) {
+      Model::warm_start(bundle.rows, visit);
+    } else {
+      Model::solve(bundle.rows, visit);
+      hn::StoreU(visit.violation(), Tag(), work.violation + i * lanes);
+    }
+    visit.finish(a, b);
+    scatter(a, bundle.a);
+    scatter(b, bundle.b);
+  }
+};
+
+}  // namespace slipcheck::solver::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

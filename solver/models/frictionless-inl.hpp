@@ -1,0 +1,59 @@
+// Rigid contact without friction, and the base of every other model.
+//
+// A model is a type with these static functions:
+//   prepare     completes the rows; the normal rows are already there
+//   warm_start  applies the impulses that the rows start with
+//   solve       visits each row once
+//   describe    lists the same rows and limits for the direct method
+//   demand      is positive if a point needs an impulse when no other has one
+//   impulse_at  gives a point's impulse in the contact frame
+
+#if defined(SLIPCHECK_FRICTIONLESS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLIPCHECK_FRICTIONLESS_INL
+#undef SLIPCHECK_FRICTIONLESS_INL
+#else
+#define SLIPCHECK_FRICTIONLESS_INL
+#endif
+
+#include "solver/kernel/geometry-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace slipcheck::solver::HWY_NAMESPACE {
+
+// How much of each point's normal impulse a limit is made of.
+template <class V>
+using Shares = std::array<V, max_points>;
+
+template <class V>
+struct Frictionless {
+  static constexpr bool needs_approach = false;
+
+  static void prepare(Rows<V>& /*rows*/, const Geometry<V>& /*geometry*/) {}
+
+  static HWY_INLINE void warm_start(Rows<V>& rows, Visit<V>& visit) {
+    for (int i = 0; i < rows.count; ++i) visit.resume(rows.point[i].normal, along_normal);
+  }
+
+  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
+    for (int i = 0; i < rows.count; ++i) {
+      Row<V>& row = rows.point[i].normal;
+      solve_unilateral(visit, row, along_normal, visit.velocity(row, along_normal));
+    }
+  }
+
+  template <class Problem>
+  static void describe(Rows<V>& rows, Problem& problem) {
+    for (int i = 0; i < rows.count; ++i) problem.unilateral(rows.point[i].normal, along_normal, zero<V>());
+  }
+
+  static HWY_INLINE V demand(const Rows<V>& rows, int i) { return Neg(rows.point[i].normal.bias); }
+
+  static HWY_INLINE Triple<V> impulse_at(const Rows<V>& rows, int i) {
+    return {zero<V>(), zero<V>(), rows.point[i].normal.impulse};
+  }
+};
+
+}  // namespace slipcheck::solver::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,32 @@
+#pragma once
+
+// Newton's impact law, with Moreau's rule for the other contacts of an island.
+
+#include <vector>
+
+#include "solver/batch.hpp"
+#include "solver/schedule.hpp"
+
+namespace slipcheck::solver {
+
+// The velocity of b's surface away from a's at a point of the manifold.
+template <class Real>
+double normal_velocity(const Manifold<Real>& manifold, int point, const Velocity& a, const Velocity& b) {
+  const Vec3 arm = widen(manifold.points[point].arm);
+  return dot(widen(manifold.pair.normal), b.linear - a.linear + cross(b.angular, arm) -
+                                              cross(a.angular, arm + widen(manifold.pair.offset)));
+}
+
+template <class Real>
+class Restitution {
+ public:
+  // A point that would close in this step, and approaches faster than the threshold, aims for e times
+  // its approach speed. Where one does, each opening point of the island may close at e times its own
+  // speed: holding those back would add energy.
+  void aim(Batch<Real>& batch, const Schedule& schedule);
+
+ private:
+  std::vector<char> island_bounces_;
+};
+
+}  // namespace slipcheck::solver

@@ -1,0 +1,100 @@
+#include "solver/motion.hpp"
+
+#include <limits>
+
+namespace slipcheck::solver {
+namespace {
+
+template <class Real, class Visit>
+void for_each_body(SceneState<Real>& scene, Workers& workers, const Visit& visit) {
+  constexpr std::size_t least_to_share = 256;
+  workers.for_ranges(0, scene.bodies.size(), least_to_share, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) visit(scene.bodies[i], scene.first_body + i);
+  });
+}
+
+template <class Real>
+BodyTerms<Real> terms_of(const RigidBody& body) {
+  const Axes& axes = body.collider.axes;
+  const Vec3& scale = body.inverse_root_inertia;
+  return {
+      narrow<Real>(body.velocity.linear),
+      narrow<Real>(body.velocity.angular),
+      static_cast<Real>(body.inverse_mass),
+      {narrow<Real>(scale.x * axes[0]), narrow<Real>(scale.y * axes[1]), narrow<Real>(scale.z * axes[2])}};
+}
+
+}  // namespace
+
+template <class Real>
+void accelerate(SceneState<Real>& scene, Workers& workers) {
+  const double dt = scene.world().dt;
+  const Vec3 fall = dt * scene.world().gravity;
+  for_each_body(scene, workers, [&](RigidBody& body, std::size_t /*index*/) {
+    if (body.euler != Vec3{}) apply_gyroscopic_term(body, dt);
+    body.approach = body.velocity;
+    if (body.is_dynamic()) body.velocity.linear += fall;
+  });
+  for (const Load& load : scene.scene->loads) {
+    if (scene.step < load.from_step || scene.step >= load.to_step) continue;
+    RigidBody& body = scene.bodies[load.body];
+    body.velocity.linear += dt * body.inverse_mass * load.force;
+    body.velocity.angular += spin_from(body, dt * load.torque);
+  }
+}
+
+template <class Real>
+void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
+  const World& world = scene.world();
+  const bool soft = batch.model.contact == NormalModel::soft;
+  for_each_body(scene, workers, [&](RigidBody& body, std::size_t index) {
+    if (body.motion == Motion::fixed && scene.step > 0) return;
+    body.velocity = {rounded<Real>(body.velocity.linear), rounded<Real>(body.velocity.angular)};
+    body.swing = body.reach > 0 ? world.dt * body.reach * norm(body.velocity.angular) : 0;
+    body.travel = body.swing + world.dt * norm(body.velocity.linear);
+    body.bounds = bounds_of(body.collider, body.travel + world.speculative_distance / 2);
+    if (body.is_dynamic()) {
+      body.resolution = std::numeric_limits<Real>::epsilon() *
+                        (largest(absolute(body.collider.position)) + body.reach + body.collider.radius);
+    }
+    batch.terms[index] = terms_of<Real>(body);
+    if (soft)
+      batch.approaches[index] = {narrow<Real>(body.approach.linear), narrow<Real>(body.approach.angular)};
+  });
+}
+
+template <class Real>
+void apply_changes(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
+  for_each_body(scene, workers, [&](RigidBody& body, std::size_t index) {
+    if (!body.is_dynamic()) return;
+    Change<Real>& change = batch.changes[index];
+    body.velocity = {rounded<Real>(body.velocity.linear + widen(change.linear)),
+                     rounded<Real>(body.velocity.angular + unscale_spin(body, widen(change.spin)))};
+    change = {};
+  });
+}
+
+template <class Real>
+void move_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
+  const double dt = scene.world().dt;
+  for_each_body(scene, workers, [&](RigidBody& body, std::size_t index) {
+    if (body.motion == Motion::fixed) return;
+    Change<Real>& change = batch.changes[index];
+    const Vec3 spin = widen(change.spin);
+    const Vec3 correction = spin == Vec3{} ? spin : unscale_spin(body, spin);
+    displace<Real>(body, dt * body.velocity.linear + widen(change.linear), dt * body.velocity.angular);
+    if (correction != Vec3{}) displace<Real>(body, {}, correction);
+    change = {};
+  });
+}
+
+template void accelerate(SceneState<float>&, Workers&);
+template void accelerate(SceneState<double>&, Workers&);
+template void publish_bodies(Batch<float>&, SceneState<float>&, Workers&);
+template void publish_bodies(Batch<double>&, SceneState<double>&, Workers&);
+template void apply_changes(Batch<float>&, SceneState<float>&, Workers&);
+template void apply_changes(Batch<double>&, SceneState<double>&, Workers&);
+template void move_bodies(Batch<float>&, SceneState<float>&, Workers&);
+template void move_bodies(Batch<double>&, SceneState<double>&, Workers&);
+
+}  // namespace slipcheck::solver

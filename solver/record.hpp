@@ -1,0 +1,17 @@
+#pragma once
+
+// Turns the solver's state into what an engine reports.
+
+#include "slipcheck/engine.hpp"
+#include "solver/batch.hpp"
+
+namespace slipcheck::solver {
+
+Frame frame_of(std::span<const RigidBody> bodies);
+
+// The impulses of the scene's latest step, given the frame that it started from.
+template <class Real>
+std::vector<ContactImpulse> impulses_of(const Batch<Real>& batch, const SceneState<Real>& scene,
+                                        const Frame& before);
+
+}  // namespace slipcheck::solver
