@@ -2,15 +2,31 @@ slipcheck_library(laws
   SOURCES
     built_in.cpp
     registry.cpp
+    body_order.cpp
     cone_clamp.cpp
     contact_angular_momentum.cpp
+    coulomb_slide.cpp
+    determinism.cpp
     energy.cpp
+    equivalent_setups.cpp
     free_flight.cpp
+    galilean.cpp
+    isotropy.cpp
     linear_momentum.cpp
+    max_dissipation.cpp
+    mirror.cpp
     no_adhesion.cpp
     non_penetration.cpp
     normal_axis_invariance.cpp
+    rest.cpp
     restitution.cpp
     rolling_end_state.cpp
+    slide_spin_coupling.cpp
+    slide_stays_flat.cpp
+    spin_down.cpp
+    step_convergence.cpp
+    stiction.cpp
     total_angular_momentum.cpp
+    translation.cpp
+    unit_scaling.cpp
   LINK slipcheck_generate slipcheck_measure slipcheck_scene)

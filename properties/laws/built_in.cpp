@@ -15,6 +15,22 @@ std::vector<Law> built_in_laws() {
       non_penetration_law(),
       no_adhesion_law(),
       restitution_law(),
+      coulomb_slide_law(),
+      stiction_law(),
+      max_dissipation_law(),
+      slide_stays_flat_law(),
+      spin_down_law(),
+      slide_spin_coupling_law(),
+      rest_law(),
+      isotropy_law(),
+      mirror_law(),
+      translation_law(),
+      galilean_law(),
+      body_order_law(),
+      unit_scaling_law(),
+      equivalent_setups_law(),
+      determinism_law(),
+      step_convergence_law(),
   };
 }
 

@@ -19,5 +19,21 @@ Law energy_law();
 Law non_penetration_law();
 Law no_adhesion_law();
 Law restitution_law();
+Law coulomb_slide_law();
+Law stiction_law();
+Law max_dissipation_law();
+Law slide_stays_flat_law();
+Law spin_down_law();
+Law slide_spin_coupling_law();
+Law rest_law();
+Law isotropy_law();
+Law mirror_law();
+Law translation_law();
+Law galilean_law();
+Law body_order_law();
+Law unit_scaling_law();
+Law equivalent_setups_law();
+Law determinism_law();
+Law step_convergence_law();
 
 }  // namespace slipcheck

@@ -35,6 +35,7 @@ std::optional<Footing> read_footing(const Encounter& encounter) {
   footing.height = extent_along(body, body.start.orientation, footing.normal);
   footing.slip = footing.velocity - footing.height * cross(body.start.angular_velocity, footing.normal);
   footing.spin = dot(body.start.angular_velocity, footing.normal);
+  if (is_negligible(footing.spin * footing.height, encounter.sizes.speed)) footing.spin = 0;
   const double fall = footing.pressing * encounter.dt() * encounter.dt();
   footing.settling = (1 + encounter.friction) * fall;
   const bool touches = std::abs(gap_between(floor, floor.start, body, body.start)) < fall / 4 &&

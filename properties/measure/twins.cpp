@@ -110,6 +110,11 @@ Twin transformed_twin(const Scene& scene, const Transform& transform) {
   return {.scene = transformed(scene, transform), .transform = transform};
 }
 
+Vec3 direction_parameter(const Trial& trial, const std::string& name) {
+  return direction(
+      {trial.parameter(name + "_x", 0), trial.parameter(name + "_y", 0), trial.parameter(name + "_z", 1)});
+}
+
 Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
   law.conditions +=
       "The scene has one right answer: a ball against one support, a box that only slides or only spins, the "

@@ -20,6 +20,9 @@ struct Twin {
 // The twin that a transform makes.
 Twin transformed_twin(const Scene& scene, const Transform& transform);
 
+// The unit vector along the parameters NAME_x, NAME_y and NAME_z; z if they are absent.
+Vec3 direction_parameter(const Trial& trial, const std::string& name);
+
 // Completes a law with the scenes and the measure that compare a trial with its twin. The driver is the
 // parameter named first in Law::parameters.
 Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of);

@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "properties/generate/scenarios.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/causes.hpp"
+#include "properties/measure/footing.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity coefficient{"friction force over normal force", ""};
+constexpr int fewest_steps = 5;
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  std::optional<Stage> stage =
+      draw_stage(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  if (!stage) return std::nullopt;
+  World& world = stage->world();
+  world.friction = draw_friction(draw, 0.01);
+  world.steps = 20;
+  vary_weight(draw, engine, *stage);
+  const double faster = draw.scale(1, 30, 1);
+  slide(draw, *stage, 40 * (draw.chance(0.3) && stage->body().shape == Shape::box ? faster : 1));
+  const double along = draw.uniform(2, -0.5) * world.friction * stage->pressing();
+  if (draw.chance(0.4)) push(draw, engine, *stage, along * direction(stage->start().velocity));
+  vary_floor_motion(draw, engine, *stage);
+  return finish(draw, engine, std::move(*stage));
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
+  const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
+  if (!footing) return undecided(no_footing);
+  const Body& body = encounter->body();
+  const Vec3 heading = direction(footing->slip);
+  if ((footing->spin != 0 && !encounter->is_ball()) ||
+      !is_negligible(norm(tangential(footing->sideways, heading)), footing->pressing)) {
+    return undecided("the body spins, or is pushed across its slip");
+  }
+  // The window comes from theory, so that an engine that stops the body too soon is still judged.
+  const double mu = encounter->friction;
+  const double braking =
+      encounter->dt() * (slip_gain(body) * mu * footing->pressing - dot(footing->sideways, heading));
+  int steps = 0;
+  double veer = 0;  // rad: how far a corner's slip is turned by spin that settling started
+  for (; steps < encounter->steps() && norm(footing->slip) - (steps + 1) * braking > norm(footing->slip) / 4;
+       ++steps) {
+    const double slip = norm(footing->slip) - std::max(0.0, (steps + 1) * braking);
+    const double now = encounter->is_ball() ? 0 : outer_radius(body) * encounter->spin(steps) / slip;
+    if (now > 0.5) break;
+    veer = std::max(veer, now);
+  }
+  if (steps < fewest_steps) return undecided("the slide is too short to fit a rate");
+  const ImpulseRate rate = rate_per_normal_impulse(
+      *encounter, steps, [&](const Exchange& exchange) { return -dot(exchange.friction, heading); });
+  if (rate.normal_total < body.mass * footing->pressing * encounter->dt() * (steps - 1) / 2) {
+    return undecided("the floor does not carry the body");
+  }
+  const double allowance =
+      mu * (judging.iteration_tolerance + veer * veer) + (1 + mu * mu) * encounter->exchanges[0].blur +
+      3 * (1 + mu) * rounding(judging, body.mass * encounter->sizes.speed, steps) / rate.normal_total;
+  Findings findings(judging, runs[0]);
+  for (int step = 0; step + 1 < steps; ++step) {
+    const Exchange& exchange = encounter->exchanges[step];
+    if (exchange.pushes())
+      findings.plot(coefficient, step + 1, -dot(exchange.friction, heading) / exchange.normal);
+  }
+  findings.equal(coefficient, steps, rate.slope, mu, allowance);
+  findings.reach_if_sharp("slip", allowance, mu);
+  findings.reach(trial.scene.loads.empty() ? "weight" : "load");
+  if (encounter->support().motion == Motion::kinematic) findings.reach("moving floor");
+  Measure result = described(findings, *encounter, judging, mu);
+  if (wants_diagnosis(result, judging)) {
+    result.cause = square_limit_cause(*encounter, steps / 2);
+    if (result.cause.empty()) result.cause = combine_rule_cause("μ", mu, rate.slope);
+  }
+  return result;
+}
+
+}  // namespace
+
+Law coulomb_slide_law() {
+  return {.name = "coulomb-slide",
+          .statement = "a sliding body slows at μ N / m, with N from gravity or from a load",
+          .conditions =
+              "A flat box without spin, or a ball, pushed only along its slip. The rate is a line fit of "
+              "friction against normal impulse, while theory leaves a quarter of the slip.",
+          .allowance =
+              "Converged: iteration tolerance × μ, plus the rounding of the fit, plus μ times the square of "
+              "the angle by which any spin turns a corner's slip.",
+          .driver = "friction coefficient",
+          .regimes = {"slip"},
+          .generate = generate,
+          .measure = measure};
+}
+
+}  // namespace slipcheck

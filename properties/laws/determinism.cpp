@@ -1,0 +1,59 @@
+#include <bit>
+
+#include "properties/generate/whole_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/findings.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "properties/measure/transform.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity differing{"bodies whose state differs in some bit", ""};
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
+}
+
+// Another scene runs in between, to leave behind whatever state the engine wrongly keeps.
+std::vector<Scene> scenes(const Trial& trial) {
+  Scene between = transformed(trial.scene, {.mirror = true, .mass = 2});
+  between.world.steps = (between.world.steps + 1) / 2;
+  for (Load& load : between.loads) load = {load.body, load.force, load.torque, 0, between.world.steps};
+  return {trial.scene, between, trial.scene};
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  using Bits = std::array<std::uint64_t, sizeof(BodyState) / sizeof(std::uint64_t)>;
+  const Scene& scene = trial.scene;
+  Findings findings(judging, runs[0]);
+  for (int step = 1; step <= scene.world.steps; ++step) {
+    int count = 0;
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+      const BodyState& state = runs[0].states[step][i];
+      if (std::bit_cast<Bits>(state) != std::bit_cast<Bits>(runs[2].states[step][i])) ++count;
+      const Vec3 fall = scene.world.dt * scene.world.gravity;
+      const Vec3 kick = state.velocity - runs[0].states[step - 1][i].velocity - fall;
+      if (is_dynamic(scene.bodies[i]) && norm(kick) > (norm(fall) + norm(state.velocity)) / 100)
+        findings.reach("contact");
+    }
+    findings.at_most(differing, step, count, 0, 0.5);
+  }
+  return findings.result(static_cast<double>(scene.bodies.size()));
+}
+
+}  // namespace
+
+Law determinism_law() {
+  return {.name = "determinism",
+          .statement = "the same scene gives the same bits",
+          .conditions = "Any scene, run twice by one engine with another scene in between.",
+          .allowance = "None: half a body.",
+          .driver = "bodies",
+          .regimes = {"contact"},
+          .generate = generate,
+          .measure = measure,
+          .scenes = scenes};
+}
+
+}  // namespace slipcheck

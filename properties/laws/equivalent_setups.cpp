@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "properties/generate/one_answer_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "properties/measure/twins.hpp"
+
+namespace slipcheck {
+namespace {
+
+// The values of the parameter `setup`.
+enum Setup { kinematic_support, gravity_as_load, pair_override, same_shapes_turned };
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  if (!trial) return std::nullopt;
+  const Scene& scene = trial->scene;
+  std::vector<Setup> setups;
+  if (engine.has_feature("kinematic") && !std::ranges::all_of(scene.bodies, is_dynamic))
+    setups.insert(setups.end(), 2, kinematic_support);
+  if (engine.has_feature("loads") && scene.world.gravity != Vec3{})
+    setups.insert(setups.end(), 2, gravity_as_load);
+  if (engine.has_feature("pair_overrides") && scene.bodies.size() == 2) setups.push_back(pair_override);
+  setups.push_back(same_shapes_turned);
+  trial->parameters["setup"] = setups[draw.index(static_cast<int>(setups.size()))];
+  return trial;
+}
+
+// The same solid from another description: a quarter turn about its own z, with x and y exchanged.
+void turn_description(Body& body) {
+  std::swap(body.half_extents.x, body.half_extents.y);
+  std::swap(body.inertia.x, body.inertia.y);
+  body.start.orientation = body.start.orientation * normalized({1, 0, 0, 1});
+}
+
+Twin twin(const Trial& trial) {
+  Scene scene = trial.scene;
+  World& world = scene.world;
+  const double setup = trial.parameter("setup", kinematic_support);
+  const auto is = [&](Setup kind) { return setup == static_cast<double>(kind); };
+  for (int index = 0; index < static_cast<int>(scene.bodies.size()); ++index) {
+    Body& body = scene.bodies[index];
+    if (is(kinematic_support) && !is_dynamic(body)) body.motion = Motion::kinematic;
+    if (is(gravity_as_load) && is_dynamic(body))
+      scene.loads.push_back({.body = index, .force = body.mass * world.gravity, .to_step = world.steps});
+    if (is(same_shapes_turned)) turn_description(body);
+  }
+  if (is(gravity_as_load)) world.gravity = {};
+  if (is(pair_override) && scene.bodies.size() == 2 && !scales_masses(scene)) {
+    scene.pairs = {{.bodies = {1, 0},
+                    .friction = friction_between(scene, 0, 1),
+                    .restitution = restitution_between(scene, 0, 1)}};
+    world.friction += 0.5;
+    world.restitution /= 2;
+  }
+  return {.scene = std::move(scene)};
+}
+
+}  // namespace
+
+Law equivalent_setups_law() {
+  return with_twin(
+      {.name = "equivalent-setups",
+       .statement = "a static floor equals a kinematic one at rest, and gravity equals a load",
+       .conditions =
+           "`setup` is 0 for a kinematic support, 1 for gravity as a load, 2 for the world's "
+           "values as a pair override, and 3 for each shape described with its x and y axes exchanged. ",
+       .driver = "setup",
+       .generate = generate,
+       .parameters = {"setup"}},
+      twin);
+}
+
+}  // namespace slipcheck

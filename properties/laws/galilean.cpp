@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/scenarios.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/allowance.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "properties/measure/twins.hpp"
+
+namespace slipcheck {
+namespace {
+
+// Without kinematic bodies or free pairs, a frictionless plane is the one support that a boost along it
+// leaves as it is.
+std::optional<Trial> draw_on_smooth_plane(Draw& draw, EngineInfo engine) {
+  std::erase_if(engine.pairs,
+                [](const std::string& pair) { return pair.find("plane") == std::string::npos; });
+  std::optional<Stage> stage =
+      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
+  if (!stage) return std::nullopt;
+  throw_at_support(draw, engine, *stage);
+  stage->world().friction = 0;
+  return finish(draw, engine, std::move(*stage));
+}
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  const bool kinematic = engine.has_feature("kinematic");
+  std::optional<Trial> trial =
+      draw_one_answer_trial(draw, engine, kinematic ? Supports::any : Supports::free);
+  const bool on_plane = !trial;
+  if (on_plane) trial = draw_on_smooth_plane(draw, engine);
+  if (!trial) return std::nullopt;
+  // Both runs have the same kinds of body; equivalent-setups compares static with kinematic.
+  for (Body& body : trial->scene.bodies) {
+    if (kinematic && !is_dynamic(body)) body.motion = Motion::kinematic;
+  }
+  const double speed = draw_speed(draw, magnitudes(trial->scene, {}).size, trial->scene.world.dt);
+  const Vec3 way = draw.unit_vector();
+  trial->parameters = {{"speed", speed}, {"along_x", way.x}, {"along_y", way.y}, {"along_z", way.z}};
+  return trial;
+}
+
+Twin twin(const Trial& trial) {
+  const Scene& scene = trial.scene;
+  Vec3 boost = trial.parameter("speed", 1) * direction_parameter(trial, "along");
+  const auto plane = std::ranges::find_if(scene.bodies, [](const Body& body) {
+    return body.shape == Shape::plane && body.motion == Motion::fixed;
+  });
+  const bool stays =
+      scene.bodies.size() == 2 && plane != scene.bodies.end() && friction_between(scene, 0, 1) == 0;
+  if (stays) boost = tangential(boost, rotate(plane->start.orientation, unit_z));
+  Twin boosted = transformed_twin(scene, {.boost = boost});
+  if (stays) boosted.scene.bodies[plane - scene.bodies.begin()] = *plane;
+  return boosted;
+}
+
+}  // namespace
+
+Law galilean_law() {
+  return with_twin({.name = "galilean",
+                    .statement = "giving the whole scene a steady velocity adds it to the result",
+                    .driver = "boost (m/s)",
+                    .generate = generate,
+                    .parameters = {"speed", "along_x", "along_y", "along_z"}},
+                   twin);
+}
+
+}  // namespace slipcheck

@@ -1,0 +1,32 @@
+#include "properties/generate/one_answer_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/twins.hpp"
+
+namespace slipcheck {
+namespace {
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  if (trial) trial->parameters["axis"] = draw.index(3);
+  return trial;
+}
+
+// The mirror in y or z is the one in x and a half turn about the third axis.
+Twin twin(const Trial& trial) {
+  const double axis = trial.parameter("axis", 0);
+  const Quat half_turn = axis == 1 ? Quat{0, 0, 0, 1} : axis == 2 ? Quat{0, 0, 1, 0} : Quat{};
+  return transformed_twin(trial.scene, {.mirror = true, .turn = half_turn});
+}
+
+}  // namespace
+
+Law mirror_law() {
+  return with_twin({.name = "mirror",
+                    .statement = "reflecting the whole scene reflects the result",
+                    .driver = "mirrored axis (0 for x)",
+                    .generate = generate,
+                    .parameters = {"axis"}},
+                   twin);
+}
+
+}  // namespace slipcheck

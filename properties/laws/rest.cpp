@@ -1,0 +1,170 @@
+#include <algorithm>
+
+#include "properties/generate/stage.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/footing.hpp"
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr Quantity drift{"displacement", "m"};
+constexpr double largest_mass_ratio = 100;
+
+// The next body up: on a box any shape, within its middle; on a ball only a ball, exactly above.
+Body draw_level(Draw& draw, const Body& below, Shape shape, double size, double mass) {
+  Body body = draw_body(draw, shape, size, mass);
+  const Vec3 yaw = draw_heading(draw);
+  const Vec3 shift = size / 12 * Vec3{draw.around_zero(1), draw.around_zero(1), 0};
+  const bool untidy = draw.chance(0.6) && below.shape == Shape::box;
+  body.start.orientation = shape == Shape::capsule ? normalized({1, 1, 0, 0}) : Quat{};
+  if (untidy) body.start.orientation = rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * body.start.orientation;
+  if (shape == Shape::box) {
+    body.half_extents.z = inner_radius(body);
+    draw_inertia(draw, body);
+  }
+  const double rise = extent_along(below, below.start.orientation, unit_z) +
+                      extent_along(body, body.start.orientation, unit_z);
+  body.start.position = below.start.position + rise * unit_z + (untidy ? shift : Vec3{});
+  return body;
+}
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  std::optional<Stage> stage = draw_stage(
+      draw, engine, {Shape::box, Shape::box, Shape::box, Shape::sphere, Shape::capsule}, Supports::floors);
+  if (!stage) return std::nullopt;
+  World& world = stage->world();
+  world.friction = draw_friction(draw, 0.1);
+  world.steps = 50;
+  const double size = stage->size();
+  const double lightest = draw.scale(0.01, 10, 1);
+  const auto draw_level_mass = [&] {
+    const double any = draw.scale(1, largest_mass_ratio, 1);
+    return lightest * draw.one_of({1.0, any, any, largest_mass_ratio});
+  };
+  std::vector<Body>& bodies = stage->scene.bodies;
+  bodies[1] = draw_level(draw, {}, bodies[1].shape, size, draw_level_mass());
+  for (int more = draw.index(5); more > 0; --more) {
+    const Body& below = bodies.back();
+    const Shape shape = below.shape == Shape::box && more == 1
+                            ? draw.one_of({Shape::box, Shape::box, Shape::sphere})
+                            : below.shape;
+    const bool stacks =
+        below.shape == Shape::box || (below.shape == Shape::sphere && bodies[0].shape == Shape::plane);
+    if (!stacks ||
+        !std::ranges::all_of(bodies, [&](const Body& body) { return engine.has_pair(shape, body.shape); }))
+      break;
+    bodies.push_back(draw_level(draw, below, shape, size, draw_level_mass()));
+    bodies.back().name += std::to_string(bodies.size() - 1);
+  }
+  // A column of balls is in balance only while it is exactly upright.
+  if (bodies.size() > 2 && bodies[1].shape == Shape::sphere) return Trial{.scene = std::move(stage->scene)};
+  if (bodies.size() == 2) {
+    world.restitution_threshold = 4 * stage->pressing() * world.dt;
+    world.restitution = draw_restitution(draw, engine);
+  }
+  return finish(draw, engine, std::move(*stage));
+}
+
+bool is_level(const Body& body, const Vec3& up) {
+  const Vec3 local = rotate(inverse(body.start.orientation), up);
+  if (body.shape == Shape::capsule) return is_negligible(local.z, 1);
+  return body.shape == Shape::sphere ||
+         is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
+}
+
+// Whether `body` stays put above `base`, which is anywhere beneath it in the stack.
+bool is_balanced_on(const Body& base, const Body& body, const Vec3& up) {
+  const double offset = norm(tangential(body.start.position - base.start.position, up));
+  if (base.shape == Shape::plane) return true;
+  if (base.shape != Shape::box)
+    return base.shape == Shape::sphere && body.shape == Shape::sphere && up == unit_z && offset == 0;
+  const Vec3 local = rotate(inverse(base.start.orientation), up);
+  double half_width = outer_radius(base);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(local[axis]) < 0.5) half_width = std::min(half_width, base.half_extents[axis]);
+  }
+  return offset < half_width / 2 && (!is_dynamic(base) || offset < inner_radius(body) / 2);
+}
+
+// The bodies from the floor up, if they are one stack in balance; else none.
+std::vector<int> read_stack(const Scene& scene) {
+  const Vec3 up = direction(-scene.world.gravity);
+  const double fall = norm(scene.world.gravity) * scene.world.dt * scene.world.dt;
+  std::vector<int> stack;
+  stack.reserve(scene.bodies.size());
+  for (int index = 0; index < static_cast<int>(scene.bodies.size()); ++index) stack.push_back(index);
+  std::ranges::sort(stack, {}, [&](int index) { return dot(scene.bodies[index].start.position, up); });
+  for (std::size_t level = 0; level < stack.size(); ++level) {
+    const Body& body = scene.bodies[stack[level]];
+    if (is_dynamic(body) != (level > 0) || !is_level(body, up) || body.start.velocity != Vec3{} ||
+        body.start.angular_velocity != Vec3{})
+      return {};
+    if (level == 0) continue;
+    const Body& below = scene.bodies[stack[level - 1]];
+    if (std::abs(gap_between(below, below.start, body, body.start)) > fall / 4) return {};
+    if (below.shape == Shape::plane && !is_negligible(norm(rotate(below.start.orientation, unit_z) - up), 1))
+      return {};
+    for (std::size_t lower = 0; lower < level; ++lower) {
+      if (!is_balanced_on(scene.bodies[stack[lower]], body, up)) return {};
+    }
+  }
+  return stack;
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  const World& world = scene.world;
+  const std::vector<int> stack = read_stack(scene);
+  const double kick = norm(world.gravity) * world.dt;
+  const bool bounces =
+      stack.size() > 1 &&
+      restitution_between(scene, stack[0], stack[1]) + (stack.size() > 2 ? world.restitution : 0) > 0 &&
+      (stack.size() > 2 || world.restitution_threshold < 2 * kick);
+  if (stack.size() < 2 || kick == 0 || !scene.loads.empty() || scales_masses(scene) || bounces ||
+      mass_ratio(scene) > 1.001 * largest_mass_ratio) {
+    return undecided("the scene is not a balanced stack at rest, with mass ratios up to 100 and no bounce");
+  }
+  const Magnitudes sizes = magnitudes(scene, runs[0]);
+  const Vec3 up = direction(-world.gravity);
+  const auto levels = static_cast<double>(stack.size());
+  Findings findings(judging, runs[0]);
+  for (int step = 1; step <= world.steps; ++step) {
+    const double allowance =
+        (levels * levels + judging.iteration_tolerance * levels * step) * kick * world.dt +
+        rounding(judging, sizes.reach, step);
+    for (std::size_t level = 1; level < stack.size(); ++level) {
+      const Body& body = scene.bodies[stack[level]];
+      const BodyState& state = runs[0].states[step][stack[level]];
+      const Vec3 moved = state.position - body.start.position;
+      // What can roll or slide freely runs off on the least tilt, so only its height counts.
+      const bool held =
+          body.shape == Shape::box && friction_between(scene, stack[level - 1], stack[level]) >= 0.1;
+      const double turned =
+          inner_radius(body) * norm(rotation_vector(state.orientation * inverse(body.start.orientation)));
+      findings.at_most(drift, step, held ? std::max(norm(moved), turned) : std::abs(dot(moved, up)), 0,
+                       allowance);
+    }
+    findings.reach_if_sharp("resting", allowance, step * step * kick * world.dt / 2);
+  }
+  findings.reach(stack.size() > 2 ? "stack" : "one body");
+  return findings.result(mass_ratio(scene));
+}
+
+}  // namespace
+
+Law rest_law() {
+  return {
+      .name = "rest",
+      .statement = "bodies and stacks at rest stay there",
+      .conditions = "One stack in balance, mass ratios up to 100. For a round body only the height counts.",
+      .allowance =
+          "First order: (n + 1)² g h² for n bodies, since an engine that makes contacts on overlap finds "
+          "them one level a step while the rest falls; plus iteration tolerance × g h² a level and step.",
+      .driver = "mass ratio",
+      .regimes = {"resting"},
+      .generate = generate,
+      .measure = measure};
+}
+
+}  // namespace slipcheck

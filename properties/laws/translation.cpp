@@ -1,0 +1,34 @@
+#include "properties/generate/one_answer_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/allowance.hpp"
+#include "properties/measure/twins.hpp"
+
+namespace slipcheck {
+namespace {
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  if (!trial) return std::nullopt;
+  const double distance = draw.scale(1, 300, 10) * magnitudes(trial->scene, {}).size;
+  const Vec3 way = draw.unit_vector();
+  trial->parameters = {{"distance", distance}, {"along_x", way.x}, {"along_y", way.y}, {"along_z", way.z}};
+  return trial;
+}
+
+Twin twin(const Trial& trial) {
+  return transformed_twin(trial.scene,
+                          {.offset = trial.parameter("distance", 1) * direction_parameter(trial, "along")});
+}
+
+}  // namespace
+
+Law translation_law() {
+  return with_twin({.name = "translation",
+                    .statement = "moving the whole scene moves the result",
+                    .driver = "distance (m)",
+                    .generate = generate,
+                    .parameters = {"distance", "along_x", "along_y", "along_z"}},
+                   twin);
+}
+
+}  // namespace slipcheck

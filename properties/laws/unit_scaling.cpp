@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "properties/generate/one_answer_scene.hpp"
+#include "properties/laws/built_in.hpp"
+#include "properties/measure/allowance.hpp"
+#include "properties/measure/twins.hpp"
+
+namespace slipcheck {
+namespace {
+
+// The twin's size, mass and step stay in the same ranges as the scene's own.
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  if (!trial) return std::nullopt;
+  const Scene& scene = trial->scene;
+  const double length = std::clamp(draw_size(draw) / magnitudes(scene, {}).size, 0.02, 50.0);
+  const double mass = draw_mass(draw) / std::ranges::max(scene.bodies, {}, &Body::mass).mass;
+  const double time =
+      std::clamp(draw_step(draw) / scene.world.dt, std::sqrt(length) / 3, std::sqrt(length) * 3);
+  const int kind = draw.index(4);
+  trial->parameters = {
+      {"length", kind == 1 ? 1 : length}, {"mass", kind == 0 ? 1 : mass}, {"time", kind == 1 ? 1 : time}};
+  return trial;
+}
+
+Twin twin(const Trial& trial) {
+  const auto factor = [&](const char* name) {
+    return trial.parameter(name, 1) > 0 ? trial.parameter(name, 1) : 1;
+  };
+  return transformed_twin(trial.scene,
+                          {.mass = factor("mass"), .length = factor("length"), .time = factor("time")});
+}
+
+}  // namespace
+
+Law unit_scaling_law() {
+  return with_twin(
+      {.name = "unit-scaling",
+       .statement = "the units of mass, length and time do not matter",
+       .conditions = "An engine may leave a fixed length of overlap, so the comparison ends a step after "
+                     "an impact leaves one. ",
+       .driver = "factor on lengths",
+       .generate = generate,
+       .parameters = {"length", "mass", "time"}},
+      twin);
+}
+
+}  // namespace slipcheck
