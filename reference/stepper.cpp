@@ -10,8 +10,19 @@ namespace {
 
 constexpr double no_certificate = std::numeric_limits<double>::infinity();
 
-ContactImpulse report(const Island& island, const Site& site, const std::vector<Real>& impulses) {
-  const Manifold& manifold = island.pairs[site.pair].manifold;
+// The normal impulse between each pair of the island.
+std::vector<Real> loads_of(const Formulation& formulation, const std::vector<Real>& impulses) {
+  std::vector<Real> loads(formulation.first_rows.size() - 1);
+  for (const Site& site : formulation.sites) {
+    for (const Term<double>& term : site.normal_rows)
+      loads[site.pair] += std::max(Real(), impulses[term.index]);
+  }
+  return loads;
+}
+
+// A pair's couple is shared among its points as its load is.
+ContactImpulse report(const Manifold& manifold, const Site& site, const std::vector<Real>& impulses,
+                      const Real& load) {
   const auto impulse = [&](int row) { return static_cast<double>(impulses[row]); };
   ContactImpulse result{manifold.a, manifold.b, rounded(site.position), rounded(site.normal),
                         static_cast<double>(site.gap)};
@@ -24,6 +35,8 @@ ContactImpulse report(const Island& island, const Site& site, const std::vector<
   result.patch_radius = moment / result.normal_impulse;
   for (const Term<Vec3>& term : site.friction_rows)
     result.friction_impulse += impulse(term.index) * term.weight;
+  if (site.twist_row)
+    result.twist_impulse = static_cast<double>(impulses[*site.twist_row] * result.normal_impulse / load);
   return result;
 }
 
@@ -122,23 +135,17 @@ double Stepper::solve(const Island& island, Impulses& remembered, std::vector<Co
     Twist& velocity = solids_[island.bodies[i]].velocity;
     velocity = velocity + changes[i];
   }
-  if (model_.spin == SpinModel::momentum_cap) cap_spin(island, formulation, impulses);
+  if (model_.spin == SpinModel::momentum_cap) cap_spin(island, loads_of(formulation, impulses));
   if (contacts != nullptr) {
+    const std::vector<Real> loads = loads_of(formulation, impulses);
     for (const Site& site : formulation.sites) {
-      contacts->push_back(report(island, site, impulses));
-      if (site.twist_row) contacts->back().twist_impulse = static_cast<double>(impulses[*site.twist_row]);
+      contacts->push_back(report(island.pairs[site.pair].manifold, site, impulses, loads[site.pair]));
     }
   }
   return solution.certificate;
 }
 
-void Stepper::cap_spin(const Island& island, const Formulation& formulation,
-                       const std::vector<Real>& impulses) {
-  std::vector<Real> loads(island.pairs.size());
-  for (const Site& site : formulation.sites) {
-    for (const Term<double>& term : site.normal_rows)
-      loads[site.pair] += std::max(Real(), impulses[term.index]);
-  }
+void Stepper::cap_spin(const Island& island, const std::vector<Real>& loads) {
   for (std::size_t i = 0; i < loads.size(); ++i) {
     const Pair& pair = island.pairs[i];
     const std::array<Vector, 2> changes = momentum_cap(pair, loads[i], model_.static_ratio);

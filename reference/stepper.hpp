@@ -37,7 +37,7 @@ class Stepper {
   using Impulses = std::map<std::pair<int, int>, std::vector<Real>>;
 
   double solve(const Island& island, Impulses& remembered, std::vector<ContactImpulse>* contacts);
-  void cap_spin(const Island& island, const Formulation& formulation, const std::vector<Real>& impulses);
+  void cap_spin(const Island& island, const std::vector<Real>& loads);
   void remove_overlap(const Island& island, std::vector<Twist>& drift) const;
 
   const Scene& scene_;

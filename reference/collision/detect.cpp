@@ -67,13 +67,19 @@ Manifold collide(const Solid& a, const Bounds& around_a, const Solid& b, const B
   const double margin = reach.distance + reach.time * closing;
 
   const double centres = on_plane ? dot(offset, rounded(a.axes[2])) : norm(offset) - around_a.radius;
-  const double rounding = 1e-12 * (norm(around_a.centre) + norm(around_b.centre));
+  // What rounding the poses to double does to a gap.
+  const double rounding = 4 * std::numeric_limits<double>::epsilon() *
+                          (norm(around_a.centre) + norm(around_b.centre) + around_b.radius);
   if (b.body->shape == Shape::plane || centres > 1.01 * (around_b.radius + margin) + rounding) return {};
 
   Manifold manifold = b.body->shape == Shape::sphere    ? collide_sphere(a, b)
                       : b.body->shape == Shape::capsule ? collide_capsule(a, b)
                       : on_plane                        ? collide_plane_box(a, b)
                                                         : collide_boxes(a, b, margin);
+  // Bodies that were placed touching do touch. Else that noise would choose which corners bear the load.
+  for (Contact& point : manifold.points) {
+    if (abs(point.gap) <= rounding) point = {point.on_b, point.on_b, point.normal, Real()};
+  }
   std::erase_if(manifold.points, [limit = Real(margin)](const Contact& point) { return point.gap > limit; });
   return manifold;
 }

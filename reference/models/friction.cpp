@@ -79,7 +79,7 @@ void add_patch_friction(Formulation& out, const Pair& pair, LeverArm lever_arm, 
   out.sites.push_back(std::move(patch));
 }
 
-// One couple for the whole pair, reported at its deepest point.
+// One couple for the whole pair, about the normal of its deepest point.
 void add_torsional_friction(Formulation& out, const Pair& pair, double spinning_friction) {
   if (spinning_friction <= 0) return;
   const std::span<Site> sites = sites_of(out, pair);
@@ -90,6 +90,7 @@ void add_torsional_friction(Formulation& out, const Pair& pair, double spinning_
     if (site.gap < deepest->gap) deepest = &site;
   }
   add_twist(out, pair, *deepest, std::move(limit));
+  for (Site& site : sites) site.twist_row = deepest->twist_row;
 }
 
 }  // namespace slipcheck::reference

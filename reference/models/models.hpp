@@ -19,7 +19,7 @@ struct Site {
   // Each term's weight is the length or direction that goes with its row's impulse.
   std::vector<Term<double>> normal_rows;  // the distance from `position`
   std::vector<Term<Vec3>> friction_rows;
-  std::optional<int> twist_row;
+  std::optional<int> twist_row;  // shared by the sites of a pair
 };
 
 struct Formulation {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "reference/solve/newton.hpp"
+#include "reference/solve/path.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -46,17 +48,52 @@ class Certifier {
  private:
   bool done() const { return best_.residual <= goal_; }
 
+  // From the cheapest method to the dearest, until one reaches the goal.
   void search(const std::vector<Real>& start) {
     best_ = {start, std::numeric_limits<double>::infinity()};
     const std::vector<double> rough_start = converted<double>(start);
     if (residual(rough_, rough_start) < 1e-13) refine(start);
     if (done()) return;
-    refine(converted<Real>(proximal_newton(rough_, rough_start, {1e-14, 1e-3, 300}).x));
-    if (done()) return;
-    const Problem<Real> exact = balance(delassus<Real>(problem_), blocks_);
-    const Attempt<Real> attempt =
-        proximal_newton(exact, best_.x, {goal_, std::min(1.0, 100 * best_.residual), 100});
-    refine(attempt.x);
+    const Attempt<double> first = proximal_newton(rough_, rough_start, {1e-14, 1e-3, 40});
+    refine(converted<Real>(first.x));
+    const double size = std::max(1.0, largest(first.x));
+    for (unsigned round = 0; round < 8 && !done(); ++round) {
+      if (best_.residual <= certificate_limit && exact_walks_ >= 2) return;
+      constexpr std::array stretches{1.0, 0.03, 30.0, 0.001};
+      walk(make_route(rough_, size * stretches.at(round % stretches.size()), round));
+      if (!done() && round % 2 == 0) newton_exactly();
+    }
+  }
+
+  // Double carries the path for as long as it can resolve tau, and 50 digits take over from there.
+  void walk(const Route& route) {
+    PathPoint<double> rough = path_start(rough_, route);
+    const auto try_rough_end = [&](const std::vector<double>& x) {
+      if (rough.tau > 1e-5 * route.size) return false;
+      const Attempt<double> end = proximal_newton(rough_, x, {1e-14, 1e-9, 4});
+      if (end.residual < 1e-9 * largest(x)) refine(converted<Real>(end.x));
+      return done();
+    };
+    const bool arrived = follow_path<double>(rough_, route, {1e-11 * route.size, 400, try_rough_end}, rough);
+    if (done() || (!arrived && rough.tau > 1e-6 * std::pow(largest(rough.x), 2))) return;
+    const auto try_exact_end = [&](const std::vector<Real>& x) {
+      refine(x);
+      return done();
+    };
+    PathPoint<Real> point = widened(rough);
+    ++exact_walks_;
+    follow_path<Real>(exact(), route, {1e-44 * route.size, 100, try_exact_end}, point);
+  }
+
+  // Succeeds where the path creeps, as when a load must move between points that slide different ways.
+  void newton_exactly() {
+    const double sigma = std::min(1.0, 100 * best_.residual);
+    refine(proximal_newton(exact(), best_.x, {goal_, sigma, 40}).x);
+  }
+
+  const Problem<Real>& exact() {
+    if (!exact_) exact_ = balance(delassus<Real>(problem_), blocks_);
+    return *exact_;
   }
 
   template <class T>
@@ -94,7 +131,7 @@ class Certifier {
       for (const Entry<Real>& entry : derivative) {
         rough_derivative.push_back({entry.row, entry.column, static_cast<double>(entry.value)});
       }
-      const std::vector<double> correction = factor_newton(rough_, rough_derivative, sigma)(error);
+      const std::vector<double> correction = factor_newton(rough_, rough_derivative, sigma).solve(error);
       for (std::size_t i = 0; i < x.size(); ++i) x[i] -= correction[i];
     }
   }
@@ -104,6 +141,8 @@ class Certifier {
   std::vector<Real> impulse_units_, velocity_weights_;
   std::vector<Block<Real>> blocks_;
   Problem<double> rough_;
+  std::optional<Problem<Real>> exact_;
+  int exact_walks_ = 0;
   Attempt<Real> best_;
 };
 

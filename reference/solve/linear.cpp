@@ -26,7 +26,7 @@ void assemble(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
 }
 
 template <class T, class Decomposition>
-Inverse<T> inverse_from(std::shared_ptr<Decomposition> decomposition) {
+auto solver_from(std::shared_ptr<Decomposition> decomposition) {
   return [lu = std::move(decomposition)](const std::vector<T>& right) {
     const Column<T> known = Eigen::Map<const Column<T>>(right.data(), lu->rows());
     const Column<T> solution = lu->solve(known);
@@ -42,10 +42,10 @@ Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::ve
   Eigen::SparseMatrix<double> matrix(size, size);
   matrix.setFromTriplets(triplets.begin(), triplets.end());
   auto lu = std::make_shared<Eigen::SparseLU<Eigen::SparseMatrix<double>>>(matrix);
-  if (lu->info() == Eigen::Success) return inverse_from<double>(std::move(lu));
-  return [](const std::vector<double>& right) {
+  if (lu->info() == Eigen::Success) return {solver_from<double>(lu), lu->signDeterminant() < 0 ? -1 : 1};
+  return {[](const std::vector<double>& right) {
     return std::vector<double>(right.size(), std::numeric_limits<double>::quiet_NaN());
-  };
+  }};
 }
 
 }  // namespace
@@ -61,7 +61,10 @@ Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b
   const auto size = static_cast<Eigen::Index>(w.size());
   Matrix matrix = Matrix::Zero(size, size);
   assemble(a, b, w, [&](int row, int column, const T& value) { matrix(row, column) += value; });
-  return inverse_from<T>(std::make_shared<Eigen::PartialPivLU<Matrix>>(matrix));
+  const auto lu = std::make_shared<Eigen::PartialPivLU<Matrix>>(matrix);
+  auto sign = static_cast<int>(lu->permutationP().determinant());
+  for (Eigen::Index i = 0; i < size; ++i) sign = lu->matrixLU()(i, i) < 0 ? -sign : sign;
+  return {solver_from<T>(lu), sign};
 }
 
 template Inverse<double> factor(const std::vector<Entry<double>>&, const std::vector<Entry<double>>&,

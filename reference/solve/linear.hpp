@@ -9,9 +9,12 @@
 
 namespace slipcheck::reference {
 
-// Solves for one right-hand side. A singular matrix gives numbers that are not finite.
 template <class T>
-using Inverse = std::function<std::vector<T>(const std::vector<T>&)>;
+struct Inverse {
+  // A singular matrix gives numbers that are not finite.
+  std::function<std::vector<T>(const std::vector<T>&)> solve;
+  int sign = 1;  // of the determinant
+};
 
 // Factors A + B W, the form of every Newton matrix here. Entries at the same place add up.
 template <class T>

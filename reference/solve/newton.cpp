@@ -7,76 +7,39 @@
 namespace slipcheck::reference {
 namespace {
 
+// The residual that rounding in T alone causes at impulses x.
 template <class T>
-double sum_of_squares(const std::vector<T>& values) {
-  double sum = 0;
-  for (const T& value : values) sum += std::pow(static_cast<double>(value), 2);
-  return sum;
+double rounding_floor(const std::vector<T>& x) {
+  return (std::is_same_v<T, double> ? 2e-15 : 1e-48) * largest(x);
 }
 
-// One proximal step: the problem with y + sigma (x - centre) in place of y.
 template <class T>
-class ProximalStep {
- public:
-  ProximalStep(const Problem<T>& problem, const std::vector<T>& centre, double sigma)
-      : problem_(problem), centre_(centre), sigma_(sigma) {}
-
-  // Impulses whose defect is within `tolerance`, if a few Newton steps find them.
-  std::optional<std::vector<T>> solve(double tolerance) {
-    constexpr int most_steps = 10;
-    Point point = evaluate(centre_);
-    while (steps_ < most_steps) {
-      ++steps_;
-      if (!descend(point, factor_newton(problem_, point.derivative, sigma_)(point.defect))) break;
-      if (largest(point.defect) <= std::max(tolerance, rounding_floor(point.x))) return std::move(point.x);
-    }
-    return std::nullopt;
-  }
-
-  int steps() const { return steps_; }
-
- private:
-  struct Point {
-    std::vector<T> x, defect;
-    std::vector<Entry<T>> derivative;
-    double merit = 0;
-  };
-
-  Point evaluate(std::vector<T> x) const {
-    std::vector<T> y = velocities(problem_, x);
-    const T sigma = sigma_;
-    for (std::size_t i = 0; i < y.size(); ++i) y[i] += sigma * (x[i] - centre_[i]);
-    Point point{std::move(x)};
-    point.derivative.reserve(3 * y.size());
-    point.defect = defect(problem_.blocks, point.x, y, &point.derivative);
-    point.merit = sum_of_squares(point.defect);
-    return point;
-  }
-
-  // The first steps are taken whole even if the defect grows: they cross the kinks that a line search
-  // would only creep up to.
-  bool descend(Point& point, const std::vector<T>& correction) const {
-    constexpr int whole_steps = 4;
-    constexpr int most_halvings = 8;
-    for (int halvings = 0; halvings <= most_halvings; ++halvings) {
-      const T length = std::ldexp(1.0, -halvings);
-      std::vector<T> x = point.x;
-      for (std::size_t i = 0; i < x.size(); ++i) x[i] -= length * correction[i];
-      Point next = evaluate(std::move(x));
-      if (!std::isfinite(next.merit)) return false;
-      if (steps_ <= whole_steps || next.merit < point.merit) {
-        point = std::move(next);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  const Problem<T>& problem_;
-  const std::vector<T>& centre_;
-  double sigma_;
-  int steps_ = 0;
+struct ProximalStep {
+  std::optional<std::vector<T>> x;  // nothing if Newton's method did not converge
+  int factorisations = 0;
 };
+
+// Solves the problem with y + sigma (x - centre) in place of y. Newton's steps are taken whole even if
+// the defect grows: they cross the kinks that a line search would only creep up to.
+template <class T>
+ProximalStep<T> proximal_step(const Problem<T>& problem, const std::vector<T>& centre, double sigma,
+                              double tolerance) {
+  constexpr int most_factorisations = 10;
+  const T weight = sigma;
+  std::vector<T> x = centre;
+  std::vector<Entry<T>> derivative;
+  for (int done = 0;; ++done) {
+    std::vector<T> y = velocities(problem, x);
+    for (std::size_t i = 0; i < y.size(); ++i) y[i] += weight * (x[i] - centre[i]);
+    const std::vector<T> error = defect(problem.blocks, x, y, &derivative);
+    const double size = largest(error);
+    if (std::isinf(size)) return {std::nullopt, std::max(done, 1)};
+    if (done > 0 && size <= std::max(tolerance, rounding_floor(x))) return {std::move(x), done};
+    if (done == most_factorisations) return {std::nullopt, done};
+    const std::vector<T> correction = factor_newton(problem, derivative, sigma).solve(error);
+    for (std::size_t i = 0; i < x.size(); ++i) x[i] -= correction[i];
+  }
+}
 
 }  // namespace
 
@@ -101,17 +64,16 @@ Attempt<T> proximal_newton(const Problem<T>& problem, std::vector<T> x, const Ne
   Attempt<T> best{x, current};
   double sigma = settings.sigma;
   for (int steps = 0; steps < settings.most_steps && current > std::max(settings.goal, rounding_floor(x));) {
-    ProximalStep<T> step(problem, x, sigma);
-    std::optional<std::vector<T>> next = step.solve(0.1 * current);
-    steps += step.steps();
-    if (!next) {
+    ProximalStep<T> step = proximal_step(problem, x, sigma, 0.1 * current);
+    steps += step.factorisations;
+    if (!step.x) {
       sigma *= 8;
       continue;
     }
-    x = std::move(*next);
+    x = std::move(*step.x);
     current = residual(problem, x);
     if (current < best.residual) best = {x, current};
-    sigma = std::max(least_sigma, sigma / (step.steps() == 1 ? 100 : 5));
+    sigma = std::max(least_sigma, sigma / (step.factorisations == 1 ? 100 : 5));
   }
   return best;
 }

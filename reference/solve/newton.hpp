@@ -31,10 +31,4 @@ Attempt<T> proximal_newton(const Problem<T>& problem, std::vector<T> x, const Ne
 template <class T>
 Inverse<T> factor_newton(const Problem<T>& problem, const std::vector<Entry<T>>& derivative, double sigma);
 
-// The residual that rounding in T alone causes at impulses x.
-template <class T>
-double rounding_floor(const std::vector<T>& x) {
-  return (std::is_same_v<T, double> ? 2e-15 : 1e-48) * largest(x);
-}
-
 }  // namespace slipcheck::reference
