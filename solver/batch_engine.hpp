@@ -15,10 +15,9 @@ EngineInfo float_engine_info(const ContactModel& model, Precision precision);
 template <class Real, class Policy = Faithful>
 class BatchEngine final : public Engine {
  public:
-  BatchEngine(const ContactModel& model, const SolverOptions& options, Method<Real> method,
+  BatchEngine(EngineInfo info, const ContactModel& model, const SolverOptions& options, Method<Real> method,
               Policy policy = {})
-      : info_(float_engine_info(model, options.precision)),
-        stepper_(model, options, std::move(method), std::move(policy)) {}
+      : info_(std::move(info)), stepper_(model, options, std::move(method), std::move(policy)) {}
 
   EngineInfo info() const override { return info_; }
 

@@ -49,7 +49,8 @@ class FloatSimulation final : public Simulation {
 
 template <class Real>
 std::unique_ptr<Engine> make_engine(const ContactModel& model, const SolverOptions& options) {
-  return std::make_unique<BatchEngine<Real>>(model, options, method_for<Real>(model, options));
+  return std::make_unique<BatchEngine<Real>>(float_engine_info(model, options.precision), model, options,
+                                             method_for<Real>(model, options));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
-// Vectors and rotations in double, for describing scenes and judging trajectories. Neither solver
-// computes with them.
+// Vectors and rotations in double. The reference does not compute with them, so that it shares no
+// arithmetic with what it judges.
 
 #include <cmath>
 

@@ -70,6 +70,10 @@ struct PointFriction : Frictionless<V> {
 
   static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
     Frictionless<V>::solve(rows, visit);
+    solve_friction(rows, visit);
+  }
+
+  static HWY_INLINE void solve_friction(Rows<V>& rows, Visit<V>& visit) {
     for (int i = 0; i < rows.count; ++i) {
       Limit::solve(visit, rows.point[i].tangent, rows.friction * rows.point[i].normal.impulse);
     }

@@ -9,12 +9,17 @@
 
 namespace slipcheck::solver {
 
-// The velocity of b's surface away from a's at a point of the manifold.
+// The velocity of b's surface against a's at a point of the manifold.
+template <class Real>
+Vec3 relative_velocity(const Manifold<Real>& manifold, int point, const Velocity& a, const Velocity& b) {
+  const Vec3 arm = widen(manifold.points[point].arm);
+  return b.linear - a.linear + cross(b.angular, arm) - cross(a.angular, arm + widen(manifold.pair.offset));
+}
+
+// Positive when the bodies part.
 template <class Real>
 double normal_velocity(const Manifold<Real>& manifold, int point, const Velocity& a, const Velocity& b) {
-  const Vec3 arm = widen(manifold.points[point].arm);
-  return dot(widen(manifold.pair.normal), b.linear - a.linear + cross(b.angular, arm) -
-                                              cross(a.angular, arm + widen(manifold.pair.offset)));
+  return dot(widen(manifold.pair.normal), relative_velocity(manifold, point, a, b));
 }
 
 template <class Real>

@@ -1,0 +1,37 @@
+#include "properties/mutants/fault.hpp"
+
+namespace slipcheck::mutants {
+namespace {
+
+PairOverride override_of(const solver::SceneState<float>& scene, const Contact& contact) {
+  const auto [first, second] = std::minmax(contact.a, contact.b);
+  const PairOverride* found =
+      solver::find_override(scene.overrides, first - scene.first_body, second - scene.first_body);
+  return found != nullptr ? *found : PairOverride{};
+}
+
+}  // namespace
+
+double Step::friction(const Contact& contact) const {
+  return override_of(scene, contact).friction.value_or(world().friction);
+}
+
+double Step::restitution(const Contact& contact) const {
+  return override_of(scene, contact).restitution.value_or(world().restitution);
+}
+
+Vec3 Step::relative_velocity(const Contact& contact, int point) const {
+  return solver::relative_velocity(contact, point, a(contact).velocity, b(contact).velocity);
+}
+
+void Step::push(const Contact& contact, int point, const Vec3& impulse) const {
+  const auto apply = [](RigidBody& body, const Vec3& arm, const Vec3& on_body) {
+    body.velocity.linear += body.inverse_mass * on_body;
+    body.velocity.angular += solver::spin_from(body, cross(arm, on_body));
+  };
+  const Vec3 arm = solver::widen(contact.points[point].arm);
+  apply(a(contact), arm + solver::widen(contact.pair.offset), -impulse);
+  apply(b(contact), arm, impulse);
+}
+
+}  // namespace slipcheck::mutants
