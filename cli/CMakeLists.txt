@@ -15,3 +15,10 @@ add_executable(slipcheck main.cpp)
 slipcheck_configure(slipcheck)
 target_link_libraries(slipcheck PRIVATE slipcheck_cli)
 set_target_properties(slipcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT TARGET slipcheck_mutants)
+  file(CONFIGURE OUTPUT no_mutants.cpp CONTENT "#include \"properties/mutants/mutants.hpp\"
+const std::vector<slipcheck::Mutant>& slipcheck::all_mutants() { static const std::vector<Mutant> none; return none; }
+")
+  slipcheck_library(mutants SOURCES ${CMAKE_CURRENT_BINARY_DIR}/no_mutants.cpp)
+endif()

@@ -12,7 +12,7 @@ slipcheck_library(run
   SOURCES attempt.cpp baseline.cpp campaign.cpp cases.cpp chain.cpp corpus.cpp gate.cpp hunt.cpp judge.cpp
     playback.cpp resume.cpp rounding_edits.cpp sanity.cpp scene_edits.cpp settings.cpp shrink.cpp tape.cpp
     ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
-  LINK slipcheck_result slipcheck_laws slipcheck_generate slipcheck_scene rapidcheck Threads::Threads)
+  LINK slipcheck_result slipcheck_laws slipcheck_measure slipcheck_generate slipcheck_scene rapidcheck Threads::Threads)
 
 slipcheck_test(run SOURCES tests/campaign_test.cpp tests/gate_test.cpp
   LINK slipcheck_run slipcheck_result slipcheck_laws slipcheck_generate slipcheck_scene GTest::gmock)

@@ -1,8 +1,11 @@
 #include "properties/run/scene_edits.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numbers>
 #include <set>
+
+#include "properties/measure/geometry.hpp"
 
 namespace slipcheck {
 namespace {
@@ -95,33 +98,7 @@ void flatten(Body& box, const Vec3& point) {
   box.half_extents = {};
 }
 
-// How far `body` extends from its centre along the unit vector `along`.
-double reach(const Body& body, const Vec3& along) {
-  const Vec3 local = rotate(inverse(body.start.orientation), along);
-  if (body.shape == Shape::sphere) return body.radius;
-  if (body.shape == Shape::capsule) return body.radius + body.half_length * std::abs(local.z);
-  return dot(body.half_extents, {std::abs(local.x), std::abs(local.y), std::abs(local.z)});
-}
-
-double inner_radius(const Body& body) {
-  const Vec3& half = body.half_extents;
-  return body.shape == Shape::box ? std::min({half.x, half.y, half.z}) : body.radius;
-}
-
-double overlap(const Body& moving, const Body& other) {
-  const Vec3 offset = moving.start.position - other.start.position;
-  const double size = inner_radius(moving);
-  if (other.shape == Shape::plane) {
-    const Vec3 normal = rotate(other.start.orientation, up);
-    return (reach(moving, normal) - dot(offset, normal)) / size;
-  }
-  if (other.shape != Shape::box) return (size + other.radius - norm(offset)) / std::min(size, other.radius);
-  Vec3 beyond = rotate(inverse(other.start.orientation), offset);
-  for (int axis = 0; axis < 3; ++axis) {
-    beyond[axis] = std::max(0.0, std::abs(beyond[axis]) - other.half_extents[axis]);
-  }
-  return (size - norm(beyond)) / size;
-}
+double height_above_base(const Body& body) { return extent_along(body, body.start.orientation, up); }
 
 void propose_plain_body(Candidates& candidates, const Trial& trial, std::size_t i) {
   const auto reset = [&](auto change) {
@@ -252,13 +229,15 @@ Candidates use_defaults(const Trial& trial) {
 }
 
 double starting_overlap(const Scene& scene) {
-  double deepest = 0;
-  for (const Body& moving : scene.bodies) {
-    for (const Body& other : scene.bodies) {
-      if (is_dynamic(moving) && &other != &moving) deepest = std::max(deepest, overlap(moving, other));
-    }
+  Frame start;
+  double smallest = std::numeric_limits<double>::infinity();
+  for (const Body& body : scene.bodies) {
+    start.push_back(body.start);
+    const Vec3& half = body.half_extents;
+    const double size = body.shape == Shape::box ? std::min({half.x, half.y, half.z}) : body.radius;
+    if (is_dynamic(body)) smallest = std::min(smallest, size);
   }
-  return deepest;
+  return -least_gap(scene, start, 0) / smallest;
 }
 
 bool is_level_floor(const Body& body) {
@@ -268,9 +247,10 @@ bool is_level_floor(const Body& body) {
 void keep_floor_gaps(const Scene& before, Scene& after) {
   if (std::ranges::none_of(before.bodies, is_level_floor)) return;
   for (std::size_t i = 0; i < before.bodies.size(); ++i) {
-    const double old_reach = reach(before.bodies[i], up);
-    const double new_reach = reach(after.bodies[i], up);
-    if (!is_dynamic(before.bodies[i]) || new_reach == old_reach) continue;
+    if (!is_dynamic(before.bodies[i])) continue;
+    const double old_reach = height_above_base(before.bodies[i]);
+    const double new_reach = height_above_base(after.bodies[i]);
+    if (new_reach == old_reach) continue;
     const double gap = before.bodies[i].start.position.z - old_reach;
     after.bodies[i].start.position.z = new_reach + (std::abs(gap) < 1e-6 * old_reach ? 0 : gap);
   }

@@ -40,8 +40,7 @@ Candidates round_orientation(const Trial& trial, std::size_t body);
 std::size_t count_numbers(const Trial& trial);
 Candidates round_number(const Trial& trial, std::size_t number);
 
-// The deepest overlap at the start, over the size of the smaller body. Exact against planes and between
-// spheres, and otherwise a lower bound.
+// The deepest overlap at the start, over the size of the smallest dynamic body.
 double starting_overlap(const Scene& scene);
 
 // Whether `body` is the plane z = 0.
