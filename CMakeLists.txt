@@ -16,7 +16,7 @@ if(SLIPCHECK_TESTS)
   find_package(GTest REQUIRED)
 endif()
 
-foreach(folder scene solver reference engines properties reports cli)
+foreach(folder scene solver reference engines properties reports cli bench)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -38,13 +38,16 @@ function(report_missing name)
 endfunction()
 
 # slipcheck_adapter(NAME INCLUDE folder LINK libraries...) builds NAME/adapter.cpp as slipcheck-NAME.
+# The target NAME_engine stands for the engine itself.
 function(slipcheck_adapter name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "INCLUDE" "LINK")
   message(STATUS "Engine ${name}: ${arg_LINK}")
+  add_library(${name}_engine INTERFACE)
+  target_include_directories(${name}_engine SYSTEM INTERFACE ${arg_INCLUDE})
+  target_link_libraries(${name}_engine INTERFACE ${arg_LINK})
   add_executable(slipcheck-${name} adapter.cpp)
   slipcheck_configure(slipcheck-${name})
-  target_include_directories(slipcheck-${name} SYSTEM PRIVATE ${arg_INCLUDE})
-  target_link_libraries(slipcheck-${name} PRIVATE slipcheck_adapter ${arg_LINK})
+  target_link_libraries(slipcheck-${name} PRIVATE slipcheck_adapter ${name}_engine)
   # An RPATH, unlike a RUNPATH, also holds for the engine's own libraries, and LD_LIBRARY_PATH cannot
   # put another version in the engine's place.
   target_link_options(slipcheck-${name} PRIVATE LINKER:--disable-new-dtags)

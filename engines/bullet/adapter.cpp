@@ -4,54 +4,12 @@
 #include <btBulletDynamicsCommon.h>
 #include <fmt/core.h>
 
-#include "engines/adapter/adapter.hpp"
+#include "engines/bullet/bodies.hpp"
 
 namespace slipcheck::adapter {
 namespace {
 
 constexpr double most_friction = 10;  // Bullet clamps the combined coefficient to this
-
-btScalar scalar(double value) { return static_cast<btScalar>(value); }
-btVector3 to_bullet(const Vec3& v) { return {scalar(v.x), scalar(v.y), scalar(v.z)}; }
-
-// Where a body that keeps its velocities is at `time`.
-btTransform pose_at(const BodyState& start, double time) {
-  const Quat q = rotation(time * start.angular_velocity) * start.orientation;
-  return btTransform({scalar(q.x), scalar(q.y), scalar(q.z), scalar(q.w)},
-                     to_bullet(start.position + time * start.velocity));
-}
-
-std::unique_ptr<btCollisionShape> make_shape(const Body& body) {
-  switch (body.shape) {
-    case Shape::box: {
-      auto box = std::make_unique<btBoxShape>(to_bullet(body.half_extents));
-      box->setMargin(scalar(box_rounding * smallest_half_extent(body)));
-      return box;
-    }
-    case Shape::capsule:
-      return std::make_unique<btCapsuleShapeZ>(scalar(body.radius), scalar(2 * body.half_length));
-    case Shape::plane:
-      return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
-    case Shape::sphere:
-      break;
-  }
-  return std::make_unique<btSphereShape>(scalar(body.radius));
-}
-
-std::unique_ptr<btRigidBody> make_body(const Body& body, btCollisionShape* shape, const World& world) {
-  btRigidBody::btRigidBodyConstructionInfo info(scalar(body.mass), nullptr, shape, to_bullet(body.inertia));
-  info.m_startWorldTransform = pose_at(body.start, 0);
-  info.m_friction = scalar(std::sqrt(world.friction));  // both are combined by their product
-  info.m_restitution = scalar(std::sqrt(world.restitution));
-  auto made = std::make_unique<btRigidBody>(info);
-  made->setLinearVelocity(to_bullet(body.start.velocity));
-  made->setAngularVelocity(to_bullet(body.start.angular_velocity));
-  if (body.motion != Motion::fixed) made->setActivationState(DISABLE_DEACTIVATION);
-  if (body.motion == Motion::kinematic) {
-    made->setCollisionFlags(made->getCollisionFlags() | btCollisionObject::CF_KINEMATIC_OBJECT);
-  }
-  return made;
-}
 
 // Bullet would replace a kinematic body's velocities by differences of its poses.
 class GivenVelocitiesWorld final : public btDiscreteDynamicsWorld {
@@ -77,8 +35,8 @@ class BulletSimulator final : public Simulator {
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.setGravity(to_bullet(scene.world.gravity));
     for (const Body& body : scene.bodies) {
-      shapes_.push_back(make_shape(body));
-      bodies_.push_back(make_body(body, shapes_.back().get(), scene.world));
+      shapes_.push_back(bullet_shape(body));
+      bodies_.push_back(bullet_body(body, shapes_.back().get(), scene.world));
       world_.addRigidBody(bodies_.back().get());
     }
   }
@@ -99,14 +57,7 @@ class BulletSimulator final : public Simulator {
     }
   }
 
-  BodyState state(int body) const override {
-    const btRigidBody& b = *bodies_[body];
-    const btQuaternion q = b.getOrientation();
-    return {to_vec3(b.getCenterOfMassPosition()),
-            {q.w(), q.x(), q.y(), q.z()},
-            to_vec3(b.getLinearVelocity()),
-            to_vec3(b.getAngularVelocity())};
-  }
+  BodyState state(int body) const override { return state_of(*bodies_[body]); }
 
  private:
   const Scene& scene_;

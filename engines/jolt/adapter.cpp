@@ -2,80 +2,16 @@
 
 #include <Jolt/Jolt.h>  // before every other header of Jolt's
 
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
-#include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 #include <fmt/core.h>
 
-#include "engines/adapter/adapter.hpp"
+#include "engines/jolt/bodies.hpp"
 
 namespace slipcheck::adapter {
 namespace {
-
-constexpr float no_speed_cap = 1e15F;
-constexpr float plane_half_extent = 1e7F;  // m; it only bounds the plane for the broad phase
-
-float single(double value) { return static_cast<float>(value); }
-JPH::Vec3 to_jolt(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
-JPH::Quat to_jolt(const Quat& q) { return {single(q.x), single(q.y), single(q.z), single(q.w)}; }
-
-JPH::RVec3 to_position(const Vec3& v) {
-  return {static_cast<JPH::Real>(v.x), static_cast<JPH::Real>(v.y), static_cast<JPH::Real>(v.z)};
-}
-
-JPH::ShapeSettings::ShapeResult make_shape(const Body& body) {
-  switch (body.shape) {
-    case Shape::box:
-      return JPH::BoxShapeSettings(to_jolt(body.half_extents),
-                                   single(box_rounding * smallest_half_extent(body)))
-          .Create();
-    case Shape::capsule: {
-      const JPH::Quat y_to_z = JPH::Quat::sRotation(JPH::Vec3::sAxisX(), JPH::JPH_PI / 2);
-      const JPH::Ref<JPH::ShapeSettings> along_y =
-          new JPH::CapsuleShapeSettings(single(body.half_length), single(body.radius));
-      return JPH::RotatedTranslatedShapeSettings(JPH::Vec3::sZero(), y_to_z, along_y.GetPtr()).Create();
-    }
-    case Shape::plane:
-      return JPH::PlaneShapeSettings(JPH::Plane(JPH::Vec3::sAxisZ(), 0), nullptr, plane_half_extent).Create();
-    case Shape::sphere:
-      break;
-  }
-  return JPH::SphereShapeSettings(single(body.radius)).Create();
-}
-
-JPH::EMotionType motion_type(Motion motion) {
-  if (motion == Motion::fixed) return JPH::EMotionType::Static;
-  return motion == Motion::dynamic ? JPH::EMotionType::Dynamic : JPH::EMotionType::Kinematic;
-}
-
-JPH::BodyCreationSettings body_settings(const Body& body, const World& world) {
-  const JPH::ShapeSettings::ShapeResult shape = make_shape(body);
-  if (shape.HasError())
-    throw Unsupported(fmt::format("Jolt refuses {}: {}", body.name, shape.GetError().c_str()));
-  JPH::BodyCreationSettings settings(shape.Get(), to_position(body.start.position),
-                                     to_jolt(body.start.orientation), motion_type(body.motion), 0);
-  settings.mLinearVelocity = to_jolt(body.start.velocity);
-  settings.mAngularVelocity = to_jolt(body.start.angular_velocity);
-  settings.mFriction = single(world.friction);        // combined by the geometric mean
-  settings.mRestitution = single(world.restitution);  // combined by the maximum
-  settings.mLinearDamping = settings.mAngularDamping = 0;
-  settings.mMaxLinearVelocity = settings.mMaxAngularVelocity = no_speed_cap;
-  settings.mAllowSleeping = false;
-  settings.mApplyGyroscopicForce = true;
-  settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
-  settings.mMassPropertiesOverride = {body.motion == Motion::dynamic ? single(body.mass) : 1,
-                                      JPH::Mat44::sIdentity()};
-  return settings;
-}
 
 // A body's user data is its index in the scene.
 class PairOverrides final : public JPH::ContactListener {
@@ -139,14 +75,7 @@ class JoltSimulator final : public Simulator {
     }
   }
 
-  BodyState state(int body) const override {
-    const JPH::Body& b = *bodies_[body];
-    const JPH::Quat q = b.GetRotation();
-    return {to_vec3(b.GetPosition()),
-            {q.GetW(), q.GetX(), q.GetY(), q.GetZ()},
-            to_vec3(b.GetLinearVelocity()),
-            to_vec3(b.GetAngularVelocity())};
-  }
+  BodyState state(int body) const override { return state_of(*bodies_[body]); }
 
  private:
   void add(const Body& body, const World& world) {
@@ -174,13 +103,7 @@ class JoltSimulator final : public Simulator {
 };
 
 Adapter describe(Options& options) {
-  // RegisterTypes would abort without a word.
-  if (!JPH::VerifyJoltVersionID())
-    throw std::runtime_error("this adapter was built with other flags than Jolt was");
-  JPH::RegisterDefaultAllocator();
-  JPH::Factory::sInstance = new JPH::Factory();
-  JPH::RegisterTypes();
-
+  start_jolt();
   Settings settings;
   options.number("iterations", settings.physics.mNumVelocitySteps, 1, 255);
   options.number("position_iterations", settings.physics.mNumPositionSteps, 0, 255);

@@ -1,0 +1,19 @@
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND OR NOT TARGET jolt_engine OR NOT TARGET bullet_engine)
+  message(STATUS "The benchmark is left out: it needs Google Benchmark, Jolt and Bullet")
+  return()
+endif()
+
+# Libraries of their own, so that a peer's compiler flags reach only the file that drives it.
+slipcheck_library(bench_jolt SOURCES jolt.cpp LINK slipcheck_adapter jolt_engine)
+slipcheck_library(bench_bullet SOURCES bullet.cpp LINK slipcheck_adapter bullet_engine)
+
+add_executable(slipcheck-bench fuzz_bench.cpp main.cpp scenes.cpp solver_bench.cpp table.cpp)
+slipcheck_configure(slipcheck-bench)
+target_link_libraries(slipcheck-bench PRIVATE
+  slipcheck_bench_jolt slipcheck_bench_bullet slipcheck_solver slipcheck_scene benchmark::benchmark)
+target_compile_definitions(slipcheck-bench PRIVATE
+  SLIPCHECK_PROGRAM="${PROJECT_BINARY_DIR}/slipcheck" SLIPCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_target_properties(slipcheck-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Nothing in these is timed.
+set_source_files_properties(fuzz_bench.cpp main.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)

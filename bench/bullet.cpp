@@ -1,0 +1,51 @@
+#include "bench/peers.hpp"
+#include "engines/bullet/bodies.hpp"
+
+namespace slipcheck::bench {
+namespace {
+
+// Room for every contact, and no more: a large pool takes longer to set up than a small scene to run.
+btDefaultCollisionConstructionInfo pools_for(const Scene& scene) {
+  btDefaultCollisionConstructionInfo info;
+  info.m_defaultMaxPersistentManifoldPoolSize = info.m_defaultMaxCollisionAlgorithmPoolSize =
+      16 * static_cast<int>(scene.bodies.size());
+  return info;
+}
+
+class BulletSubject final : public Subject {
+ public:
+  explicit BulletSubject(const Scene& scene)
+      : dt_(adapter::scalar(scene.world.dt)), configuration_(pools_for(scene)) {
+    world_.setGravity(adapter::to_bullet(scene.world.gravity));
+    world_.setForceUpdateAllAabbs(false);
+    for (const Body& body : scene.bodies) {
+      shapes_.push_back(adapter::bullet_shape(body));
+      bodies_.push_back(adapter::bullet_body(body, shapes_.back().get(), scene.world));
+      world_.addRigidBody(bodies_.back().get());
+    }
+  }
+
+  void step() override { world_.stepSimulation(dt_, 0); }
+
+  Frame states() const override {
+    Frame frame;
+    for (const auto& body : bodies_) frame.push_back(adapter::state_of(*body));
+    return frame;
+  }
+
+ private:
+  btScalar dt_;
+  std::vector<std::unique_ptr<btCollisionShape>> shapes_;
+  std::vector<std::unique_ptr<btRigidBody>> bodies_;  // must outlive the world
+  btDefaultCollisionConfiguration configuration_;
+  btCollisionDispatcher dispatcher_{&configuration_};
+  btDbvtBroadphase broad_phase_;
+  btSequentialImpulseConstraintSolver solver_;
+  btDiscreteDynamicsWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> bullet_subject(const Scene& scene) { return std::make_unique<BulletSubject>(scene); }
+
+}  // namespace slipcheck::bench

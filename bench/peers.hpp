@@ -1,0 +1,24 @@
+#pragma once
+
+// The engines that the float solver is timed against, each set up as its makers advise for speed, with
+// ten velocity sweeps and without sleeping or damping.
+
+#include <memory>
+
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck::bench {
+
+// One scene, set up in an engine.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  virtual void step() = 0;
+  virtual Frame states() const = 0;
+};
+
+std::unique_ptr<Subject> jolt_subject(const Scene& scene, int threads);
+std::unique_ptr<Subject> bullet_subject(const Scene& scene);
+
+}  // namespace slipcheck::bench

@@ -1,0 +1,147 @@
+#include "bench/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace slipcheck::bench {
+namespace {
+
+Row against_jolt(const std::string& group, const std::string& work, const std::string& scene, double target) {
+  return {group,
+          work,
+          {group + "/slipcheck", "cpu"},
+          {scene + "/jolt", "cpu"},
+          Goal::lead,
+          target,
+          scene + "/bullet"};
+}
+
+Row accuracy(const std::string& group, const std::string& work, const std::string& quantity) {
+  return {group,           work, {group + "/slipcheck", quantity}, {"pyramid/jolt", quantity}, Goal::cost, 1,
+          "pyramid/bullet"};
+}
+
+Row on_two_threads(const std::string& scene, const std::string& work) {
+  return {.group = "threads",
+          .work = work,
+          .ours = {scene + "-threads/slipcheck", "wall"},
+          .peer = {scene + "-threads/jolt", "wall"},
+          .target_of = scene};
+}
+
+Row tenfold(const std::string& scene, const std::string& work, const std::string& quantity) {
+  return {"tenfold",  work, {scene + "-tenfold/slipcheck", quantity}, {scene + "/slipcheck", quantity},
+          Goal::cost, 12};
+}
+
+Row against_siconos(const std::string& group, const std::string& work, double target) {
+  return {group, work, {group + "/slipcheck", "cpu"}, {group + "/siconos", "cpu"}, Goal::cost, target};
+}
+
+const Row& first_of(const std::string& group) { return *std::ranges::find(all_rows(), group, &Row::group); }
+
+// NaN if it was not measured.
+double median(const Samples& samples, const Figure& figure) {
+  const auto found = samples.find(figure);
+  if (found == samples.end()) return std::nan("");
+  std::vector<double> values = found->second;
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+double ratio(const Row& row, const Samples& samples) {
+  const double cost = median(samples, row.ours) / median(samples, row.peer);
+  return row.goal == Goal::cost ? cost : 1 / cost;
+}
+
+std::string format_figure(const Samples& samples, const Figure& figure) {
+  const double value = median(samples, figure);
+  if (std::isnan(value)) return "";
+  if (figure.quantity == "sink" || figure.quantity == "overlap") return fmt::format("{:.2f} mm", value * 1e3);
+  if (figure.quantity != "cpu" && figure.quantity != "wall") return fmt::format("{:.1f} MB", value / 1e6);
+  if (value < 1e-3) return fmt::format("{:.1f} us", value * 1e6);
+  return value < 1 ? fmt::format("{:.2f} ms", value * 1e3) : fmt::format("{:.2f} s", value);
+}
+
+using Line = std::array<std::string, 7>;
+
+Line line_of(const Row& row, const Samples& samples) {
+  const double reached = ratio(row, samples);
+  const double target = row.target_of.empty() ? row.target : ratio(first_of(row.target_of), samples);
+  const bool lead = row.goal == Goal::lead;
+  Line line{row.work, format_figure(samples, row.ours), format_figure(samples, row.peer),
+            format_figure(samples, {row.bullet, row.peer.quantity})};
+  if (!std::isnan(reached)) line[4] = fmt::format("{:.2f}x {}", reached, lead ? "as fast" : "as much");
+  if (!std::isnan(target)) line[5] = fmt::format("at {} {:.3g}", lead ? "least" : "most", target);
+  line[6] = (lead ? reached >= target : reached <= target) ? "yes" : "NO";
+  if (std::isnan(reached + target)) line[6] = "not measured";
+  return line;
+}
+
+}  // namespace
+
+const std::vector<Row>& all_rows() {
+  static const std::vector<Row> rows{
+      against_jolt("pyramid", "Pyramid of 1,240 cubes, a step, against Jolt", "pyramid", 2),
+      accuracy("pyramid", "Its top cube's sink", "sink"),
+      accuracy("pyramid", "Its worst overlap", "overlap"),
+      against_jolt("pyramid-patch", "The same with friction=patch", "pyramid", 3),
+      accuracy("pyramid-patch", "Its top cube's sink", "sink"),
+      accuracy("pyramid-patch", "Its worst overlap", "overlap"),
+      against_jolt("pile", "Pile of 2,000 balls, a step, against Jolt", "pile", 2.5),
+      on_two_threads("pyramid", "Pyramid on two threads, against Jolt on two"),
+      on_two_threads("pile", "Pile on two threads, against Jolt on two"),
+      against_jolt("small", "A small scene, against Jolt", "small", 6),
+      tenfold("pyramid", "Ten pyramids against one, time", "cpu"),
+      tenfold("pyramid", "Ten pyramids against one, memory", "bytes"),
+      tenfold("pile", "20,000 balls against 2,000, time", "cpu"),
+      tenfold("pile", "20,000 balls against 2,000, memory", "bytes"),
+      against_siconos("box", "Reference, a box to 1e-30, against Siconos to 1e-14", 25),
+      against_siconos("fclib", "Five FCLib problems, against Siconos", 1),
+      {"fuzz",
+       "fuzz on two cores against one",
+       {"fuzz/jobs-2", "wall"},
+       {"fuzz/jobs-1", "wall"},
+       Goal::lead,
+       1.8},
+      {"memory",
+       "Its peak memory, second half of a run against first",
+       {"fuzz/memory", "second_half"},
+       {"fuzz/memory", "first_half"},
+       Goal::cost,
+       1.1},
+  };
+  return rows;
+}
+
+std::vector<std::string> benchmarks_for(const Row& row) {
+  std::vector<std::string> names{row.ours.benchmark, row.peer.benchmark};
+  if (!row.bullet.empty()) names.push_back(row.bullet);
+  if (!row.target_of.empty()) {
+    const Row& other = first_of(row.target_of);
+    names.insert(names.end(), {other.ours.benchmark, other.peer.benchmark});
+  }
+  return names;
+}
+
+std::string format_table(const std::vector<Row>& rows, const Samples& samples) {
+  std::vector<Line> lines{{"Work", "Ours", "Peer", "Bullet", "Ratio", "Target", "Met"}, {}};
+  for (const Row& row : rows) lines.push_back(line_of(row, samples));
+  for (std::size_t column = 0; column < Line().size(); ++column) {
+    std::size_t width = 0;
+    for (const Line& line : lines) width = std::max(width, line[column].size());
+    lines[1][column].assign(width, '-');
+    for (Line& line : lines) line[column].resize(width, ' ');
+  }
+  std::string text;
+  for (const Line& line : lines) {
+    for (const std::string& cell : line) text += "| " + cell + " ";
+    text += "|\n";
+  }
+  return text;
+}
+
+}  // namespace slipcheck::bench
