@@ -4,6 +4,7 @@ project(slipcheck VERSION 0.1.0 LANGUAGES C CXX
 
 option(SLIPCHECK_TESTS "Build slipcheck's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(SLIPCHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(SLIPCHECK_FUZZ "Build libFuzzer targets for the file and protocol readers (needs clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -21,3 +22,6 @@ foreach(folder scene solver reference engines properties reports cli bench)
     add_subdirectory(${folder})
   endif()
 endforeach()
+if(SLIPCHECK_TESTS OR SLIPCHECK_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -183,6 +183,17 @@ void define(CLI::App& app, RunCommand& command) {
   add_timeout(app, command.timeout);
 }
 
+void define(CLI::App& app, ExplainCommand& command) {
+  app.footer(R"(Examples:
+  slipcheck explain bouncing-sphere --engine float:lever_arm=midpoint
+  slipcheck explain stack-of-five --engine float:iterations=2
+  slipcheck explain stopping-distance --format json)");
+  add_text(app, "case", "CASE", command.path, "A case file or a built-in case")->required();
+  add_repeatable(app, "--engine", "SPEC", command.engines, engine_help);
+  add_keyword(app, "--format", {"text", "json"}, command.format, "Default text");
+  add_timeout(app, command.timeout);
+}
+
 void define(CLI::App& app, ReportCommand& command) {
   app.footer(R"(Examples:
   slipcheck report shard-0 shard-1 --out merged
@@ -263,6 +274,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_command<CheckCommand>(app, "check", "Judge an engine by the laws and the cases", chosen);
   add_command<FuzzCommand>(app, "fuzz", "Search for violations, shrink them and save them", chosen);
   add_command<RunCommand>(app, "run", "Print the trajectory of a case", chosen);
+  add_command<ExplainCommand>(app, "explain", "Split a case's error into rounding, iteration, model and step",
+                              chosen);
   add_command<ReportCommand>(app, "report", "Merge and render the results of shards, engines or versions",
                              chosen);
   add_command<MutantsCommand>(app, "mutants", "Show which law catches which planted fault", chosen);

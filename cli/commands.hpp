@@ -69,6 +69,14 @@ struct RunCommand {
 };
 int execute(const RunCommand& command, const Invocation& invocation);
 
+struct ExplainCommand {
+  std::string path;
+  std::vector<std::string> engines;
+  double timeout = default_timeout;
+  std::string format = "text";
+};
+int execute(const ExplainCommand& command, const Invocation& invocation);
+
 struct ReportCommand {
   std::vector<std::string> folders;
   OutputOptions output;

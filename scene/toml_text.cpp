@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "scene/limits.hpp"
@@ -18,12 +19,12 @@ constexpr std::size_t none = std::string_view::npos;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
-// Just past the string that opens at `start`. An unclosed one is left for the parser to refuse.
-std::size_t end_of_string(std::string_view text, std::size_t start) {
-  const char quote = text[start];
+// Of the string that `text` opens with, quotes included. An unclosed one is left for the parser to refuse.
+std::size_t length_of_string(std::string_view text) {
+  const char quote = text.front();
   const std::string triple(3, quote);
-  const bool multiline = text.substr(start).starts_with(triple);
-  for (std::size_t i = start + (multiline ? 3 : 1); i < text.size(); ++i) {
+  const bool multiline = text.starts_with(triple);
+  for (std::size_t i = multiline ? 3 : 1; i < text.size(); ++i) {
     if (text[i] == '\\' && quote == '"') {
       ++i;
     } else if (!multiline && (text[i] == quote || text[i] == '\n')) {
@@ -34,6 +35,21 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
     }
   }
   return text.size();
+}
+
+// Removes one character from the front of `text`, and returns it in lower case. The spaces and the minus
+// sign that come with text pasted from a web page or a paper become their ASCII twins.
+char take_plain_character(std::string_view& text) {
+  constexpr std::array<std::pair<std::string_view, char>, 4> twins{
+      {{"\u00A0", ' '}, {"\u202F", ' '}, {"\u3000", ' '}, {"\u2212", '-'}}};
+  const char c = text.front();
+  for (const auto& [typeset, plain] : twins) {
+    if (is_ascii(c) || !text.starts_with(typeset)) continue;
+    text.remove_prefix(typeset.size());
+    return plain;
+  }
+  text.remove_prefix(1);
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
 
 std::string_view line_of(std::string_view text, std::size_t line) {
@@ -126,32 +142,28 @@ std::string likely_slip(std::string_view line, std::size_t column, std::string_v
 
 }  // namespace
 
-std::string prepare_toml(std::string text, const std::string& file_name) {
+std::string prepare_toml(std::string_view text, const std::string& file_name) {
+  std::string prepared;
+  prepared.reserve(text.size());
   CostMeter meter;
-  for (std::size_t i = 0; i < text.size();) {
-    const char c = text[i];
-    if (c == '"' || c == '\'') {
-      i = end_of_string(text, i);
+  for (std::string_view rest = text; !rest.empty();) {
+    const char c = rest.front();
+    if (c == '"' || c == '\'' || c == '#') {
+      const std::string_view verbatim = rest.substr(0, c == '#' ? rest.find('\n') : length_of_string(rest));
+      prepared += verbatim;
+      rest.remove_prefix(verbatim.size());
       continue;
     }
-    if (c == '#') {
-      i = text.find('\n', i);
-      continue;
-    }
-    const std::string cause = is_ascii(c) ? meter.add(text, i)
-                                          : fmt::format(
-                                                "'{}' is not ASCII; use plain quotes, spaces and "
-                                                "minus signs, and put other text in quotes",
-                                                printable(std::string_view(text).substr(i), 1));
-    if (!cause.empty()) {
-      const std::size_t line = std::ranges::count(std::string_view(text).substr(0, i), '\n') + 1;
-      throw InputError(
-          fmt::format("{}:{}: {}: {}", file_name, line, printable(trim(line_of(text, line))), cause));
-    }
-    if (c >= 'A' && c <= 'Z') text[i] = static_cast<char>(c - 'A' + 'a');
-    ++i;
+    prepared += take_plain_character(rest);
+    const std::string cause = is_ascii(prepared.back())
+                                  ? meter.add(prepared, prepared.size() - 1)
+                                  : "only ASCII may stand outside quotes; put text in plain quotes";
+    if (cause.empty()) continue;
+    const std::size_t line = std::count(prepared.begin(), prepared.end() - 1, '\n') + 1;
+    throw InputError(
+        fmt::format("{}:{}: {}: {}", file_name, line, printable(trim(line_of(text, line))), cause));
   }
-  return text;
+  return prepared;
 }
 
 std::string explain_syntax_error(std::string_view text, const std::string& file_name, std::size_t line,

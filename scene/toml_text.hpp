@@ -8,9 +8,9 @@
 
 namespace slipcheck {
 
-// `text` in lower case outside its strings and comments. Throws InputError for text that would cost the
-// parser too much stack, memory or time.
-std::string prepare_toml(std::string text, const std::string& file_name);
+// `text` in lower-case ASCII outside its strings and comments. Throws InputError for text that would cost
+// the parser too much stack, memory or time.
+std::string prepare_toml(std::string_view text, const std::string& file_name);
 
 // The message for a syntax error: the place, the line itself, and the likely slip if there is one.
 std::string explain_syntax_error(std::string_view text, const std::string& file_name, std::size_t line,

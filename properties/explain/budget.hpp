@@ -38,7 +38,7 @@ struct Explanation {
   std::string case_name;
   std::string engine;
   std::vector<ErrorBudget> budgets;  // empty if the engine gave no trajectory; `conclusion` says why
-  bool non_finite = false;           // it gave one, but with a state that is not finite
+  bool violation = false;            // it gave one, but with an impossible state, such as NaN
   std::vector<std::string> notes;    // what limits the budget's worth
   std::string conclusion;            // one line
 };

@@ -34,7 +34,9 @@ std::string what_reruns_show(const ErrorBudget& budget) {
 }  // namespace
 
 std::string conclude(const ErrorBudget& budget) {
-  if (budget.total == 0) return fmt::format("{} has no error.", printable(budget.measure));
+  // The five values are doubles, so a difference this small has no cause worth naming.
+  const double negligible = 1e-13 * std::max(std::abs(budget.expected), budget.allowance.value_or(0));
+  if (std::abs(budget.total) <= negligible) return "There is no error to explain, in double precision.";
   const auto size = [&](const Share& share) { return std::abs((budget.*share.member).value_or(0)); };
   const Share& largest = *std::ranges::max_element(shares, {}, size);
   // Shares of opposite sign cancel, so each is set against the sum of their sizes.

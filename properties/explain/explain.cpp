@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "properties/explain/conclusion.hpp"
-#include "properties/explain/sampling.hpp"
+#include "properties/explain/readings.hpp"
 #include "scene/text.hpp"
 
 namespace slipcheck {
@@ -22,9 +22,9 @@ constexpr std::array refinements{2, 4};
 
 // Five values of each measure; a share is the difference of two neighbours. A rung may be missing.
 enum Rung : std::size_t { as_run, in_double, converged, default_model, right_answer, rungs };
-using Ladder = std::array<Sample, rungs>;
+using Ladder = std::array<Readings, rungs>;
 
-Sample missing() { return {.failure = "not run"}; }
+Readings missing() { return {.failure = "not run"}; }
 
 // Extrapolates a first-order error to a zero step, if halving the step shrinks the change as it should.
 std::optional<double> limit_of(double at_dt, double at_half, double at_quarter) {
@@ -71,27 +71,27 @@ class Inquiry {
                                           printable(subject.law->name)));
     }
     ladder_.fill(missing());
-    ladder_[as_run] = take_sample(engine, scene_, measures_);
+    ladder_[as_run] = take_readings(engine, scene_, measures_);
   }
 
   bool engine_ran() const { return ladder_[as_run].ok() && !measures_.empty(); }
 
   void separate_rounding(Engine& double_engine) {
-    ladder_[in_double] = take_sample(double_engine, scene_, measures_);
+    ladder_[in_double] = take_readings(double_engine, scene_, measures_);
   }
-  void separate_iteration(const ContactModel& model) { ladder_[converged] = converged_sample(model); }
+  void separate_iteration(const ContactModel& model) { ladder_[converged] = converged_readings(model); }
   void take_as_converged() { ladder_[in_double] = ladder_[converged] = ladder_[as_run]; }
 
   void separate_model(bool is_default) {
-    ladder_[default_model] = is_default ? ladder_[converged] : converged_sample({});
+    ladder_[default_model] = is_default ? ladder_[converged] : converged_readings({});
   }
 
   void rerun(const std::string& change, Engine& engine, int refinement) {
-    Sample sample = take_sample(engine, scene_, measures_, refinement);
-    if (sample.ok()) {
-      reruns_.emplace_back(change, std::move(sample));
+    Readings readings = take_readings(engine, scene_, measures_, refinement);
+    if (readings.ok()) {
+      reruns_.emplace_back(change, std::move(readings));
     } else {
-      note(fmt::format("The rerun with {} failed: {}.", change, printable(sample.failure)));
+      note(fmt::format("The rerun with {} failed: {}.", change, printable(readings.failure)));
     }
   }
 
@@ -115,37 +115,37 @@ class Inquiry {
  private:
   Explanation without_budget(const std::string& why) {
     constexpr std::size_t longest_reason = 400;
-    result_.non_finite = ladder_[as_run].non_finite;
+    result_.violation = ladder_[as_run].violation;
     result_.conclusion = fmt::format("There is no budget, because {}.", printable(why, longest_reason));
     return result_;
   }
 
   // From the reference, or else from the best that the float solver can do.
-  Sample converged_sample(const ContactModel& model, int refinement = 1) {
+  Readings converged_readings(const ContactModel& model, int refinement = 1) {
     const auto moving = std::ranges::count(scene_.bodies, Motion::dynamic, &Body::motion);
-    Sample sample = moving > most_bodies_for_reference
-                        ? Sample{.failure = fmt::format("it is not run on over {} dynamic bodies",
-                                                        most_bodies_for_reference)}
-                        : take_sample(*make_reference_engine(model), scene_, measures_, refinement);
-    if (sample.ok()) return sample;
+    Readings readings = moving > most_bodies_for_reference
+                            ? Readings{.failure = fmt::format("it is not run on over {} dynamic bodies",
+                                                              most_bodies_for_reference)}
+                            : take_readings(*make_reference_engine(model), scene_, measures_, refinement);
+    if (readings.ok()) return readings;
     note(fmt::format("float:precision=float64 stands in for the reference, uncertified: {}.",
-                     printable(sample.failure)));
-    return take_sample(*make_float_engine(model, {.precision = Precision::float64}), scene_, measures_,
-                       refinement);
+                     printable(readings.failure)));
+    return take_readings(*make_float_engine(model, {.precision = Precision::float64}), scene_, measures_,
+                         refinement);
   }
 
-  Sample given_answers() const {
-    Sample answers;
+  Readings given_answers() const {
+    Readings answers;
     for (const Expectation& measure : measures_) answers.values.push_back(measure.value);
     return answers;
   }
 
-  Sample refinement_limits() {
-    const Sample& whole = ladder_[default_model];
+  Readings refinement_limits() {
+    const Readings& whole = ladder_[default_model];
     if (!whole.ok()) return whole;
-    Sample half = converged_sample({}, refinements[0]);
+    Readings half = converged_readings({}, refinements[0]);
     if (!half.ok()) return half;
-    Sample limits = converged_sample({}, refinements[1]);
+    Readings limits = converged_readings({}, refinements[1]);
     for (std::size_t i = 0; i < limits.values.size(); ++i) {
       const std::optional<double> limit = limit_of(whole.values[i], half.values[i], limits.values[i]);
       if (!limit)
@@ -195,8 +195,8 @@ class Inquiry {
     if (has_answers_) budget.allowance = measure.allowance();
     budget.total = budget.measured - budget.expected;
     split_total(budget, ladder_, i);
-    for (const auto& [change, sample] : reruns_)
-      budget.reruns.push_back({change, sample.values[i] - budget.expected});
+    for (const auto& [change, readings] : reruns_)
+      budget.reruns.push_back({change, readings.values[i] - budget.expected});
     return budget;
   }
 
@@ -204,7 +204,7 @@ class Inquiry {
   bool has_answers_;
   std::vector<Expectation> measures_;
   Ladder ladder_;
-  std::vector<std::pair<std::string, Sample>> reruns_;
+  std::vector<std::pair<std::string, Readings>> reruns_;
   Explanation result_;
 };
 

@@ -93,6 +93,7 @@ TEST(CaseReader, ReadsEverySpellingAsTheCleanFile) {
       {"[world]\ndt = 0.005\nduration = 2.0", "world.dt = 0.005\nworld.duration = 2"},
       {"[[body]]\nname = \"ball\"", "[[ Body ]]\nName = \"ball\""},
       {"[[load]]", "[load]"},
+      {"dt = 0.005", "dt\u00A0=\u00A05e\u22123"},
       {"\"sphere\"", "\"Sphere \"\nmotion = \"DYNAMIC\""},
       {"ball.velocity.x", "Ball.Velocity.X"},
   };

@@ -9,17 +9,17 @@
 
 namespace slipcheck {
 
-struct Sample {
+struct Readings {
   std::vector<double> values;  // one for each measure; none if the run failed
   std::string failure;
-  bool non_finite = false;
+  bool violation = false;
 
   bool ok() const { return failure.empty(); }
 };
 
 // Runs `scene` over the same time in steps `refinement` times as short.
-Sample take_sample(Engine& engine, const Scene& scene, const std::vector<Expectation>& measures,
-                   int refinement = 1);
+Readings take_readings(Engine& engine, const Scene& scene, const std::vector<Expectation>& measures,
+                       int refinement = 1);
 
 // Every component of every dynamic body's position, velocity and angular velocity at the end.
 std::vector<Expectation> final_state_measures(const Scene& scene);

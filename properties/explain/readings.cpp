@@ -1,8 +1,8 @@
-#include "properties/explain/sampling.hpp"
+#include "properties/explain/readings.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <fmt/core.h>
 
+#include "properties/run/sanity.hpp"
 #include "scene/limits.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"
@@ -20,16 +20,10 @@ Scene refined(Scene scene, int refinement) {
   return scene;
 }
 
-bool is_whole(const Trajectory& trajectory, const Scene& scene) {
-  const auto has_every_body = [&](const Frame& frame) { return frame.size() == scene.bodies.size(); };
-  return trajectory.states.size() == frame_count(scene.world.steps, 1) &&
-         std::ranges::all_of(trajectory.states, has_every_body);
-}
-
 }  // namespace
 
-Sample take_sample(Engine& engine, const Scene& scene, const std::vector<Expectation>& measures,
-                   int refinement) {
+Readings take_readings(Engine& engine, const Scene& scene, const std::vector<Expectation>& measures,
+                       int refinement) {
   const Scene fine = refined(scene, refinement);
   try {
     validate(fine);
@@ -43,17 +37,18 @@ Sample take_sample(Engine& engine, const Scene& scene, const std::vector<Expecta
   if (outcome.status != Outcome::Status::ok) {
     return {.failure = outcome.reason.empty() ? "it gave no reason" : outcome.reason};
   }
-  if (!is_whole(outcome.trajectory, fine)) return {.failure = "its trajectory lacks steps or bodies"};
+  if (const auto why = why_malformed(fine, outcome.trajectory)) return {.failure = *why};
+  if (const auto state = impossible_state(fine, outcome.trajectory)) {
+    return {.failure = fmt::format("{} at step {}: {}", state->quantity, state->step, state->contact),
+            .violation = true};
+  }
 
-  Sample sample;
+  Readings readings;
   for (Expectation measure : measures) {
     measure.step *= refinement;
-    sample.values.push_back(observe(measure, outcome.trajectory).value);
-    if (!std::isfinite(sample.values.back())) {
-      return {.failure = measure.measure + " is not finite", .non_finite = true};
-    }
+    readings.values.push_back(observe(measure, outcome.trajectory).value);
   }
-  return sample;
+  return readings;
 }
 
 std::vector<Expectation> final_state_measures(const Scene& scene) {
