@@ -16,9 +16,13 @@ slipcheck_configure(slipcheck)
 target_link_libraries(slipcheck PRIVATE slipcheck_cli)
 set_target_properties(slipcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-if(NOT TARGET slipcheck_mutants)
-  file(CONFIGURE OUTPUT no_mutants.cpp CONTENT "#include \"properties/mutants/mutants.hpp\"
-const std::vector<slipcheck::Mutant>& slipcheck::all_mutants() { static const std::vector<Mutant> none; return none; }
-")
-  slipcheck_library(mutants SOURCES ${CMAKE_CURRENT_BINARY_DIR}/no_mutants.cpp)
+slipcheck_test(program SOURCES tests/program_test.cpp
+  LINK slipcheck_result slipcheck_laws slipcheck_scene GTest::gmock)
+if(TARGET program_test)
+  target_compile_definitions(program_test PRIVATE SLIPCHECK_PROGRAM="$<TARGET_FILE:slipcheck>")
+  add_dependencies(program_test slipcheck)
+endif()
+slipcheck_test(api SOURCES tests/api_test.cpp LINK slipcheck_cli GTest::gmock)
+if(TARGET api_test)
+  set_tests_properties(api PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")
 endif()

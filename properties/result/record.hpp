@@ -58,9 +58,9 @@ struct Playback {
   Track reference;  // empty if it was undecided or the scene too costly; may end early
 };
 
-// Failing trials that broke the same check for the same kind of cause.
+// Failing trials that have the same kind of cause, or have none and broke the same check.
 struct Failure {
-  std::string group;  // the quantity and the cause, without their numbers
+  std::string group;  // the cause, or else the quantity, without its numbers
   std::int64_t trials = 0;
   bool marginal = false;  // none of them fails by a wide margin
   Example simplest;       // the first that does, or else the first of all, shrunk
@@ -102,7 +102,7 @@ struct Tally {
   std::map<std::string, std::int64_t> regimes;  // judged trials that reached each
   Distribution ratios;                          // of the judged; ratios.worst is `worst` in results.json
   std::vector<Sample> samples;                  // at most 200, chosen without regard to their values
-  std::vector<Failure> failures;                // the most frequent first
+  std::vector<Failure> failures;                // those with a cause first, then the most frequent
   std::vector<Crash> crashes;                   // the first few
 };
 

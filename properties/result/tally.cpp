@@ -71,8 +71,8 @@ void add_failure(Tally& into, Failure&& failure) {
   } else {
     into.failures.push_back(std::move(failure));
   }
-  std::ranges::sort(into.failures, [](const Failure& a, const Failure& b) {
-    return std::tie(b.trials, a.group) < std::tie(a.trials, b.group);
+  std::ranges::sort(into.failures, {}, [](const Failure& group) {
+    return std::tuple(group.worst.measure.cause.empty(), -group.trials, std::string_view(group.group));
   });
 }
 

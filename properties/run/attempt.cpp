@@ -31,8 +31,7 @@ void count_judged(Tally& tally, const Law& law, const Attempt& attempt, const Ju
   if (!judgement.failed()) return;
   ++tally.failed;
   const Example example = example_of(law, attempt.index, *attempt.trial, judgement, judging);
-  add_failure(tally, {.group = without_numbers(measure.quantity + (measure.cause.empty() ? "" : ": ") +
-                                               measure.cause),
+  add_failure(tally, {.group = group_of(measure),
                       .trials = 1,
                       .marginal = judgement.ratio < clear_ratio,
                       .simplest = example,
@@ -51,6 +50,10 @@ void count_error(Tally& tally, const Law& law, const Attempt& attempt, const Jud
 }
 
 }  // namespace
+
+std::string group_of(const Measure& measure) {
+  return without_numbers(measure.cause.empty() ? measure.quantity : measure.cause);
+}
 
 void generate(const Law& law, const EngineInfo& engine, Attempt& attempt) {
   Draw draw(attempt.recipe.tape);

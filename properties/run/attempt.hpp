@@ -29,6 +29,9 @@ struct Attempt {
   Judgement judgement;
 };
 
+// What failures have in common if they are duplicates: their cause, or without one the broken check.
+std::string group_of(const Measure& measure);
+
 // Fills in `trial` and `used` from the recipe.
 void generate(const Law& law, const EngineInfo& engine, Attempt& attempt);
 

@@ -9,6 +9,7 @@ namespace slipcheck {
 namespace {
 
 // Three digits nearly always do. More keep a small gap beside a large size.
+constexpr int few_digits = 3;
 constexpr int most_digits = 6;
 
 struct Number {
@@ -117,17 +118,25 @@ bool is_default_inertia(const Scene& scene, const double* value) {
   });
 }
 
+bool is_long(const Scene& scene, const Number& number) {
+  return rounded(*number.value, few_digits) != *number.value && !is_default_inertia(scene, number.value);
+}
+
+Quat rounded(const Quat& q, int digits) {
+  const auto part = [&](double value) {
+    return std::abs(value) < std::pow(10, -digits) ? 0 : rounded(value, digits);
+  };
+  return normalized({part(q.w), part(q.x), part(q.y), part(q.z)});
+}
+
 }  // namespace
 
 Candidates round_orientation(const Trial& trial, std::size_t body) {
   const Quat q = trial.scene.bodies[body].start.orientation;
   Candidates candidates;
   for (int digits = 2; digits <= 4; ++digits) {
-    const auto part = [&](double value) {
-      return std::abs(value) < std::pow(10, -digits) ? 0 : rounded(value, digits);
-    };
     Trial changed = trial;
-    changed.scene.bodies[body].start.orientation = normalized({part(q.w), part(q.x), part(q.y), part(q.z)});
+    changed.scene.bodies[body].start.orientation = rounded(q, digits);
     if (changed == trial) break;
     keep_floor_gaps(trial.scene, changed.scene);
     candidates.push_back(std::move(changed));
@@ -155,6 +164,41 @@ Candidates round_number(const Trial& trial, std::size_t number) {
     candidates.push_back(std::move(alone));
   }
   return candidates;
+}
+
+Candidates round_number_with_help(const Trial& trial, std::size_t number) {
+  Trial changed = trial;
+  const std::vector<Number> numbers = numbers_of(changed);
+  if (!is_long(changed.scene, numbers[number])) return {};
+  std::vector<double> values = rounder_values(numbers[number]);
+  std::erase_if(values, [](double value) { return rounded(value, few_digits) != value; });
+  const std::size_t closest = std::min<std::size_t>(values.size(), 2);
+  Candidates candidates;
+  for (const double rounder : std::span(values).last(closest)) {
+    *numbers[number].value = rounder;
+    for (const Number& helper : numbers) {
+      const double value = *helper.value;
+      if (helper.value == numbers[number].value || is_default_inertia(changed.scene, helper.value)) continue;
+      for (const double other : value == 0 ? std::array{-0.1, 0.1} : std::array{2 * value, value / 2}) {
+        *helper.value = rounded(other, 2);
+        keep_proportions(trial.scene, candidates.emplace_back(changed).scene);
+      }
+      *helper.value = value;
+    }
+  }
+  return candidates;
+}
+
+int count_long_numbers(const Trial& trial) {
+  Trial copy = trial;
+  const auto is_long_turn = [](const Body& body) {
+    const Quat& q = body.start.orientation;
+    return rounded(q, 2) != q && rounded(q, few_digits) != q;
+  };
+  return static_cast<int>(
+      std::ranges::count_if(numbers_of(copy),
+                            [&](const Number& number) { return is_long(copy.scene, number); }) +
+      std::ranges::count_if(copy.scene.bodies, is_long_turn));
 }
 
 }  // namespace slipcheck

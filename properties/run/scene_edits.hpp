@@ -40,6 +40,13 @@ Candidates round_orientation(const Trial& trial, std::size_t body);
 std::size_t count_numbers(const Trial& trial);
 Candidates round_number(const Trial& trial, std::size_t number);
 
+// For a number that resists: three digits of it, together with a change to one other number, such as a
+// faster approach that closes a rounder gap.
+Candidates round_number_with_help(const Trial& trial, std::size_t number);
+
+// How many numbers and orientations a case file would show with more than three digits.
+int count_long_numbers(const Trial& trial);
+
 // The deepest overlap at the start, over the size of the smallest dynamic body.
 double starting_overlap(const Scene& scene);
 

@@ -42,6 +42,8 @@ class Search {
     body_steps_left_ = body_steps_per_stage;
   }
 
+  void accept_smaller_failures() { least_ratio_ = std::sqrt(least_ratio_); }
+
   bool offer(const Trial& candidate) {
     const bool may_run = !gave_up_ && runs_left_ > 0 && body_steps_left_ > 0 && !settings_.stopped();
     if (!may_run || find_fault(candidate.scene)) return false;
@@ -65,11 +67,11 @@ class Search {
   }
 
  private:
+  // A failure with no known cause may come to show one, since a simpler scene fits a formula better.
   bool is_same_failure(const Judgement& other) const {
-    const Measure& measure = judgement_.measure;
+    const std::string group = group_of(judgement_.measure);
     return other.failed() && other.ratio >= least_ratio_ &&
-           without_numbers(other.measure.quantity) == without_numbers(measure.quantity) &&
-           (measure.cause.empty() || without_numbers(other.measure.cause) == without_numbers(measure.cause));
+           (group_of(other.measure) == group || without_numbers(other.measure.quantity) == group);
   }
 
   bool fails_on_control(const Trial& trial) {
@@ -146,6 +148,12 @@ void shrink_numbers(Search& search) {
   descend(search, use_defaults);
 }
 
+void shrink_stubborn_numbers(Search& search) {
+  for (std::size_t number = 0; number < count_numbers(search.trial()); ++number) {
+    try_once(search, round_number_with_help(search.trial(), number));
+  }
+}
+
 // One simplification often opens the way for another.
 void repeat_stage(Search& search, void (*stage)(Search&)) {
   search.begin_stage();
@@ -168,6 +176,15 @@ void shrink(const Law& law, const Recipe& recipe, Subject& subject, const Settin
   shrink_tape(search, law, recipe, subject.info);
   repeat_stage(search, shrink_structure);
   repeat_stage(search, shrink_numbers);
+  example = example_of(law, example.trial, search.trial(), search.judgement(), settings.judging);
+
+  // If long numbers are left, give up some of the failure's size for another try.
+  const int long_numbers = count_long_numbers(search.trial());
+  if (long_numbers == 0) return;
+  search.accept_smaller_failures();
+  for (const auto stage : {shrink_structure, shrink_numbers, shrink_stubborn_numbers})
+    repeat_stage(search, stage);
+  if (count_long_numbers(search.trial()) >= long_numbers) return;
   example = example_of(law, example.trial, search.trial(), search.judgement(), settings.judging);
 }
 
