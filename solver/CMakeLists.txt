@@ -6,7 +6,8 @@ slipcheck_library(solver
     schedule.cpp workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
     collision/closest.cpp collision/collide.cpp collision/outline.cpp
-    direct/equations.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp direct/problem.cpp
+    direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
+    direct/problem.cpp direct/step_system.cpp
     kernel/kernel.cpp models/momentum_cap.cpp models/restitution.cpp
   LINK slipcheck_scene hwy::hwy TBB::tbb)
 set_source_files_properties(float_engine.cpp PROPERTIES
@@ -17,3 +18,7 @@ set_source_files_properties(float_engine.cpp PROPERTIES
 set_source_files_properties(kernel/kernel.cpp PROPERTIES COMPILE_DEFINITIONS
   "HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 set_source_files_properties(direct/island.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_SCALAR)
+
+# These loops over rows are worth vectorising, which changes no bit.
+set_source_files_properties(direct/linear.cpp direct/step_system.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "solver/models/restitution.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
@@ -21,6 +23,8 @@ constexpr int most_fixed_overlap_sweeps = 2;
 constexpr int most_direct_bodies = 64;
 constexpr int check_interval = 6;
 constexpr double least_gain = 4;
+// A residual above this, after the direct method, means that no solution was found.
+constexpr double unsolved = 1e-3;
 constexpr int most_velocity_sweeps = 1000;
 constexpr int most_overlap_sweeps = 48;
 
@@ -200,6 +204,13 @@ void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
     Island& island = islands_[index];
     const Goal goal{tolerance * island.scale, island.violation, island.scale};
     island.violation = static_cast<Real>(method_.direct->solve(work_, island_manifolds_, unknowns, goal));
+    // Friction can make a bounce impossible, as in a wedge that grips. The bodies then jam, and the
+    // residual still tells that the impact law was not met.
+    if (unknowns == Unknowns::velocities && island.violation > unsolved * island.scale &&
+        cancel_bounces<Real>(island_manifolds_)) {
+      method_.direct->solve(work_, island_manifolds_, unknowns,
+                            {goal.tolerance, 2 * island.violation, goal.scale});
+    }
   }
 }
 

@@ -6,11 +6,9 @@
 
 #include <vector>
 
-#include "solver/direct/problem.hpp"
+#include "solver/direct/step_system.hpp"
 
 namespace slipcheck::solver {
-
-using Impulses = std::vector<double>;  // by row
 
 struct Defect {
   double largest = 0;  // as a velocity
@@ -37,24 +35,15 @@ class Equations {
   const std::vector<double>& velocities(const Impulses& impulses);
 
  private:
-  // constant + by_velocity . (the step of the two bodies' velocities)
-  struct Affine {
-    PairVector by_velocity{};
-    double constant = 0;
-
-    void add(double factor, const Affine& other);
-  };
-
   Triplet propose(const Block& block, const Impulses& impulses, const Impulses& centre, double sigma) const;
-  void eliminate(const Block& block, const Projection& projection);
-  void assemble(const Block& block);
+  BlockSlope linearise(const Block& block, const Projection& projection, Impulses& constants) const;
 
   const Problem* problem_ = nullptr;
   double sigma_ = 0;
   std::vector<double> velocities_, projected_, defects_;
   std::vector<Projection> projections_;
-  std::vector<Affine> steps_;
-  std::vector<double> matrix_, rhs_;
+  std::vector<BlockSlope> slopes_;
+  StepSystem system_;
 };
 
 }  // namespace slipcheck::solver

@@ -79,7 +79,12 @@ Block& ProblemBuilder::add_block(Block::Kind kind, int size, const Row<Exact>& f
 Block& ProblemBuilder::add_ball(int size, const Row<Exact>& first, const Shares<Exact>& shares) {
   Block& block = add_block(Block::Kind::ball, size, first);
   block.first_normal = first_row_;
-  for (int i = 0; i < max_points; ++i) block.shares[i] = GetLane(shares[i]);
+  for (int i = 0; i < max_points; ++i) {
+    const double share = GetLane(shares[i]);
+    if (share == 0 && block.normals == 0) continue;
+    if (block.normals == 0) block.first_normal += i;
+    if (i < rows_->count) block.shares[block.normals++] = share;
+  }
   return block;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
-// Proximal steps, each solved by semismooth Newton. A large sigma makes a step easy and short; as steps
-// succeed sigma falls, and the method turns into Newton's on the contact law itself.
+// Solves a Problem by a sequence of attempts, cheapest first: Newton's method from the sweeps' impulses, an
+// interior-point method from nowhere, and proximal Newton steps from several starts. Friction makes the
+// problem non-convex, so no one of them always works.
 
 #include "solver/direct/equations.hpp"
+#include "solver/direct/interior.hpp"
 
 namespace slipcheck::solver {
 
@@ -15,11 +17,20 @@ class ProximalNewton {
   const std::vector<double>& velocities(const Impulses& impulses) { return equations_.velocities(impulses); }
 
  private:
-  void descend(double sigma, int budget);
-  bool proximal_step(double sigma, double target, int& budget);
+  struct Effort {
+    double sigma = 0;  // of the first proximal step
+    int newton_steps = 0;
+    bool persists = true;  // whether a failed proximal step is tried again with a larger sigma
+  };
+
+  bool within(double tolerances) const { return best_defect_ <= tolerances * tolerance_; }
+  void follow_central_path(const Problem& problem, double boldness);
+  void descend(Effort effort);
+  bool proximal_step(Effort& effort, double target);
   double remember(const Impulses& impulses);
 
   Equations equations_;
+  InteriorPoint interior_;
   double tolerance_ = 0;
   Impulses centre_, current_, trial_, step_, feasible_;
   Impulses best_;

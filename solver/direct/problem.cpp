@@ -42,6 +42,31 @@ Projection onto_cone(const Triplet& proposal, double length, double slope) {
 
 }  // namespace
 
+void sum_responses(const Problem& problem, const Impulses& impulses, std::vector<double>& velocities) {
+  velocities.assign(std::size_t{body_freedoms} * problem.bodies, 0);
+  for (const Block& block : problem.blocks) {
+    for (int r = block.first_row; r < block.first_row + block.size; ++r) {
+      if (impulses[r] != 0) pair_add(block, impulses[r], problem.rows[r].response, velocities.data());
+    }
+  }
+}
+
+Square inverse_of(const Square& m, int size) {
+  if (size == 1) return {{{1 / m[0][0]}}};
+  if (size == 2) {
+    const double scale = 1 / (m[0][0] * m[1][1] - m[0][1] * m[1][0]);
+    return {{{scale * m[1][1], -scale * m[0][1]}, {-scale * m[1][0], scale * m[0][0]}}};
+  }
+  const auto column = [&m](int j) { return Vec3{m[0][j], m[1][j], m[2][j]}; };
+  const double scale = 1 / dot(column(0), cross(column(1), column(2)));
+  Square inverse;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 row = scale * cross(column((i + 1) % 3), column((i + 2) % 3));
+    inverse[i] = {row.x, row.y, row.z};
+  }
+  return inverse;
+}
+
 Projection project(const Block& block, const Triplet& proposal, double limit) {
   if (block.kind == Block::Kind::unilateral) return proposal[0] > 0 ? unchanged(proposal, 1) : Projection{};
   const double length = std::sqrt(proposal[0] * proposal[0] + proposal[1] * proposal[1]);

@@ -34,7 +34,9 @@ struct Block {
   int size = 1;
   double weight = 0;  // velocity per impulse
 
-  int first_normal = 0;  // ball: the limit is the sum of shares[i] x the impulse of row first_normal + i
+  // A ball's limit is the sum over i < normals of shares[i] x the impulse of row first_normal + i.
+  int first_normal = 0;
+  int normals = 0;
   std::array<double, max_points> shares{};
   double slope = 0;  // cone
 
@@ -48,12 +50,53 @@ struct Problem {
   std::vector<Block> blocks;
 };
 
+using Impulses = std::vector<double>;  // by row
+
+// Calls `visit(index in a PairVector, index among all velocities)` for the start of each moving body.
+template <class Visit>
+void for_each_side(const Block& block, const Visit& visit) {
+  if (block.bodies[0] >= 0) visit(0, block.bodies[0] * body_freedoms);
+  if (block.bodies[1] >= 0) visit(body_freedoms, block.bodies[1] * body_freedoms);
+}
+
+inline double pair_dot(const Block& block, const PairVector& pair, const double* all) {
+  double sum = 0;
+  for_each_side(block, [&](int local, int global) {
+    const double* p = pair.data() + local;
+    const double* q = all + global;
+    sum += (p[0] * q[0] + p[2] * q[2] + p[4] * q[4]) + (p[1] * q[1] + p[3] * q[3] + p[5] * q[5]);
+  });
+  return sum;
+}
+
+inline void pair_add(const Block& block, double factor, const PairVector& pair, double* all) {
+  for_each_side(block, [&](int local, int global) {
+    std::array<double, body_freedoms> sum;
+    for (int i = 0; i < body_freedoms; ++i) sum[i] = all[global + i] + factor * pair[local + i];
+    for (int i = 0; i < body_freedoms; ++i) all[global + i] = sum[i];
+  });
+}
+
+// Zero unless the block is a ball.
+inline double limit_of(const Block& block, const Impulses& impulses) {
+  double limit = 0;
+  for (int i = 0; i < block.normals; ++i) limit += block.shares[i] * impulses[block.first_normal + i];
+  return limit;
+}
+
+// The bodies' scaled velocities under `impulses`, six each.
+void sum_responses(const Problem& problem, const Impulses& impulses, std::vector<double>& velocities);
+
 using Triplet = std::array<double, 3>;
+using Square = std::array<Triplet, 3>;  // by rows
+
+// Of the leading `size` rows and columns.
+Square inverse_of(const Square& m, int size);
 
 // The nearest impulse that a block allows, and how that depends on the proposal and on a ball's limit.
 struct Projection {
   Triplet value{};
-  std::array<Triplet, 3> by_proposal{};
+  Square by_proposal{};
   Triplet by_limit{};
 };
 

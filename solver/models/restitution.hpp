@@ -22,6 +22,19 @@ double normal_velocity(const Manifold<Real>& manifold, int point, const Velocity
   return dot(widen(manifold.pair.normal), relative_velocity(manifold, point, a, b));
 }
 
+// Makes the bouncing points aim for rest instead. Returns whether there were any.
+template <class Real>
+bool cancel_bounces(std::span<Manifold<Real>* const> island) {
+  bool any = false;
+  for (Manifold<Real>* manifold : island) {
+    for (int i = 0; i < manifold->count; ++i) {
+      any = any || manifold->pair.target[i] > 0;
+      manifold->pair.target[i] = std::min<Real>(manifold->pair.target[i], 0);
+    }
+  }
+  return any;
+}
+
 template <class Real>
 class Restitution {
  public:
