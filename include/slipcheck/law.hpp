@@ -76,7 +76,7 @@ struct Law {
       measure;
 
   // Optional, for laws that compare runs: the scenes to simulate, the trial's own first.
-  std::function<std::vector<Scene>(const Trial& trial)> scenes;
+  std::function<std::vector<Scene>(const Trial& trial, const Judging& judging)> scenes;
   // Optional: a wider generator, which the fuzzer uses beside `generate`.
   Generator explore;
   // The names of the parameters that a trial may carry.

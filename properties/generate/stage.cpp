@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "properties/measure/footing.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
@@ -105,16 +106,19 @@ void set_gap(Stage& stage, double gap) {
 void lay_flat(Draw& draw, Stage& stage) {
   Body& body = stage.body();
   const double margin = draw.uniform(2, 1.1);
+  const double fall = stage.pressing() * stage.world().dt * stage.world().dt;
   if (body.shape == Shape::box) {
     Vec3& extents = body.half_extents;
-    const double least_width = margin * stage.world().friction * extents.z;
+    const double friction = stage.world().friction;
+    double least_width = std::max(margin * friction * extents.z, stage.size());
+    while (!is_safe_from_tipping(friction, extents.z, least_width, 1.01 * (1 + friction) * fall))
+      least_width *= 1.1;
     extents = {std::max(extents.x, least_width), std::max(extents.y, least_width), extents.z};
   }
   draw_inertia(draw, body);
   if (body.shape == Shape::sphere) make_isotropic(body);
   const Vec3 yaw = draw_heading(draw);
   body.start.orientation = rotation({0, 0, std::atan2(yaw.y, yaw.x)});
-  const double fall = stage.pressing() * stage.world().dt * stage.world().dt;
   set_gap(stage, draw.chance(0.75) ? -std::min(fall / 20, stage.size() / 2000) : 0);
 }
 
@@ -148,7 +152,7 @@ Trial finish(Draw& draw, const EngineInfo& engine, Stage stage) {
   widen_floor(stage);
   const double other_friction = draw_friction(draw, 0);
   const double other_restitution = draw_restitution(draw, engine);
-  if (draw.chance(0.1) && engine.has_feature("pair_overrides")) {
+  if (draw.chance(0.1) && engine.has_feature("pair_overrides") && stage.scene.bodies.size() == 2) {
     stage.scene.pairs.push_back(
         {.bodies = {0, 1}, .friction = world.friction, .restitution = world.restitution});
     world.friction = other_friction;

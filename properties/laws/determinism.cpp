@@ -16,7 +16,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 }
 
 // Another scene runs in between, to leave behind whatever state the engine wrongly keeps.
-std::vector<Scene> scenes(const Trial& trial) {
+std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   Scene between = transformed(trial.scene, {.mirror = true, .mass = 2});
   between.world.steps = (between.world.steps + 1) / 2;
   for (Load& load : between.loads) load = {load.body, load.force, load.torque, 0, between.world.steps};

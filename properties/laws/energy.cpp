@@ -101,10 +101,15 @@ StepSlack step_slack(const Scene& scene, const Frame& before, const Frame& after
     if (!pushed && overlap == 0) continue;
     // Removing overlap lifts and turns a body without its velocity, and a contact step may move between
     // the two ends of θ.
-    const double lift = -dot(gravity, after[i].position - before[i].position - dt * after[i].velocity);
-    slack.energy += body.mass * (std::max(lift, 0.0) + norm(gravity) * std::min(overlap, dt * change) +
-                                 dot(gravity, gravity) * dt * dt / 4) +
-                    tumbling * overlap / inner_radius(body);
+    const Vec3 drift = after[i].position - before[i].position - dt * after[i].velocity;
+    const double lift = -dot(gravity, drift);
+    // An engine that substeps can make and remove an overlap unseen, of half a step's approach at most.
+    const bool substepped = norm(drift) > dt * dt * norm(gravity) / 4 + rounding(judging, sizes.reach);
+    const double unseen = substepped ? dt * change / 4 : 0;
+    slack.energy +=
+        body.mass * (std::max(lift, 0.0) + norm(gravity) * std::max(unseen, std::min(overlap, dt * change)) +
+                     dot(gravity, gravity) * dt * dt / 4) +
+        tumbling * overlap / inner_radius(body);
   }
   return slack;
 }

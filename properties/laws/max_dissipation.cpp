@@ -21,7 +21,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.restitution = draw_restitution(draw, engine);
   const bool round = stage->body().shape == Shape::sphere;
   const double slip = std::min(draw.uniform(0.3, 0.1) * stage->size() / world.dt, 100.0) * (round ? 1 : 3);
-  const double approach = slip * draw.scale(0.001, 0.02, 0.01) / (1 + world.friction);
+  const double approach = slip * draw.scale(0.001, 0.02, 0.01) / (1 + world.friction) / (round ? 1 : 3);
   world.gravity = draw.chance(0.5)
                       ? std::min(1.0, approach / (10 * world.dt * stage->pressing())) * world.gravity
                       : Vec3{};

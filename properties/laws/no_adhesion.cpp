@@ -74,8 +74,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     reach_contact_regimes(findings, *encounter, step);
     if (touch.gap <= 0 && touch.approach() < 0) findings.reach("leaving");
     if (least_remaining_gap(*encounter, step, judging) > 0) {
-      findings.at_most(across_gap, step + 1, norm(exchange.impulse), 0,
-                       rounding(judging, encounter->body().mass * encounter->sizes.speed));
+      findings.at_most(across_gap, step + 1, norm(exchange.impulse), 0, exchange.noise);
       if (touch.gap < trial.scene.world.speculative_distance) findings.reach("near miss");
     }
     if (runs[0].contacts.empty()) continue;

@@ -30,7 +30,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 }
 
 // The twin arrives `delay` steps later along the same line, so it is caught at another gap.
-std::vector<Scene> scenes(const Trial& trial) {
+std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   Scene later = trial.scene;
   for (Body& body : later.bodies)
     body.start.position -= trial.parameter("delay", 0.5) * later.world.dt * body.start.velocity;
@@ -86,7 +86,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const double share =
         judging.iteration_tolerance + impact->turning + later->turning +
         2 * (total.blur + later->total.blur) +
-        rounding(judging, inertia_ratio(encounter->body()) * encounter->sizes.reach / encounter->sizes.size);
+        rounding(judging, encounter->sizes.reach * (inertia_ratio(encounter->body()) / encounter->sizes.size +
+                                                    1 / (encounter->dt() * touch.approach())));
     const double allowed =
         share * total.normal * norm(touch.velocity) / touch.approach() + total.noise + later->total.noise;
     findings.equal(delayed_impulse, step, later->total.impulse, total.impulse, allowed);

@@ -131,7 +131,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   Findings findings(judging, runs[0]);
   for (int step = 1; step <= world.steps; ++step) {
     const double allowance =
-        (levels * levels + judging.iteration_tolerance * levels * step) * kick * world.dt +
+        (2 * levels * levels + judging.iteration_tolerance * levels * step) * kick * world.dt +
         rounding(judging, sizes.reach, step);
     for (std::size_t level = 1; level < stack.size(); ++level) {
       const Body& body = scene.bodies[stack[level]];
@@ -159,8 +159,9 @@ Law rest_law() {
       .statement = "bodies and stacks at rest stay there",
       .conditions = "One stack in balance, mass ratios up to 100. For a round body only the height counts.",
       .allowance =
-          "First order: (n + 1)² g h² for n bodies, since an engine that makes contacts on overlap finds "
-          "them one level a step while the rest falls; plus iteration tolerance × g h² a level and step.",
+          "First order: 2 (n + 1)² g h² for n bodies, since an engine that makes contacts on overlap may "
+          "need two steps to find each level's face while the rest falls; plus iteration tolerance × g h² a "
+          "level and step.",
       .driver = "mass ratio",
       .regimes = {"resting"},
       .generate = generate,

@@ -97,10 +97,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double allowance =
       judging.iteration_tolerance * approach + (impact->total.blur + impact->turning) * speed +
       rounding(judging,
-               inertia_ratio(encounter->body()) * speed * encounter->sizes.reach / encounter->sizes.size, 0);
+               encounter->sizes.reach *
+                   (1 / encounter->dt() + inertia_ratio(encounter->body()) * speed / encounter->sizes.size),
+               0);
   const double threshold = trial.scene.world.restitution_threshold;
   if (approach <= 0 || kick < -allowance || touch.gap < -2 * encounter->dt() * speed ||
-      (threshold > 0 && std::abs(approach - threshold) <= kick + allowance)) {
+      (threshold > 0 && std::abs(approach - threshold) <= kick + impact->total.blur * speed)) {
     return undecided("the impact is on the bounce threshold, or is no approach");
   }
 

@@ -22,7 +22,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   return finish(draw, engine, std::move(*stage));
 }
 
-std::vector<Scene> scenes(const Trial& trial) {
+std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   std::vector<Scene> all;
   for (const int factor : refinements) {
     Scene& scene = all.emplace_back(trial.scene);

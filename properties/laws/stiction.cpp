@@ -49,8 +49,13 @@ void judge_holding(const Encounter& encounter, const Footing& footing, const Jud
       std::max(norm(slid), encounter.is_ball() ? 0 : norm(tangential(moved, footing.normal)));
   const double kick = encounter.dt() * encounter.sizes.acceleration;
   const double rolling = encounter.is_ball() ? encounter.sizes.speed : 0;
+  // Settling can start a slip, which only the friction to spare can stop.
+  const double grip = encounter.friction * slip_gain(encounter.body());
+  const double spare = grip * footing.pressing - norm(footing.sideways);
+  const double unsettled =
+      std::max(0.0, 2 * (1 + grip) * unrest(encounter, footing) - spare * first * encounter.dt());
   const double allowance =
-      judging.iteration_tolerance * kick +
+      unsettled + judging.iteration_tolerance * kick +
       rounding(judging, contact_speed_scale(encounter.sizes, encounter.dt()), 0) +
       (encounter.exchanges[0].blur + rounding(judging, encounter.sizes.reach / encounter.sizes.size)) *
           rolling;
@@ -65,11 +70,12 @@ void judge_going(const Encounter& encounter, const Footing& footing, double surp
   for (int frame = 0; frame < last; ++frame)
     findings.plot(breakaway, frame, dot(slip_below_centre(encounter, footing, frame), heading));
   const double time = last * encounter.dt();
-  const double rising = std::max(0.0, -encounter.touches[last].approach());
+
   const double grip = encounter.friction * slip_gain(encounter.body());
   const double allowance = (judging.iteration_tolerance + (1 + grip) * encounter.exchanges[0].blur) * time *
                                encounter.sizes.acceleration +
-                           grip * rising + rounding(judging, (1 + grip) * encounter.sizes.speed, last);
+                           2 * (1 + grip) * unrest(encounter, footing) +
+                           rounding(judging, (1 + grip) * encounter.sizes.speed, last);
   findings.at_least(breakaway, last, dot(slip_below_centre(encounter, footing, last), heading),
                     surplus * time, allowance);
   findings.reach_if_sharp("outside the cone", allowance, surplus * time);
@@ -108,7 +114,9 @@ Law stiction_law() {
               "the mean slip over the second half of the run.",
           .allowance =
               "Converged: iteration tolerance × the speed that the forces add in one step (inside the cone) "
-              "or over the run (outside it), plus rounding, with reach / h among the terms.",
+              "or over the run (outside it), plus rounding, with reach / h among the terms. A body that "
+              "falls or rocks at speed w also gets the slip that this can start, 2 (1 + μ) w, less what "
+              "spare friction has stopped.",
           .driver = "push / friction limit",
           .regimes = {"inside the cone", "outside the cone"},
           .generate = generate,

@@ -72,17 +72,22 @@ Exchange read_exchange(const Encounter& encounter, int step, const Judging& judg
   const Body& body = encounter.body();
   const BodyState& before = encounter.state(step);
   const BodyState& after = encounter.state(step + 1);
-  const Wrench outside = applied(encounter.scene, encounter.body_index, step);
+  const Vec3 torque = applied(encounter.scene, encounter.body_index, step).torque;
   const Vec3& normal = encounter.touches[step].normal;
   Exchange exchange;
-  exchange.impulse = body.mass * (after.velocity - before.velocity) - encounter.dt() * outside.force;
+  // The lighter of two free bodies shows the impulse with less rounding.
+  const bool from_support = is_dynamic(encounter.support()) && encounter.support().mass < body.mass;
+  const int witness = from_support ? encounter.support_index : encounter.body_index;
+  const double mass = encounter.scene.bodies[witness].mass;
+  const Vec3 change =
+      encounter.run.states[step + 1][witness].velocity - encounter.run.states[step][witness].velocity;
+  exchange.impulse = (from_support ? -1 : 1) *
+                     (mass * change - encounter.dt() * applied(encounter.scene, witness, step).force);
   exchange.normal = dot(exchange.impulse, normal);
   exchange.friction = tangential(exchange.impulse, normal);
-  exchange.couple =
-      spin_momentum(body, after) - spin_momentum(body, before) - encounter.dt() * outside.torque;
+  exchange.couple = spin_momentum(body, after) - spin_momentum(body, before) - encounter.dt() * torque;
   exchange.blur = normal_blur(encounter, step, judging);
-  exchange.noise =
-      rounding(judging, body.mass * encounter.sizes.speed) + exchange.blur * norm(exchange.impulse);
+  exchange.noise = rounding(judging, mass * encounter.sizes.speed) + exchange.blur * norm(exchange.impulse);
   return exchange;
 }
 

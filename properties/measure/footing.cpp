@@ -13,7 +13,8 @@ bool read_face(const Body& box, double friction, Footing& footing) {
   std::size_t sides = 0;
   for (int axis = 0; axis < 3; ++axis) {
     if (!is_negligible(up[axis], 1)) continue;
-    if (friction * footing.height > 0.95 * box.half_extents[axis]) return false;
+    if (!is_safe_from_tipping(friction, footing.height, box.half_extents[axis], footing.settling))
+      return false;
     footing.face.at(sides++)[axis] = box.half_extents[axis];
   }
   const Vec3& spin = box.start.angular_velocity;
@@ -43,6 +44,16 @@ std::optional<Footing> read_footing(const Encounter& encounter) {
   const bool shape_fits = body.shape == Shape::box ? read_face(body, encounter.friction, footing)
                                                    : encounter.is_ball() && is_isotropic(body);
   return touches && shape_fits ? std::optional(footing) : std::nullopt;
+}
+
+double unrest(const Encounter& encounter, const Footing& footing) {
+  double fastest = 0;
+  for (int frame = 0; frame <= encounter.steps(); ++frame) {
+    const BodyState& state = encounter.state(frame);
+    const double rising = dot(state.velocity - encounter.support().start.velocity, footing.normal);
+    fastest = std::max(fastest, std::abs(rising) + footing.corner_radius() * norm(state.angular_velocity));
+  }
+  return fastest;
 }
 
 Vec3 slip_below_centre(const Encounter& encounter, const Footing& footing, int frame) {

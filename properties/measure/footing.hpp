@@ -23,6 +23,13 @@ struct Footing {
   double corner_radius() const { return norm(face[0] + face[1]); }
 };
 
+// Whether a box stays within its tipping limit by more than settling can upset. Near the limit gravity
+// restores it weakly, so a drop of `settling` rocks it by that over the margin that is left.
+inline bool is_safe_from_tipping(double friction, double height, double half_width, double settling) {
+  const double margin = 1 - friction * height / half_width;
+  return margin > 0.05 && 4 * settling / margin < margin * half_width;
+}
+
 // Nothing, unless there is no bounce, a box is flat, not turning over and too low for friction to tip
 // it, and a ball's inertia is isotropic.
 std::optional<Footing> read_footing(const Encounter& encounter);
@@ -32,6 +39,9 @@ constexpr const char* no_footing =
 
 // Whether `value` is zero but for the rounding of a scene whose terms have size `scale`.
 inline bool is_negligible(double value, double scale) { return std::abs(value) <= 1e-9 * scale; }
+
+// The fastest that the body falls or rises, or that a box's corner swings about its centre, in the run.
+double unrest(const Encounter& encounter, const Footing& footing);
 
 // The velocity, relative to the floor, of the point of the body that is below its centre.
 Vec3 slip_below_centre(const Encounter& encounter, const Footing& footing, int frame);

@@ -24,14 +24,14 @@ double foreseen_reach(const Scene& scene) {
   return reach;
 }
 
-// What float32 can add up to in a gap, in the original's units: ε of the reach for each step's update of
+// What rounding can add up to in a gap, in the original's units: ε of the reach for each step's update of
 // a position, and 16 for setting up the scene and measuring the gap.
-double gap_margin(const Scene& scene, const Twin& twin) {
+double gap_margin(const Scene& scene, const Twin& twin, const Judging& judging) {
   const double reach = std::max(foreseen_reach(scene), foreseen_reach(twin.scene) / twin.transform.length);
-  return (16 + scene.world.steps) * epsilon(Precision::float32) * reach;
+  return (16 + scene.world.steps) * epsilon(judging.precision) * reach;
 }
 
-Scene control(Scene scene, double growth) {
+Scene grown(Scene scene, double growth) {
   for (Body& body : scene.bodies) {
     if (!is_dynamic(body)) continue;
     const double bounded = std::max(growth, -inner_radius(body) / 2);
@@ -46,45 +46,54 @@ Scene control(Scene scene, double growth) {
   return scene;
 }
 
-bool within(const Scene& scene, const Frame& a, const Frame& b, double speed) {
+// Corners that were level now differ in height by about `margin`.
+Scene tilted(Scene scene, double margin) {
+  for (Body& body : scene.bodies) {
+    if (!is_dynamic(body)) continue;
+    body.start.orientation =
+        body.start.orientation * rotation(margin / outer_radius(body) * Vec3{0.8, 0.6, 0});
+  }
+  return scene;
+}
+
+bool within(const Scene& scene, const Frame& a, const Frame& b, double speed, double elapsed) {
   for (std::size_t i = 0; i < a.size(); ++i) {
     const double radius = outer_radius(scene.bodies[i]);
-    if (norm(a[i].velocity - b[i].velocity) + radius * norm(a[i].angular_velocity - b[i].angular_velocity) >
-        speed) {
-      return false;
-    }
+    const double apart =
+        norm(a[i].velocity - b[i].velocity) + radius * norm(a[i].angular_velocity - b[i].angular_velocity);
+    if (apart > speed || norm(a[i].position - b[i].position) > speed * elapsed) return false;
   }
   return true;
 }
 
 // In the original's units. A gap's rounding becomes speed through 1 / h, and a lever arm's through
-// speed / size; each can show in both runs, at two bodies, and again through friction.
-double speed_allowance(const Magnitudes& sizes, const Twin& twin, double margin, double dt,
+// speed / size. Each can show in both runs and at two bodies, twice over at a corner, and again through
+// friction.
+double speed_allowance(const Scene& scene, const Twin& twin, const Magnitudes& sizes,
                        const Judging& judging) {
-  const double position_rounding = margin * epsilon(judging.precision) / epsilon(Precision::float32);
+  const double friction = scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : scene.world.friction;
   return judging.iteration_tolerance * sizes.speed +
-         rounding(judging, sizes.speed + norm(twin.transform.boost), twin.scene.world.steps) +
-         8 * position_rounding * (1 / dt + sizes.speed / sizes.size);
+         rounding(judging, sizes.speed + norm(twin.transform.boost), scene.world.steps) +
+         8 * (1 + friction) * gap_margin(scene, twin, judging) *
+             (1 / scene.world.dt + sizes.speed / sizes.size);
 }
 
 Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory> runs,
                 const Judging& judging, double driver) {
   const Transform& transform = twin.transform;
   const double dt = scene.world.dt;
-  const double margin = gap_margin(scene, twin);
   const Magnitudes sizes = magnitudes(scene, runs[0]);
-  const double allowed = speed_allowance(sizes, twin, margin, dt, judging);
-  const double parted =
-      speed_allowance(sizes, twin, margin, dt, {.iteration_tolerance = judging.iteration_tolerance}) / 2;
+  const double allowed = speed_allowance(scene, twin, sizes, judging);
   const double unit_speed = transform.length / transform.time;
   const Uniqueness unique = steps_with_one_answer(scene, runs[0], judging, transform.length != 1);
 
   Findings findings(judging, runs[0]);
   for (int step = 1; step <= unique.steps; ++step) {
     const Frame& frame = runs[0].states[step];
-    if (!within(scene, frame, runs[2].states[step], parted) ||
-        !within(scene, frame, runs[3].states[step], parted))
-      break;
+    const auto stays_with = [&](const Trajectory& other) {
+      return within(scene, frame, other.states[step], allowed / 4, step * dt);
+    };
+    if (!std::ranges::all_of(runs.subspan(2), stays_with)) break;
     for (std::size_t i = 0; i < frame.size(); ++i) {
       const Body& body = scene.bodies[i];
       if (!is_dynamic(body)) continue;
@@ -121,19 +130,20 @@ Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
       "first "
       "impact of one corner, or frictionless balls without restitution. The comparison ends at a tie, which "
       "shows "
-      "as a control run with slightly larger or smaller bodies parting from the scene.";
+      "as a control run with slightly larger, smaller or tilted bodies parting from the scene.";
   law.allowance =
-      "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 η (1/h + speed/size), "
+      "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + μ) η (1/h + "
+      "speed/size), "
       "where "
       "η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. Positions get that "
       "times the "
       "elapsed time.";
   law.regimes = {"contact"};
-  law.scenes = [twin_of](const Trial& trial) {
+  law.scenes = [twin_of](const Trial& trial, const Judging& judging) {
     Twin twin = twin_of(trial);
-    const double margin = gap_margin(trial.scene, twin);
-    return std::vector{trial.scene, std::move(twin.scene), control(trial.scene, margin),
-                       control(trial.scene, -margin)};
+    const double margin = gap_margin(trial.scene, twin, judging);
+    return std::vector{trial.scene, std::move(twin.scene), grown(trial.scene, margin),
+                       grown(trial.scene, -margin), tilted(trial.scene, margin)};
   };
   law.measure = [twin_of, driver = law.parameters.front()](
                     const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {

@@ -94,7 +94,7 @@ Judgement judge_runs(const Law& law, const Trial& trial, std::span<const Scene> 
 
 // Appends the trial's scenes, or says why it cannot be run.
 std::optional<Judgement> add_scenes(const Law& law, const Trial& trial, const EngineInfo& engine,
-                                    std::vector<Scene>& batch) {
+                                    const Judging& judging, std::vector<Scene>& batch) {
   if (const auto fault = find_fault(trial.scene)) {
     return Judgement{.status = Status::undecided,
                      .reason = fmt::format("the scene is invalid: {}.{}: {}", fault->table, fault->key,
@@ -102,7 +102,7 @@ std::optional<Judgement> add_scenes(const Law& law, const Trial& trial, const En
   }
   std::vector<Scene> scenes;
   try {
-    scenes = law.scenes ? law.scenes(trial) : std::vector{trial.scene};
+    scenes = law.scenes ? law.scenes(trial, judging) : std::vector{trial.scene};
   } catch (const std::exception& error) {
     return Judgement{.status = Status::error,
                      .reason = fmt::format("the law's scenes threw: {}", error.what())};
@@ -126,7 +126,7 @@ std::vector<Judgement> judge(const Law& law, std::span<const Trial> trials, Subj
   std::vector<Scene> scenes;
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const std::size_t first = scenes.size();
-    if (auto declined = add_scenes(law, trials[i], subject.info, scenes))
+    if (auto declined = add_scenes(law, trials[i], subject.info, judging, scenes))
       judgements[i] = std::move(*declined);
     slices[i] = {first, scenes.size() - first};
   }

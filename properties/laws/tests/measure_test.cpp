@@ -1,0 +1,133 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "properties/generate/whole_scene.hpp"
+#include "properties/measure/causes.hpp"
+#include "properties/measure/geometry.hpp"
+#include "properties/measure/transform.hpp"
+#include "properties/run/tape.hpp"
+#include "scene/validate.hpp"
+#include "slipcheck/error.hpp"
+#include "slipcheck/simulation.hpp"
+
+namespace slipcheck {
+namespace {
+
+const Body cube{.shape = Shape::box, .half_extents = {1, 1, 1}};
+const Body ball{.shape = Shape::sphere, .radius = 0.5};
+const Body rod{.shape = Shape::capsule, .radius = 0.25, .half_length = 2};
+const Body plane{.shape = Shape::plane};
+const Quat eighth_turn_about_x = rotation({std::numbers::pi / 4, 0, 0});
+const Quat eighth_turn_about_y = rotation({0, std::numbers::pi / 4, 0});
+const Quat on_side = rotation({std::numbers::pi / 2, 0, 0});
+
+TEST(Geometry, GapsMatchHandCalculations) {
+  constexpr double root2 = std::numbers::sqrt2;
+  EXPECT_NEAR(gap_between(plane, {}, cube, {{0, 0, 2}, eighth_turn_about_x}), 2 - root2, 1e-12);
+  EXPECT_NEAR(gap_between(ball, {{2, 2, 2}}, cube, {}), std::numbers::sqrt3 - 0.5, 1e-12);
+  EXPECT_NEAR(gap_between(ball, {{0, 0.1, 0.8}}, cube, {}), -0.7, 1e-12);
+  EXPECT_NEAR(gap_between(rod, {}, rod, {{1, 0.3, 0.5}, on_side}), 0.5, 1e-12);
+  EXPECT_NEAR(gap_between(rod, {}, rod, {{0, 0.3, 0.5}, on_side}), -0.5, 1e-12);
+  EXPECT_NEAR(gap_between(cube, {}, rod, {{2, 0, 2}, on_side}), root2 - 0.25, 1e-12);
+  EXPECT_NEAR(gap_between(cube, {{}, eighth_turn_about_x}, cube, {{0, 0, 2.7}, eighth_turn_about_y}),
+              2.7 - 2 * root2, 1e-12);
+}
+
+TEST(Mechanics, CapsuleInertiaHasTheBallAndTheRodAsLimits) {
+  EXPECT_NEAR(solid_inertia({.shape = Shape::capsule, .radius = 1, .mass = 1}).x, 0.4, 1e-12);
+  EXPECT_NEAR(solid_inertia({.shape = Shape::capsule, .radius = 1e-9, .half_length = 1, .mass = 3}).x, 1,
+              1e-8);
+}
+
+TEST(Transform, MirrorReflectsEveryPointAndItsVelocity) {
+  const BodyState state{{1, 2, 3}, normalized({1, 2, 3, 4}), {4, 5, 6}, {7, 8, 9}};
+  const BodyState image = transformed(state, {.mirror = true}, 0);
+  const auto reflect = [](const Vec3& v) { return Vec3{-v.x, v.y, v.z}; };
+  const Vec3 local{0.3, 0.2, 0.1};
+  const Vec3 point = state.position + rotate(state.orientation, local);
+  EXPECT_LT(norm(image.position + rotate(image.orientation, reflect(local)) - reflect(point)), 1e-12);
+  EXPECT_LT(norm(point_velocity(image, reflect(point)) - reflect(point_velocity(state, point))), 1e-12);
+}
+
+TEST(Findings, KeepsTheLargestRatioAndNeverPassesNothing) {
+  const Trajectory run{.states = std::vector<Frame>(3)};
+  Findings findings({}, run);
+  EXPECT_FALSE(findings.result(0).undecided.empty());
+  findings.equal({"large error", "m"}, 1, 12.0, 2.0, 20);
+  findings.at_most({"large ratio", "m"}, 2, 2, 1, 0.25);
+  findings.at_least({"within its limit", "m"}, 2, 100, 1, 1e-9);
+  EXPECT_EQ(findings.result(0).quantity, "large ratio");
+  EXPECT_DOUBLE_EQ(findings.result(0).ratio(), 4);
+  findings.equal({"overflow", "m"}, 1, std::nan(""), 0.0, 1);
+  EXPECT_EQ(findings.result(0).quantity, "overflow");
+}
+
+TEST(Causes, NameACombineRuleOnlyWhenItFits) {
+  EXPECT_NE(combine_rule_cause("μ", 0.6, 0.36).find("multiplied"), std::string::npos);
+  EXPECT_EQ(combine_rule_cause("μ", 0.6, 0.612), "");
+}
+
+TEST(Registry, RefusesATakenNameAndSuggestsOne) {
+  EXPECT_THROW(register_law(find_law("energy")), InputError);
+  try {
+    find_law("stiktion");
+    FAIL();
+  } catch (const InputError& error) {
+    EXPECT_NE(std::string(error.what()).find("'stiction'"), std::string::npos);
+  }
+}
+
+struct Span {
+  double low = 1e300;
+  double high = 0;
+
+  void add(double value) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+};
+
+TEST(Generators, MakeValidScenesOverTheStatedRanges) {
+  const EngineInfo engine = make_float_engine()->info();
+  for (const Law& law : all_laws()) {
+    Span mass, size, step, friction;
+    for (int index = 0; index < 200; ++index) {
+      const Tape tape = random_tape(1, law.name, index);
+      Draw draw(tape);
+      const std::optional<Trial> trial =
+          (law.explore && index % 2 == 1 ? law.explore : law.generate)(draw, engine);
+      ASSERT_TRUE(trial) << law.name;
+      ASSERT_NO_THROW(validate(trial->scene)) << law.name;
+      ASSERT_LE(draw.used(), Draw::tape_length) << law.name;
+      step.add(trial->scene.world.dt);
+      friction.add(trial->scene.world.friction);
+      for (const Body& body : trial->scene.bodies) {
+        if (!is_dynamic(body)) continue;
+        mass.add(body.mass);
+        size.add(inner_radius(body));
+      }
+    }
+    EXPECT_TRUE(mass.low < 0.02 && mass.high > 500) << law.name;
+    EXPECT_TRUE(size.low < 0.015 && size.high > 7) << law.name;
+    EXPECT_TRUE(step.low < 0.005 && step.high > 0.015) << law.name;
+    EXPECT_EQ(friction.high, 2) << law.name;
+  }
+}
+
+TEST(Generators, WholeScenesStartWithoutOverlap) {
+  const EngineInfo engine = make_float_engine()->info();
+  std::size_t most_bodies = 0;
+  for (int index = 0; index < 300; ++index) {
+    const Tape tape = random_tape(1, "whole", index);
+    Draw draw(tape);
+    const Scene scene = draw_any_scene(draw, engine, Surroundings::any).value();
+    EXPECT_GT(least_gap(scene, first_frame(scene), 1), -1e-9) << index;
+    most_bodies = std::max<std::size_t>(most_bodies, std::ranges::count_if(scene.bodies, is_dynamic));
+  }
+  EXPECT_EQ(most_bodies, 8);
+}
+
+}  // namespace
+}  // namespace slipcheck

@@ -1,0 +1,182 @@
+// The laws must fail what is faulty, pass what is sound, and say why.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+
+#include "properties/laws/tests/other_styles.hpp"
+#include "properties/mutants/mutants.hpp"
+#include "properties/run/hunt.hpp"
+#include "scene/files.hpp"
+#include "slipcheck/check.hpp"
+
+namespace slipcheck {
+namespace {
+
+using Names = std::vector<std::string>;
+
+EngineFactory float_with(const ContactModel& model) {
+  return [model] { return make_float_engine(model); };
+}
+
+EngineFactory mutant(const std::string& name) {
+  const auto found = std::ranges::find(all_mutants(), name, &Mutant::name);
+  return all_mutants().at(found - all_mutants().begin()).make;
+}
+
+std::vector<const Law*> every_law() {
+  std::vector<const Law*> laws;
+  for (const Law& law : all_laws()) laws.push_back(&law);
+  return laws;
+}
+
+bool is_caught(const Law& law, const EngineFactory& engine) {
+  return !hunt(std::vector{&law}, engine, {}).empty();
+}
+
+struct ModelRow {
+  const char* name;
+  ContactModel model;
+  Names fails;
+  Names passes;
+};
+
+std::vector<ModelRow> model_table() {
+  return {
+      {"midpoint",
+       {.lever_arm = LeverArm::midpoint},
+       {"contact-angular-momentum", "rolling-end-state"},
+       {"total-angular-momentum", "normal-axis-invariance", "cone-clamp"}},
+      {"per-body",
+       {.lever_arm = LeverArm::per_body},
+       {"total-angular-momentum"},
+       {"contact-angular-momentum", "rolling-end-state"}},
+      {"pyramid",
+       {.friction = FrictionModel::pyramid},
+       {"cone-clamp", "isotropy"},
+       {"contact-angular-momentum", "linear-momentum"}},
+      {"patch",
+       {.friction = FrictionModel::patch},
+       {"slide-spin-coupling"},
+       {"cone-clamp", "spin-down", "rolling-end-state"}},
+      {"none",
+       {.friction = FrictionModel::none},
+       {"coulomb-slide", "stiction"},
+       {"energy", "restitution", "non-penetration"}},
+      {"momentum-cap",
+       {.spin = SpinModel::momentum_cap},
+       {"total-angular-momentum", "unit-scaling"},
+       {"linear-momentum"}},
+      {"soft", {.contact = NormalModel::soft}, {"slide-stays-flat", "stiction"}, {"linear-momentum"}},
+  };
+}
+
+TEST(SlowModels, EachFailsAndPassesWhatItsTheorySays) {
+  for (const ModelRow& row : model_table()) {
+    for (const std::string& law : row.fails)
+      EXPECT_TRUE(is_caught(find_law(law), float_with(row.model))) << row.name << " " << law;
+    for (const std::string& law : row.passes) {
+      const LawCheck check = check_law(find_law(law), float_with(row.model));
+      EXPECT_EQ(check.verdict, Verdict::pass) << row.name << "\n" << check.text;
+    }
+  }
+}
+
+TEST(SlowModels, TheReferencePassesEveryLaw) {
+  for (const Law& law : all_laws()) {
+    const LawCheck check = check_law(law, [] { return make_reference_engine(); }, {.trials = 100, .jobs = 2});
+    EXPECT_EQ(check.verdict, Verdict::pass) << check.text;
+  }
+}
+
+TEST(SlowStyles, OtherSoundSteppersRaiseNoAlarm) {
+  for (const Style& style :
+       {Style{.substeps = 4}, Style{.only_on_overlap = true},
+        Style{.substeps = 3, .only_on_overlap = true, .precision = Precision::float64}}) {
+    for (const Law& law : all_laws()) {
+      const LawCheck check = check_law(law, styled(style), {.trials = 200, .jobs = 2});
+      EXPECT_EQ(check.verdict, Verdict::pass) << style.substeps << " substeps\n" << check.text;
+    }
+  }
+}
+
+TEST(SlowStyles, AnEngineWithFewPairsAndNoFeaturesIsJudgedByNearlyEveryLaw) {
+  const std::vector<std::pair<Names, Names>> pairs_and_unsupported{
+      {{"box-plane", "plane-sphere", "sphere-sphere"}, {"restitution"}},
+      {{"plane-sphere"}, {"total-angular-momentum", "restitution", "slide-spin-coupling"}},
+      {{"box-box"}, {"contact-angular-momentum", "rolling-end-state", "restitution"}},
+  };
+  for (const auto& [pairs, unsupported] : pairs_and_unsupported) {
+    for (const Law& law : all_laws()) {
+      const LawCheck check = check_law(law, styled({.pairs = pairs}), {.trials = 100});
+      const bool expressible = std::ranges::count(unsupported, law.name) == 0;
+      EXPECT_EQ(check.verdict, expressible ? Verdict::pass : Verdict::unsupported) << pairs.front() << "\n"
+                                                                                   << check.text;
+    }
+  }
+}
+
+TEST(SlowMutants, TheLawsAloneCatchEveryOneOnTenSeeds) {
+  ASSERT_GE(all_mutants().size(), 30);
+  for (const Mutant& planted : all_mutants()) {
+    // The law that caught it last goes first, which saves time and changes no verdict.
+    std::vector<const Law*> likely;
+    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+      std::vector<Catch> catches = hunt(likely, planted.make, {.seed = seed});
+      if (catches.empty()) catches = hunt(every_law(), planted.make, {.seed = seed});
+      EXPECT_FALSE(catches.empty()) << planted.name << " survives seed " << seed;
+      if (!catches.empty()) likely = {&find_law(catches.front().law)};
+    }
+  }
+}
+
+TEST(SlowMutants, EveryLawCatchesAMutantOrAModel) {
+  std::vector<EngineFactory> faulty;
+  for (const ModelRow& row : model_table()) faulty.push_back(float_with(row.model));
+  for (const Mutant& planted : all_mutants()) faulty.push_back(planted.make);
+  for (const Law& law : all_laws()) {
+    const auto fails = [&](const EngineFactory& engine) {
+      return !hunt(std::vector{&law}, engine, {.trials = 64}).empty();
+    };
+    EXPECT_TRUE(std::ranges::any_of(faulty, fails)) << law.name;
+  }
+}
+
+TEST(SlowDiagnosis, NamesTheMechanismOnlyWhereItIsThere) {
+  struct Row {
+    EngineFactory engine;
+    const char* law;
+    const char* cause;
+  };
+  const std::vector<Row> rows{
+      {float_with({.lever_arm = LeverArm::midpoint}), "contact-angular-momentum", "midway across the gap"},
+      {float_with({.lever_arm = LeverArm::midpoint}), "rolling-end-state", "midway across the gap"},
+      {float_with({.lever_arm = LeverArm::per_body}), "total-angular-momentum", "at its own surface"},
+      {float_with({.friction = FrictionModel::pyramid}), "cone-clamp", "square friction limit"},
+      {float_with({.contact = NormalModel::soft}), "slide-stays-flat", "lift from slip"},
+      // MUTANT_ROWS
+  };
+  for (const Row& row : rows) {
+    const LawCheck check = check_law(find_law(row.law), row.engine);
+    EXPECT_EQ(check.verdict, Verdict::fail) << check.text;
+    if (row.cause == nullptr) {
+      EXPECT_EQ(check.text.find("fits"), std::string::npos) << check.text;
+    } else {
+      EXPECT_NE(check.text.find(row.cause), std::string::npos) << check.text;
+    }
+  }
+}
+
+TEST(Manual, StatesEveryLawAsTheCodeDoes) {
+  const std::string page = read_file(SLIPCHECK_SOURCE_DIR "/docs/laws.md", 1 << 20);
+  for (const Law& law : all_laws()) {
+    for (const std::string& words : {law.name, law.statement, law.conditions, law.allowance}) {
+      EXPECT_FALSE(words.empty()) << law.name;
+      EXPECT_NE(page.find(words), std::string::npos) << law.name << ": " << words;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace slipcheck
