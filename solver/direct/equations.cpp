@@ -51,12 +51,12 @@ Defect Equations::evaluate(const Impulses& impulses, const Impulses& centre, dou
   return defect;
 }
 
-void Equations::sweep(Impulses& impulses, const Impulses& centre, double sigma, int count) {
+void Equations::sweep(Impulses& impulses, int count) {
   velocities(impulses);
   for (int pass = 0; pass < count; ++pass) {
     for (const Block& block : problem_->blocks) {
       const Triplet next =
-          project(block, propose(block, impulses, centre, sigma), limit_of(block, impulses)).value;
+          project(block, propose(block, impulses, impulses, 0), limit_of(block, impulses)).value;
       for (int i = 0; i < block.size; ++i) {
         const int r = block.first_row + i;
         pair_add(block, next[i] - impulses[r], problem_->rows[r].response, velocities_.data());

@@ -25,8 +25,8 @@ class Equations {
   // Newton's step from the point last evaluated, which needs sigma > 0. Returns false if there is none.
   bool newton_step(Impulses& step);
 
-  // Projected Gauss-Seidel, with the same terms as `evaluate`.
-  void sweep(Impulses& impulses, const Impulses& centre, double sigma, int count);
+  // Projected Gauss-Seidel.
+  void sweep(Impulses& impulses, int count);
 
   // Moves the impulses into their limits.
   void make_feasible(Impulses& impulses) const;

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace slipcheck::solver {
 namespace {
 
 // Within this many tolerances, the dearer attempts are not worth their cost.
 constexpr double near_enough = 20;
+// Below this the linear system has too few digits left.
+constexpr double least_sigma = 1e-11;
 
 // The defect that rounding alone causes. A light body between heavy ones makes it large.
 double rounding_floor(const Problem& problem, const Impulses& impulses) {
@@ -25,24 +28,42 @@ double ProximalNewton::solve(const Problem& problem, Impulses& impulses, double 
   equations_.reset(problem);
   tolerance_ = std::max(tolerance, rounding_floor(problem, impulses));
   best_defect_ = HUGE_VAL;
+  is_locked_ = false;
   best_ = centre_ = impulses;
-  descend({1e-7, 6, false});
+  descend({.sigma = 1e-7, .newton_steps = 6, .persists = false});
 
-  const bool has_cones = problem.blocks.front().kind == Block::Kind::cone;
-  if (!within(4) && !has_cones) {
-    follow_central_path(problem, 1);
-    descend({1e-5, within(near_enough) ? 10 : 40});
-  }
-  if (!within(near_enough)) {
-    centre_ = impulses;
-    descend({1e-3, 80});
-  }
-  if (!within(near_enough)) {
-    std::ranges::fill(centre_, 0);
-    descend({1, 80});
+  // A large island, whose every step is dear, gets only the attempts that usually succeed.
+  constexpr std::size_t many_rows = 500;
+  constexpr std::array<Attempt, 8> attempts{{{Start::central_path, 1, {1e-5, 40}},
+                                             {Start::given, 0, {1e-3, 150}},
+                                             {Start::central_path, 100, {1e-5, 60}},
+                                             {Start::zero, 0, {1, 200}},
+                                             {Start::swept_best, 0, {1e-3, 100}},
+                                             {Start::central_path, 0.01, {1e-3, 100}},
+                                             {Start::given, 0, {1e-2, 400, true}},
+                                             {Start::swept_best, 0, {1e-2, 400, true}}}};
+  const std::size_t count = problem.rows.size() > many_rows ? 2 : attempts.size();
+  for (std::size_t i = 0; i < count && !is_locked_ && !within(i == 0 ? 4 : near_enough); ++i) {
+    choose_centre(problem, attempts[i], impulses);
+    descend(attempts[i].effort);
   }
   impulses = best_;
   return best_defect_;
+}
+
+void ProximalNewton::choose_centre(const Problem& problem, const Attempt& attempt, const Impulses& given) {
+  constexpr int sweeps = 500;
+  const bool has_cones = problem.blocks.front().kind == Block::Kind::cone;
+  if (attempt.start == Start::central_path && !has_cones) {
+    follow_central_path(problem, attempt.boldness);
+  } else if (attempt.start == Start::swept_best) {
+    centre_ = best_;
+    equations_.sweep(centre_, sweeps);
+  } else if (attempt.start == Start::zero) {
+    std::ranges::fill(centre_, 0);
+  } else {
+    centre_ = given;
+  }
 }
 
 // Leaves its last point in `centre_`.
@@ -69,8 +90,11 @@ void ProximalNewton::descend(Effort effort) {
   while (!within(1) && effort.newton_steps > 0) {
     if (proximal_step(effort, std::max(defect / 10, tolerance_ / 4))) {
       centre_ = current_;
-      defect = remember(centre_);
-      effort.sigma = std::max(effort.sigma / 10, 1e-11);
+      const double before = std::exchange(defect, remember(centre_));
+      // The impulses have grown by defect / sigma to no effect: the rows push against each other.
+      is_locked_ = effort.sigma <= 10 * least_sigma && std::abs(defect - before) < 0.01 * before;
+      if (is_locked_) return;
+      effort.sigma = std::max(effort.sigma / 10, least_sigma);
     } else if (effort.persists) {
       effort.sigma = std::min(effort.sigma * 8, 1.0);
     } else {
@@ -82,7 +106,7 @@ void ProximalNewton::descend(Effort effort) {
 // Leaves in `current_` the solution for this sigma and centre, if it finds one to within `target`.
 bool ProximalNewton::proximal_step(Effort& effort, double target) {
   const int most_steps = effort.persists ? 8 : 5;
-  const int most_lengths = effort.persists ? 6 : 1;
+  const int most_lengths = effort.backtracks ? 6 : 1;
   current_ = centre_;
   trial_.resize(current_.size());
   Defect defect = equations_.evaluate(current_, centre_, effort.sigma);
@@ -102,10 +126,11 @@ bool ProximalNewton::proximal_step(Effort& effort, double target) {
   return false;
 }
 
-// Keeps the best feasible point so far. Returns the defect of `impulses`.
+// Keeps the best feasible point so far, though not for a slight gain, which may cost huge impulses.
+// Returns the defect of `impulses`.
 double ProximalNewton::remember(const Impulses& impulses) {
   const double defect = equations_.evaluate(impulses).largest;
-  if (defect >= best_defect_) return defect;
+  if (defect >= 0.95 * best_defect_) return defect;
   feasible_ = impulses;
   equations_.make_feasible(feasible_);
   const double feasible_defect = feasible_ == impulses ? defect : equations_.evaluate(feasible_).largest;

@@ -20,10 +20,18 @@ class ProximalNewton {
   struct Effort {
     double sigma = 0;  // of the first proximal step
     int newton_steps = 0;
-    bool persists = true;  // whether a failed proximal step is tried again with a larger sigma
+    bool backtracks = false;  // full steps get past a kink in the law more often than a line search does
+    bool persists = true;     // whether a failed proximal step is tried again with a larger sigma
+  };
+  enum class Start { given, zero, swept_best, central_path };
+  struct Attempt {
+    Start start = Start::given;
+    double boldness = 0;  // of the central path's start
+    Effort effort;
   };
 
   bool within(double tolerances) const { return best_defect_ <= tolerances * tolerance_; }
+  void choose_centre(const Problem& problem, const Attempt& attempt, const Impulses& given);
   void follow_central_path(const Problem& problem, double boldness);
   void descend(Effort effort);
   bool proximal_step(Effort& effort, double target);
@@ -35,6 +43,7 @@ class ProximalNewton {
   Impulses centre_, current_, trial_, step_, feasible_;
   Impulses best_;
   double best_defect_ = 0;
+  bool is_locked_ = false;
 };
 
 }  // namespace slipcheck::solver
