@@ -27,10 +27,16 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES CO
 
 slipcheck_library(reports
   SOURCES escape.cpp files.cpp junit.cpp markdown.cpp overview.cpp terminal.cpp wording.cpp
-    html/charts.cpp html/figures.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+    html/charts.cpp html/exhibits.cpp html/figures.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   LINK slipcheck_result slipcheck_scene nlohmann_json::nlohmann_json)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
 # Filling a template is not worth the optimiser's time.
-set_source_files_properties(html/page.cpp html/figures.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(html/exhibits.cpp html/figures.cpp html/page.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 slipcheck_test(reports SOURCES tests/reports_test.cpp LINK slipcheck_reports slipcheck_result slipcheck_scene)
+
+if(SLIPCHECK_TESTS)
+  # It runs the program, and needs the tools of package.json, which scripts/engines installs.
+  add_test(NAME report_readers COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/tests/readers.test.mjs)
+  set_tests_properties(report_readers PROPERTIES ENVIRONMENT SLIPCHECK=${slipcheck_BINARY_DIR}/slipcheck LABELS Slow)
+endif()

@@ -57,7 +57,7 @@ std::string failure_section(const Record& record) {
     items.push_back(fmt::format("### {} {}\n\n{}\n", symbol_of(result.verdict), subject_of(record, result),
                                 code_block(field_lines(result_fields(result)), "text")));
   }
-  return section("## Failures\n", items);
+  return section("## Failures\n\nRun the replay commands in the result folder.\n", items);
 }
 
 std::string cell_of(const Result* result) {

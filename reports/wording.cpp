@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "reports/escape.hpp"
 
@@ -12,6 +13,7 @@ namespace slipcheck::reports {
 namespace {
 
 constexpr std::size_t failures_shown = 3;
+constexpr std::size_t expectations_shown = 20;
 constexpr std::size_t log_lines_shown = 5;
 constexpr std::size_t longest_field = 4600;  // bytes: room for a replay command with the longest path
 
@@ -36,6 +38,18 @@ std::string commonest_reason(const Unjudged& unjudged) {
   const auto most =
       std::ranges::max_element(unjudged.reasons, {}, [](const auto& entry) { return entry.second; });
   return most == unjudged.reasons.end() ? "" : most->first;
+}
+
+std::string band_text(const KnownFailure& known) {
+  const auto at_most = [](const char* what, double ratio) {
+    return ratio < unbounded_ratio
+               ? fmt::format("the {} is at most {} × its allowance", what, ratio_text(ratio))
+               : "";
+  };
+  return joined(
+      {known.max_share < 1 ? fmt::format("at most {:.3g} % of trials fail", 100 * known.max_share) : "",
+       at_most("median failure", known.max_typical), at_most("worst", known.max_worst)},
+      "; ");
 }
 
 void add(Fields& fields, const char* label, const std::string& text) {
@@ -142,7 +156,12 @@ std::string remark(const Result& result) {
 Fields failure_fields(const Result& result, const Failure& failure, const std::filesystem::path& folder) {
   const Example& example = failure.simplest;
   Fields fields;
-  add(fields, "measured", measure_text(example.measure));
+  const std::string measured = measure_text(example.measure);
+  add(fields, "measured", measured);
+  for (const Measure& other : result.expectations) {
+    if (other.error <= other.allowance || fields.size() > expectations_shown) continue;
+    if (const std::string text = measure_text(other); text != measured) add(fields, "also", text);
+  }
   add(fields, "contact", example.measure.contact);
   add(fields, "cause", example.measure.cause);
   if (!example.file.empty()) add(fields, "replay", replay_command(result, example.file, folder));
@@ -165,22 +184,15 @@ Fields opening_fields(const Result& result) {
 
 Fields closing_fields(const Result& result) {
   Fields fields;
-  const std::vector<Failure>& failures = result.tally.failures;
-  for (const Measure& expectation : result.expectations) {
-    const auto same = [&](const Failure& failure) {
-      return measure_text(failure.simplest.measure) == measure_text(expectation);
-    };
-    const bool missed = !(expectation.error <= expectation.allowance);
-    if (missed && std::ranges::none_of(failures, same)) {
-      add(fields, failures.empty() ? "measured" : "also", measure_text(expectation));
-    }
-  }
   if (result.kind == Kind::law) {
     const std::string worst =
         fmt::format("the worst is {} × its allowance", ratio_text(result.tally.ratios.worst));
     add(fields, "trials", joined({trials_text(result), result.tally.judged > 0 ? worst : ""}, "; "));
   }
-  if (result.baseline) add(fields, "baseline", result.baseline->reason);
+  if (result.baseline) {
+    add(fields, "baseline", result.baseline->reason);
+    add(fields, "band", band_text(*result.baseline));
+  }
   const std::string why = remark(result);
   if (result.tally.crashes.empty() || why != result.tally.crashes.front().reason) add(fields, "note", why);
   return fields;
@@ -189,10 +201,16 @@ Fields closing_fields(const Result& result) {
 Fields result_fields(const Result& result, const std::filesystem::path& folder) {
   const Tally& tally = result.tally;
   Fields fields = opening_fields(result);
-  const std::size_t shown = std::min(tally.failures.size(), failures_shown);
-  for (std::size_t i = 0; i < shown; ++i) append(fields, failure_fields(result, tally.failures[i], folder));
-  if (const auto rest = static_cast<std::int64_t>(tally.failures.size() - shown); rest > 0) {
-    add(fields, "also", counted(rest, "more kind") + " of failure, in results.json and index.html");
+  // Failures that began differently can shrink to the same story, which is told once.
+  std::set<std::pair<std::string, std::string>> kinds;
+  for (const Failure& failure : tally.failures) {
+    const Measure& measure = failure.simplest.measure;
+    if (kinds.emplace(measure.quantity, measure.cause).second && kinds.size() <= failures_shown) {
+      append(fields, failure_fields(result, failure, folder));
+    }
+  }
+  if (const std::int64_t rest = std::ssize(kinds) - std::int64_t{failures_shown}; rest > 0) {
+    add(fields, "also", counted(rest, "more kind") + " of failure, which index.html shows");
   }
   if (!tally.crashes.empty()) append(fields, crash_fields(result, tally.crashes.front(), folder));
   append(fields, closing_fields(result));

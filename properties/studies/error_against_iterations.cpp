@@ -41,7 +41,7 @@ Cost cost_of(const Lab& lab, Engine& engine, const Scene& scene) {
 }  // namespace
 
 void error_against_iterations(const Lab& lab, std::vector<Study>& studies) {
-  const std::vector<int> counts{1, 3, 10, 30, 100, 300};
+  const std::vector<int> counts{1, 3, 10, 30, 100, 200};
   if (!with_iterations(lab, counts.front())) return;
   const StudyAxis error_axis{"greatest movement of the top (mm)", true};
   studies = {
@@ -75,8 +75,11 @@ void error_against_iterations(const Lab& lab, std::vector<Study>& studies) {
   studies[1].series = {by_time};
 
   const auto at_ten = std::ranges::find(counts, 10) - counts.begin();
-  studies[0].finding = fmt::format("{} mm at 10 iterations, {} mm at {}.", rough(by_count.y[at_ten]),
-                                   rough(by_count.y.back()), counts.back());
+  const auto [least, most] = std::ranges::minmax(by_count.y);
+  studies[0].finding = most < 1.01 * least
+                           ? fmt::format("{} mm, whatever the count.", rough(most))
+                           : fmt::format("{} mm at 10 iterations, {} mm at {}.", rough(by_count.y[at_ten]),
+                                         rough(by_count.y.back()), counts.back());
   studies[1].finding =
       fmt::format("{} mm for {} µs a step, {} mm for {} µs.", rough(by_time.y[at_ten]),
                   rough(by_time.x[at_ten]), rough(by_time.y.back()), rough(by_time.x.back()));

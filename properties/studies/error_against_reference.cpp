@@ -55,14 +55,13 @@ void error_in_ulps(const Lab& lab, std::vector<Study>& studies) {
   Study& study = studies.emplace_back(Study{
       .name = "error-in-ulps",
       .title = "One step against the reference, in ULPs",
-      .method =
-          "One step of 100 random balls that strike the floor. The error of the surface velocity is in units "
-          "in the "
-          "last place of the starting speed, at the engine's precision. The float solver is compared with "
-          "the "
-          "reference for its own model; for other engines the error includes their model and iterations.",
+      .method = "One step of 100 random balls that strike the floor. The error of the surface velocity is in "
+                "units in the last place of the starting speed, at the engine's precision. The float solver "
+                "is compared with the reference for its own model; for other engines the error includes "
+                "their model and iterations.",
       .x = {"error (ULPs)", true},
-      .y = {"steps within it (%)"}});
+      .y = {"steps within it (%)"},
+  });
 
   const std::unique_ptr<Engine> reference = reference_for(lab);
   std::mt19937 random;  // the default seed: every engine gets the same balls
@@ -87,15 +86,15 @@ void error_in_ulps(const Lab& lab, std::vector<Study>& studies) {
 
 void error_over_time(const Lab& lab, std::vector<Study>& studies) {
   if (lab.is_reference()) return;
-  Study& study =
-      studies.emplace_back(Study{.name = "error-over-time",
-                                 .title = "A whole run against the reference, in relative error",
-                                 .method = "A ball with side spin slides along a curve and then rolls. The "
-                                           "error of its surface velocity, against the "
-                                           "same reference as above, is divided by its launch speed. Errors "
-                                           "below one rounding are drawn at that value.",
-                                 .x = {"time (s)"},
-                                 .y = {"relative error", true}});
+  Study& study = studies.emplace_back(Study{
+      .name = "error-over-time",
+      .title = "A whole run against the reference, in relative error",
+      .method = "A ball with side spin slides along a curve and then rolls. The error of its surface "
+                "velocity, against the same reference as above, is divided by its launch speed. Errors below "
+                "one rounding are drawn at that value.",
+      .x = {"time (s)"},
+      .y = {"relative error", true},
+  });
 
   Body body = ball(0.125);
   body.start.velocity.x = 4;

@@ -31,13 +31,14 @@ double fitted_order(const StudySeries& series) {
 }  // namespace
 
 void error_against_step(const Lab& lab, std::vector<Study>& studies) {
-  Study& study = studies.emplace_back(Study{.name = "error-against-step",
-                                            .title = "Error against step size",
-                                            .method = "A ball slides for 0.16 s from 5 m/s with μ = 0.5, and "
-                                                      "its distance is compared with v t − μ g t²/2. "
-                                                      "The order is the fitted slope.",
-                                            .x = {"step (ms)", true},
-                                            .y = {"error of the distance (mm)", true}});
+  Study& study = studies.emplace_back(Study{
+      .name = "error-against-step",
+      .title = "Error against step size",
+      .method = "A ball slides for 0.16 s from 5 m/s with μ = 0.5, and its distance is compared with v t − μ "
+                "g t²/2. The order is the fitted slope.",
+      .x = {"step (ms)", true},
+      .y = {"error of the distance (mm)", true},
+  });
 
   StudySeries measured, euler{"semi-implicit Euler: μ g t h/2", true};
   for (const int steps : {320, 160, 80, 40, 20, 10}) {

@@ -70,15 +70,15 @@ const char* add_bar(Study& study, const std::string& category, const ErrorBudget
 }  // namespace
 
 void error_budgets(const Lab& lab, std::vector<Study>& studies) {
-  Study& study = studies.emplace_back(Study{.name = "error-budgets",
-                                            .title = "Error budgets",
-                                            .method = "Where the error comes from, as `slipcheck explain` "
-                                                      "divides it: a ball's rolling speed after a landing, "
-                                                      "the height of a stack of three, and a slab's stopping "
-                                                      "distance. Of an engine that is not built in, only "
-                                                      "the time step's share can be separated.",
-                                            .kind = Study::Kind::bars,
-                                            .y = {"share of the error (%)"}});
+  Study& study = studies.emplace_back(Study{
+      .name = "error-budgets",
+      .title = "Error budgets",
+      .method = "Where the error comes from, as the explain command divides it: a ball's rolling speed after "
+                "a landing, the height of a stack of three, and a slab's stopping distance. Of an engine "
+                "that is not built in, only the time step's share can be separated.",
+      .kind = Study::Kind::bars,
+      .y = {"share of the error (%)"},
+  });
   for (const Share& share : shares) study.series.push_back({share.name});
 
   std::string why_not;

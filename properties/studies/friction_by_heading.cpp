@@ -9,7 +9,7 @@
 namespace slipcheck::studies {
 namespace {
 
-constexpr int headings = 32;
+constexpr int headings = 72;
 constexpr double launch_speed = 1;  // m/s: it stops in 41 steps, or 58 if friction is √2 too weak
 constexpr int steps = 64;
 
@@ -34,12 +34,13 @@ void friction_by_heading(const Lab& lab, std::vector<Study>& studies) {
   Study& study = studies.emplace_back(Study{
       .name = "friction-by-heading",
       .title = "Friction by heading",
-      .method = "A slab is launched at 1 m/s in each direction. The radius is the friction that its stopping "
-                "distance "
-                "implies, over μ. A friction cone gives the dashed unit circle; a pyramid gives corners.",
+      .method =
+          "A slab is launched at 1 m/s in each direction. The radius is the friction that its stopping "
+          "distance implies, over μ. A friction cone gives the dashed unit circle; a pyramid gives corners.",
       .kind = Study::Kind::polar,
       .x = {"heading (degrees)"},
-      .y = {"friction over μ"}});
+      .y = {"friction over μ"},
+  });
 
   StudySeries measured;
   for (int i = 0; i < headings; ++i) {

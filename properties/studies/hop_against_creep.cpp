@@ -8,18 +8,13 @@
 namespace slipcheck::studies {
 namespace {
 
-// Null if the subject has no soft contact. The float solver's default model stands for the solver as a
-// whole, so it is studied too, with soft contact switched on.
-std::unique_ptr<Engine> with_friction_time(const Lab& lab, double seconds) {
-  const StudySubject& subject = lab.subject;
-  if (!subject.model || !subject.options) return lab.variant("solref_friction_time", seconds);
-  ContactModel model = *subject.model;
-  if (model.contact != NormalModel::soft && model != ContactModel{}) return nullptr;
-  // Only the cone has tangent rows that can take a time constant of their own.
-  if (model.friction != FrictionModel::cone) return nullptr;
-  model.contact = NormalModel::soft;
-  model.solref_friction_time = seconds;
-  return make_float_engine(model, *subject.options);
+// The float solver's default model stands for the solver as a whole, so it is studied too, with soft
+// contact switched on. Only the cone has tangent rows that can take a time constant of their own.
+bool applies_to(const StudySubject& subject) {
+  if (!subject.model || !subject.options) return false;
+  const bool soft_cone =
+      subject.model->contact == NormalModel::soft && subject.model->friction == FrictionModel::cone;
+  return soft_cone || *subject.model == ContactModel{};
 }
 
 // In mm/s, after four times the longest time constant.
@@ -33,22 +28,23 @@ double creep_on_slope(const Lab& lab, Engine& engine) {
 }  // namespace
 
 void hop_against_creep(const Lab& lab, std::vector<Study>& studies) {
-  const std::vector<double> times{0.02, 0.05, 0.1, 0.2, 0.5, 1};
-  if (!with_friction_time(lab, times.front())) return;
-  Study& study =
-      studies.emplace_back(Study{.name = "hop-against-creep",
-                                 .title = "Soft contact: hop against creep",
-                                 .method = "The labels give the soft model's friction time constant, "
-                                           "solref_friction_time. The hop is the rise of a "
-                                           "slab launched at 3 m/s, and the creep its speed after 4 s on a "
-                                           "10° slope. Rigid contact has neither.",
-                                 .x = {"creep (mm/s)"},
-                                 .y = {"hop (mm)"}});
+  if (!applies_to(lab.subject)) return;
+  Study& study = studies.emplace_back(Study{
+      .name = "hop-against-creep",
+      .title = "Soft contact: hop against creep",
+      .method = "The labels give the soft model's friction time constant, solref_friction_time. The hop is "
+                "the rise of a slab launched at 3 m/s, and the creep its speed after 4 s on a 10° slope. "
+                "Rigid contact has neither.",
+      .x = {"creep (mm/s)"},
+      .y = {"hop (mm)"},
+  });
 
   StudySeries measured;
-  for (const double seconds : times) {
-    const std::unique_ptr<Engine> engine = with_friction_time(lab, seconds);
-    if (!engine) throw NoData("the engine refused a time constant");
+  ContactModel model = lab.subject.model.value();
+  model.contact = NormalModel::soft;
+  for (const double seconds : {0.02, 0.05, 0.1, 0.2, 0.5, 1.0}) {
+    model.solref_friction_time = seconds;
+    const std::unique_ptr<Engine> engine = make_float_engine(model, lab.subject.options.value());
     measured.x.push_back(creep_on_slope(lab, *engine));
     measured.y.push_back(rise_of_slab(lab, *engine, 3));
     measured.labels.push_back(fmt::format("{} s", seconds));

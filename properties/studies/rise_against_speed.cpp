@@ -17,14 +17,14 @@ double rise_of_slab(const Lab& lab, Engine& engine, double speed) {
 }
 
 void rise_against_speed(const Lab& lab, std::vector<Study>& studies) {
-  Study& study = studies.emplace_back(
-      Study{.name = "rise-against-speed",
-            .title = "Rise against sliding speed",
-            .method = "A slab is launched along the floor with μ = 0.5 and watched for 0.3 s. Rigid contact "
-                      "keeps it flat. A "
-                      "contact model that feeds slip into the normal force throws it into the air.",
-            .x = {"launch speed (m/s)", true},
-            .y = {"greatest rise (mm)"}});
+  Study& study = studies.emplace_back(Study{
+      .name = "rise-against-speed",
+      .title = "Rise against sliding speed",
+      .method = "A slab is launched along the floor with μ = 0.5 and watched for 0.3 s. Rigid contact keeps "
+                "it flat. A contact model that feeds slip into the normal force throws it into the air.",
+      .x = {"launch speed (m/s)", true},
+      .y = {"greatest rise (mm)"},
+  });
 
   StudySeries measured{.x = {0.1, 0.2, 0.5, 1, 1.5, 2, 3, 5, 7, 10}};
   for (const double speed : measured.x) measured.y.push_back(rise_of_slab(lab, *lab.engine, speed));

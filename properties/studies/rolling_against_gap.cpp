@@ -25,14 +25,15 @@ double midpoint_error(double gap) {
 }  // namespace
 
 void rolling_against_gap(const Lab& lab, std::vector<Study>& studies) {
-  Study& study = studies.emplace_back(
-      Study{.name = "rolling-against-gap",
-            .title = "Rolling error against gap",
-            .method = "A ball of radius 0.1 m, thrown at 2 m/s without spin, lands at 5 m/s with μ = 1. It "
-                      "must end up rolling "
-                      "at 5/7 of 2 m/s, however far from the floor it starts the step in which it lands.",
-            .x = {"gap (mm)"},
-            .y = {"error of the rolling speed (%)"}});
+  Study& study = studies.emplace_back(Study{
+      .name = "rolling-against-gap",
+      .title = "Rolling error against gap",
+      .method =
+          "A ball of radius 0.1 m, thrown at 2 m/s without spin, lands at 5 m/s with μ = 1. It must end up "
+          "rolling at 5/7 of 2 m/s, however far from the floor it starts the step in which it lands.",
+      .x = {"gap (mm)"},
+      .y = {"error of the rolling speed (%)"},
+  });
 
   StudySeries measured, midpoint{"friction that acts midway across the gap", true};
   for (int i = 0; i < gaps; ++i) {

@@ -17,6 +17,40 @@ Curve guide(const std::string& name, std::vector<double> x, std::vector<double> 
   return {{name, true, std::move(x), std::move(y)}};
 }
 
+// In rising order.
+std::vector<double> all_x(const Chart& chart) {
+  std::vector<double> all;
+  for (const Curve& curve : chart.curves) all.insert(all.end(), curve.points.x.begin(), curve.points.x.end());
+  std::ranges::sort(all);
+  return all;
+}
+
+// If a linear axis would crowd half of the points into a tenth of its length, their sizes go on a
+// logarithmic one, of at most six decades.
+void spread_out(Chart& chart) {
+  std::vector<double> sizes = all_x(chart);
+  std::erase(sizes, 0.0);
+  if (sizes.empty()) return;
+  const bool is_signed = sizes.front() < 0;
+  for (double& size : sizes) size = std::abs(size);
+  std::ranges::sort(sizes);
+  if (sizes[sizes.size() / 2] >= sizes.back() / 10) return;
+
+  chart.x = {is_signed ? "|" + chart.x.label + "|" : chart.x.label, true};
+  const double least = std::max(sizes.front(), sizes.back() * 1e-6);
+  for (Curve& curve : chart.curves) {
+    for (double& x : curve.points.x) x = std::max(std::abs(x), least);
+  }
+}
+
+// A case's series is the probe itself, also where the expectation is of its range or maximum.
+std::string quantity_of(const Example& example) {
+  for (const Expectation& expectation : example.subject.expectations) {
+    if (example.measure.quantity.ends_with(" " + expectation.measure)) return expectation.measure;
+  }
+  return example.measure.quantity;
+}
+
 std::vector<double> speeds_of(const Track& track, std::size_t body) {
   std::vector<double> speeds;
   speeds.reserve(track.frames.size());
@@ -35,7 +69,6 @@ bool belongs(const Study& study, const StudyGroup& group) {
 
 Chart driver_chart(const MatrixRow& law) {
   Chart chart{.y = {ratio_label, true}};
-  std::vector<double> drivers;
   for (std::size_t engine = 0; engine < law.cells.size(); ++engine) {
     const Result* result = law.cells[engine];
     if (result == nullptr) continue;
@@ -45,15 +78,12 @@ Chart driver_chart(const MatrixRow& law) {
       if (!std::isfinite(sample.driver)) continue;
       curve.points.x.push_back(sample.driver);
       curve.points.y.push_back(plotted(sample.ratio));
-      drivers.push_back(sample.driver);
     }
     chart.curves.push_back(curve);
   }
-  if (drivers.empty()) return chart;
-  std::ranges::sort(drivers);
-  // A linear axis would crowd half of the trials into its first tenth.
-  chart.x.log = drivers.front() > 0 && drivers[drivers.size() / 2] < drivers.back() / 10;
-  chart.curves.push_back(guide("allowance", {drivers.front(), drivers.back()}, {1, 1}));
+  spread_out(chart);
+  const std::vector<double> drivers = all_x(chart);
+  if (!drivers.empty()) chart.curves.push_back(guide("allowance", {drivers.front(), drivers.back()}, {1, 1}));
   return chart;
 }
 
@@ -91,7 +121,8 @@ std::optional<Chart> history_chart(const Result& result, const Failure& failure)
       std::ranges::any_of(playback.engine.series, [](double y) { return std::isfinite(y); });
   const std::string unit = measure.unit.empty() ? "" : "(" + measure.unit + ")";
   Chart chart{.x = {"time (s)"},
-              .y = {measured ? joined({measure.quantity, unit}, " ") : "speed of " + body->name + " (m/s)"},
+              .y = {measured ? joined({quantity_of(failure.simplest), unit}, " ")
+                             : "speed of " + body->name + " (m/s)"},
               .legend = true};
 
   const auto add = [&](const std::string& name, const Track& track, int key) {

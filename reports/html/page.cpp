@@ -4,63 +4,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <kainjow/mustache.hpp>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
-#include "reports/escape.hpp"
 #include "reports/html/assets.hpp"
 #include "reports/html/charts.hpp"
-#include "reports/markdown.hpp"
+#include "reports/html/view.hpp"
 #include "reports/reports.hpp"
-#include "reports/wording.hpp"
 
 namespace slipcheck::reports {
 namespace {
 
-using Data = kainjow::mustache::data;
-using Object = kainjow::mustache::object;
-using List = kainjow::mustache::list;
-
-// A pose takes about 50 bytes, so all animations together stay near 4 MB.
-constexpr std::size_t pose_budget = 80'000;
 constexpr int curves_shown_at_first = 4;
-
-// Empty text is false, so that a section of the template can test for it.
-Data text(const std::string& value) { return value.empty() ? Data(false) : Data(value); }
-
-// A list inside a section that is there only if the list has items.
-Data optional_list(const List& items) { return items.empty() ? Data(false) : Data(Object{{"items", items}}); }
-
-Data fields_view(const Fields& fields) {
-  List list;
-  for (const Field& field : fields) {
-    const bool code = field.label == "replay" || field.label == "command";
-    list.emplace_back(Object{{"label", field.label}, {"text", one_line(field.text)}, {"code", code}});
-  }
-  return list;
-}
-
-Object badge_view(Verdict verdict) { return {{"verdict", name_of(verdict)}, {"symbol", symbol_of(verdict)}}; }
-
-bool has_exhibits(const Result& result) {
-  return needs_attention(result) || result.verdict == Verdict::known || !result.tally.failures.empty();
-}
-
-std::string anchor_of(const Record& record, const Result& result) {
-  return fmt::format("result-{}", &result - record.results.data());
-}
-
-// What names a result wherever it appears.
-Object result_view(const Record& record, const Result& result) {
-  Object view = badge_view(result.verdict);
-  view["name"] = one_line(result.name);
-  view["engine"] = one_line(result.engine);
-  view["anchor"] = anchor_of(record, result);
-  view["exhibited"] = has_exhibits(result);
-  view["worst"] = text(result.tally.judged > 0 ? ratio_text(result.tally.ratios.worst) : "");
-  return view;
-}
 
 Data changes_view(const Record& record) {
   const std::string against = compared_against(record);
@@ -72,76 +28,6 @@ Data changes_view(const Record& record) {
     changes.emplace_back(view);
   }
   return Object{{"against", one_line(against)}, {"items", changes}};
-}
-
-Data failure_view(const Record& record, const Result& result, const Failure& failure, std::size_t stride) {
-  Fields fields = failure_fields(result, failure);
-  if (!failure.worst.file.empty() && failure.worst.file != failure.simplest.file) {
-    fields.push_back({"worst", fmt::format("{} × the allowance, among {} of this kind: {}",
-                                           ratio_text(failure.worst.ratio), counted(failure.trials, "trial"),
-                                           failure.worst.file)});
-  }
-  const std::optional<Chart> history = history_chart(result, failure);
-  return Object{{"fields", fields_view(fields)},
-                {"chart", text(history ? chart_json(*history) : "")},
-                {"animation", text(history ? animation_json(failure, stride) : "")},
-                {"has_reference", !failure.playback.reference.frames.empty()},
-                {"case", format_case(failure.simplest.subject)},
-                {"bug_report", bug_report(record, result, failure)}};
-}
-
-Data crash_view(const Result& result, const Crash& crash) {
-  Fields fields = crash_fields(result, crash);
-  std::erase_if(fields, [](const Field& field) { return field.label == "stderr"; });
-  return Object{
-      {"fields", fields_view(fields)}, {"log", text(crash.log)}, {"case", format_case(crash.subject)}};
-}
-
-std::string gist_of(const Result& result) {
-  if (result.tally.failures.empty()) return remark(result);
-  const Measure& measure = result.tally.failures.front().simplest.measure;
-  return measure.cause.empty() ? measure_text(measure) : measure.cause;
-}
-
-Object exhibit_view(const Record& record, const Result& result, std::size_t stride) {
-  Fields about = opening_fields(result);
-  for (const Field& field : closing_fields(result)) about.push_back(field);
-  List failures, crashes;
-  for (const Failure& failure : result.tally.failures)
-    failures.push_back(failure_view(record, result, failure, stride));
-  for (const Crash& crash : result.tally.crashes) crashes.push_back(crash_view(result, crash));
-  Object view = result_view(record, result);
-  view.insert({{"gist", one_line(clipped(gist_of(result), 200))},
-               {"fields", fields_view(about)},
-               {"failures", failures},
-               {"crashes", crashes}});
-  return view;
-}
-
-// By engine, with what stops the gate before what is known. The page opens on the first of them.
-Data exhibits_view(const Record& record) {
-  std::size_t poses = 0;
-  for (const Result& result : record.results) {
-    for (const Failure& failure : result.tally.failures) poses += pose_count(failure);
-  }
-  List engines;
-  for (const EngineRecord& engine : record.engines) {
-    std::vector<const Result*> results = results_of(record, engine.spec);
-    std::erase_if(results, [](const Result* result) { return !has_exhibits(*result); });
-    if (results.empty()) continue;
-    std::ranges::stable_partition(results, [](const Result* result) { return needs_attention(*result); });
-    List exhibits;
-    for (const Result* result : results) {
-      Object view = exhibit_view(record, *result, 1 + poses / pose_budget);
-      view["open"] = engines.empty() && exhibits.empty();
-      exhibits.emplace_back(view);
-    }
-    engines.emplace_back(Object{{"label", one_line(engine_label(record, engine.spec))},
-                                {"counts", verdict_counts(results)},
-                                {"open", engines.empty()},
-                                {"exhibits", exhibits}});
-  }
-  return optional_list(engines);
 }
 
 Data regimes_view(const Result& result) {
@@ -176,7 +62,7 @@ Object statistics_view(const Record& record, const Result& result) {
 }
 
 // A law or case: its row of the matrix, and its own section.
-Data subject_view(const Record& record, const MatrixRow& row, const std::string& anchor) {
+Object subject_view(const Record& record, const MatrixRow& row, const std::string& anchor) {
   const Result& first = **std::ranges::find_if(row.cells, [](const Result* cell) { return cell != nullptr; });
   List cells;
   int shown = 0;
@@ -208,12 +94,23 @@ Data subject_view(const Record& record, const MatrixRow& row, const std::string&
 }
 
 Data subjects_view(const Record& record, Kind kind) {
+  // Beside laws, the cases that pass everywhere share one line of the matrix.
+  const bool folds =
+      kind == Kind::case_file && std::ranges::count(record.results, Kind::law, &Result::kind) > 0;
+  const auto passed = [](const Result* cell) { return cell != nullptr && cell->verdict == Verdict::pass; };
   List rows;
+  std::int64_t folded = 0;
   for (const MatrixRow& row : matrix_of(record, kind)) {
-    rows.push_back(subject_view(record, row, fmt::format("{}-{}", name_of(kind), rows.size())));
+    Object view = subject_view(record, row, fmt::format("{}-{}", name_of(kind), rows.size()));
+    const bool fold = folds && std::ranges::all_of(row.cells, passed);
+    view["folded"] = fold;
+    folded += fold ? 1 : 0;
+    rows.emplace_back(view);
   }
   if (rows.empty()) return false;
-  return Object{{"kind", kind == Kind::law ? "Law" : "Case"}, {"items", rows}};
+  return Object{{"kind", kind == Kind::law ? "Law" : "Case"},
+                {"items", rows},
+                {"passed", text(folded > 0 ? counted(folded, "case") : "")}};
 }
 
 // Lines share one chart. Polar plots and bars get a small one for each group of engines.
@@ -246,15 +143,38 @@ Data study_view(const StudyGroups& groups) {
                 {"findings", findings}};
 }
 
+// The gravest of some verdicts. One that was judged stands above any that were not.
+Verdict standing_of(const std::vector<const Result*>& results) {
+  for (const Verdict verdict : verdicts_by_gravity) {
+    if (std::ranges::count(results, verdict, &Result::verdict) > 0) return verdict;
+  }
+  return Verdict::undecided;
+}
+
+// Pieces between which a narrow column may break its heading.
+List small_print(const std::string& options) {
+  List pieces;
+  std::string piece;
+  for (const char c : clipped(options, 60)) {
+    piece += c;
+    if (c == '=' || c == ',' || c == '/') pieces.emplace_back(std::exchange(piece, {}));
+  }
+  pieces.emplace_back(piece);
+  return pieces;
+}
+
 Data engine_view(const Record& record, const EngineRecord& engine) {
   const std::string spec = one_line(engine.spec);
   const std::size_t colon = std::min(spec.find(':'), spec.size());
   const bool started = !engine.info.name.empty();
   const char* precision = engine.info.precision == Precision::float32 ? "float32" : "float64";
+  const std::vector<const Result*> results = results_of(record, engine.spec);
   return Object{{"spec", spec},
+                {"standing", badge_view(standing_of(results))},
                 {"family", clipped(spec.substr(0, colon), 40)},
-                {"options", text(colon < spec.size() ? clipped(spec.substr(colon + 1), 60) : "")},
-                {"counts", verdict_counts(results_of(record, engine.spec))},
+                {"small_print",
+                 small_print(colon < spec.size() ? spec.substr(colon + 1) : one_line(engine.info.version))},
+                {"counts", verdict_counts(results)},
                 {"identity",
                  started ? one_line(joined({engine.info.name, engine.info.version}, " ")) : "never started"},
                 {"precision", text(started ? precision : "")},
@@ -286,6 +206,7 @@ Data page_view(const Record& record) {
   return Object{{"headline", banner},
                 {"changes", changes_view(record)},
                 {"engines", engines},
+                {"several_engines", record.engines.size() > 1},
                 {"many_engines", record.engines.size() > 3},
                 {"verdicts", verdicts},
                 {"laws", subjects_view(record, Kind::law)},
@@ -304,15 +225,10 @@ std::string index_html(const Record& record) {
   using namespace reports;
   Data view = page_view(record);
   for (const Asset& asset : page_assets()) {
-    const std::string contents(asset.contents);
-    if (asset.name.ends_with(".mustache")) {
-      const std::string name(asset.name.substr(0, asset.name.find('.')));
-      view.set(name, kainjow::mustache::partial([contents] { return contents; }));
-    } else {
-      view.set(std::string(asset.name), contents);
-    }
+    const kainjow::mustache::partial contents = [&asset] { return std::string(asset.contents); };
+    view.set(std::string(asset.name), asset.name.ends_with(".mustache") ? Data(contents) : Data(contents()));
   }
-  kainjow::mustache::mustache page("{{>index}}");
+  kainjow::mustache::mustache page("{{>index.mustache}}");
   page.set_custom_escape([](const std::string& raw) { return escape_markup(raw); });
   std::string html = page.render(view);
   if (!page.is_valid()) throw std::logic_error("the report's template is broken: " + page.error_message());

@@ -21,12 +21,19 @@ export function boundingRadius(body) {
   return body.shape === "box" ? norm(body.halfExtents) : body.radius + body.halfLength;
 }
 
-/** Whether a body moves and has a finite state. @param {Pose | null} pose @returns {pose is Pose} */
+/**
+ * Whether a body moves and has a finite state.
+ * @param {Pose | null} pose
+ * @returns {pose is Pose}
+ */
 export function isSound(pose) {
   return pose !== null && pose.every(Number.isFinite);
 }
 
-/** The middle of some points, and how far the furthest is from it. @param {Vector[]} points */
+/**
+ * The middle of some points, and how far the furthest is from it.
+ * @param {Vector[]} points
+ */
 function bounds(points) {
   const extreme = (/** @type {number} */ axis, /** @type {(a: number, b: number) => number} */ pick) =>
     points.reduce((best, point) => pick(best, point[axis]), points[0]?.[axis] ?? 0);
@@ -34,7 +41,10 @@ function bounds(points) {
   return { middle, reach: points.reduce((most, point) => Math.max(most, norm(minus(point, middle))), 0) };
 }
 
-/** The floor's normal, or else the opposite of gravity. @param {AnimationData} animation */
+/**
+ * The floor's normal, or else the opposite of gravity.
+ * @param {AnimationData} animation
+ */
 function upwards(animation) {
   const floor = animation.bodies.find((body) => body.shape === "plane");
   if (floor) return unit(turned(floor.start, [0, 0, 1]));
@@ -49,8 +59,14 @@ export class Camera {
   constructor(animation) {
     const dynamic = (/** @type {FrameData | undefined} */ frame) =>
       (frame ?? []).filter((_, index) => animation.bodies[index].dynamic).filter(isSound);
-    const frames = animation.steps.map((_, i) => [...dynamic(animation.engine[i]), ...dynamic(animation.reference[i])]);
-    const size = animation.bodies.reduce((most, body) => Math.max(most, body.dynamic ? boundingRadius(body) : 0), 0);
+    const frames = animation.steps.map((_, i) => [
+      ...dynamic(animation.engine[i]),
+      ...dynamic(animation.reference[i]),
+    ]);
+    const size = animation.bodies.reduce(
+      (most, body) => Math.max(most, body.dynamic ? boundingRadius(body) : 0),
+      0,
+    );
 
     this.whole = bounds(frames.flat());
     this.moments = frames.map(bounds);
@@ -68,13 +84,19 @@ export class Camera {
     this.east = cross(this.north, this.zenith);
   }
 
-  /** @param {number} yaw @param {number} pitch both in radians */
+  /**
+   * @param {number} yaw
+   * @param {number} pitch both in radians
+   */
   orbit(yaw, pitch) {
     this.yaw += yaw;
     this.pitch = Math.min(1.5, Math.max(0, this.pitch + pitch));
   }
 
-  /** @param {number} frame @returns {View} */
+  /**
+   * @param {number} frame
+   * @returns {View}
+   */
   view(frame) {
     const { middle } = this.moments[frame];
     // Along each axis, the camera stays with the whole path for as long as the bodies remain in sight.
@@ -83,11 +105,21 @@ export class Camera {
     const toEye = plus(times(Math.cos(this.pitch), level), times(Math.sin(this.pitch), this.zenith));
     const right = unit(cross(this.zenith, toEye));
     const excess = Math.max(1, norm(lag) / Math.max(this.slack, Number.MIN_VALUE));
-    return { centre: plus(middle, times(1 / excess, lag)), radius: this.radius, right, up: cross(toEye, right), toEye };
+    return {
+      centre: plus(middle, times(1 / excess, lag)),
+      radius: this.radius,
+      right,
+      up: cross(toEye, right),
+      toEye,
+    };
   }
 }
 
-/** How far towards the eye a point lies. @param {View} view @param {Vector} point */
+/**
+ * How far towards the eye a point lies.
+ * @param {View} view
+ * @param {Vector} point
+ */
 export function nearness(view, point) {
   return dot(minus(point, view.centre), view.toEye);
 }

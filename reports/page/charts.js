@@ -4,14 +4,20 @@ import { curveColour, onThemeChange, paletteSize, themeColour } from "./theme.js
 
 /** @typedef {import("chart.js").ChartConfiguration<any>} Configuration */
 
-/** @param {number} value @param {number} digits */
+/**
+ * @param {number} value
+ * @param {number} digits
+ */
 function numberText(value, digits = 4) {
   const short = Number(value.toPrecision(digits));
   const plain = short === 0 || (Math.abs(short) >= 1e-3 && Math.abs(short) < 1e5);
   return plain ? String(short) : short.toExponential().replace("e+", "e");
 }
 
-/** Ticks at powers of ten, with 2 and 5 between them on a short axis. @param {import("chart.js").Scale} scale */
+/**
+ * Ticks at powers of ten, with 2 and 5 between them on a short axis.
+ * @param {import("chart.js").Scale} scale
+ */
 function placeLogTicks(scale) {
   const [low, high] = [Math.floor(Math.log10(scale.min)), Math.ceil(Math.log10(scale.max))];
   const stride = Math.ceil((high - low) / 7) || 1;
@@ -19,40 +25,57 @@ function placeLogTicks(scale) {
   for (let power = Math.ceil(low / stride) * stride; power <= high; power += stride) {
     for (const digit of high - low <= 3 ? [1, 2, 5] : [1]) values.push(Number(`${digit}e${power}`));
   }
-  scale.ticks = values.filter((value) => value >= scale.min && value <= scale.max).map((value) => ({ value }));
+  scale.ticks = values
+    .filter((value) => value >= scale.min && value <= scale.max)
+    .map((value) => ({ value }));
 }
 
-/** Breaks a long axis title into lines. @param {string} label */
-const titleLines = (label) => (label.match(/\S.{0,37}(?=\s|$)|\S{1,38}/gu) ?? []).slice(0, 3);
+/**
+ * Breaks a long axis title into lines.
+ * @param {string} label
+ */
+const titleLines = (label) => (label.match(/\S.{0,35}(?=\s|$)|\S{1,36}/gu) ?? []).slice(0, 3);
 
 /** @param {AxisData} axis */
 function scaleOf(axis) {
   return {
     type: axis.log ? "logarithmic" : "linear",
     title: { display: true, text: titleLines(axis.label) },
-    ticks: { maxRotation: 0, maxTicksLimit: 8, callback: (/** @type {number} */ value) => numberText(value, 12) },
+    ticks: {
+      maxRotation: 0,
+      maxTicksLimit: 8,
+      callback: (/** @type {number} */ value) => numberText(value, 12),
+    },
     ...(axis.log && { afterBuildTicks: placeLogTicks }),
   };
 }
 
-/** Past the palette, curves differ by their dashes and markers. @param {CurveData} curve */
+/**
+ * Past the palette, curves differ by their dashes and markers.
+ * @param {CurveData} curve
+ */
 function styleOf(curve) {
-  const colour = curve.guide ? themeColour("quiet") : curveColour(curve.key);
+  const colour = curve.guide ? themeColour("ink") : curveColour(curve.key);
   const repeated = curve.key >= paletteSize;
   return {
     label: curve.name,
     borderColor: colour,
     backgroundColor: curve.look === "dots" ? `${colour}99` : colour,
-    borderWidth: curve.look === "dots" ? 0 : curve.guide ? 1.25 : 2,
+    borderWidth: curve.look === "dots" ? 0 : curve.guide ? 1 : 2.25,
     borderDash: curve.guide ? [5, 4] : repeated ? [2, 3] : [],
     pointStyle: repeated ? "triangle" : "circle",
     pointRadius: curve.look === "line" ? 0 : repeated ? 3.5 : 2.5,
     pointHitRadius: 6,
+    order: curve.guide ? -1 : 0,
     clip: 8,
   };
 }
 
-/** Writes the points' own labels beside them. @param {ChartData} data @returns {import("chart.js").Plugin} */
+/**
+ * Writes the points' own labels beside them.
+ * @param {ChartData} data
+ * @returns {import("chart.js").Plugin}
+ */
 function pointLabels(data) {
   return {
     id: "point-labels",
@@ -62,16 +85,22 @@ function pointLabels(data) {
       ctx.font = `11px ${Chart.defaults.font.family}`;
       data.curves.forEach((curve, index) => {
         if (!chart.isDatasetVisible(index)) return;
-        chart.getDatasetMeta(index).data.slice(0, curve.labels.length).forEach(({ x, y }, i) => {
-          const room = chartArea.right - ctx.measureText(curve.labels[i]).width;
-          ctx.fillText(curve.labels[i], Math.min(x + 5, room), Math.max(y - 7, chartArea.top + 4));
-        });
+        chart
+          .getDatasetMeta(index)
+          .data.slice(0, curve.labels.length)
+          .forEach(({ x, y }, i) => {
+            const room = chartArea.right - ctx.measureText(curve.labels[i]).width;
+            ctx.fillText(curve.labels[i], Math.min(x + 5, room), Math.max(y - 7, chartArea.top + 4));
+          });
       });
     },
   };
 }
 
-/** @param {ChartData} data @returns {Configuration} */
+/**
+ * @param {ChartData} data
+ * @returns {Configuration}
+ */
 function linesOf(data) {
   const datasets = data.curves.map((curve) => ({
     ...styleOf(curve),
@@ -85,39 +114,55 @@ function linesOf(data) {
     type: "scatter",
     data: { datasets },
     options: {
-      scales: { x: { ...scaleOf(data.x), bounds: "data" }, y: scaleOf(data.y) },
+      scales: { x: { ...scaleOf(data.x), bounds: data.x.log ? "data" : "ticks" }, y: scaleOf(data.y) },
       plugins: { tooltip: { callbacks: { label } } },
     },
     plugins: [pointLabels(data)],
   };
 }
 
-/** 0° is to the right and angles run anticlockwise, as in the plane. @param {ChartData} data @returns {Configuration} */
+/**
+ * 0° is to the right and angles run anticlockwise, as in the plane.
+ * @param {ChartData} data
+ * @returns {Configuration}
+ */
 function polarOf(data) {
   const angles = data.curves[0].x;
-  const clockwise = (/** @type {any[]} */ values) => [values[0], ...values.slice(1).reverse()];
+  // Chart.js starts at the top and runs clockwise.
+  const order = angles.map((_, i) => i).sort((i, j) => ((450 - angles[i]) % 360) - ((450 - angles[j]) % 360));
+  const clockwise = (/** @type {(number | null)[]} */ values) => order.map((i) => values[i]);
   const labels = clockwise(angles).map((angle) => `${angle}°`);
-  const spoke = (/** @type {number} */ index) => angles[index] % 45 === 0;
+  const spoke = (/** @type {number} */ index) => angles[order[index]] % 45 === 0;
   return {
     type: "radar",
-    data: { labels, datasets: data.curves.map((curve) => ({ ...styleOf(curve), fill: false, data: clockwise(curve.y) })) },
+    data: {
+      labels,
+      datasets: data.curves.map((curve) => ({ ...styleOf(curve), fill: false, data: clockwise(curve.y) })),
+    },
     options: {
       scales: {
         r: {
-          startAngle: 90,
           min: 0,
           suggestedMax: 1.5,
           grid: { circular: true },
           ticks: { stepSize: 0.5, maxTicksLimit: 6, showLabelBackdrop: false },
-          angleLines: { color: (/** @type {{index: number}} */ { index }) => (spoke(index) ? themeColour("rule") : "transparent") },
-          pointLabels: { callback: (/** @type {string} */ text, /** @type {number} */ index) => (spoke(index) ? text : "") },
+          angleLines: {
+            color: (/** @type {{ index: number }} */ { index }) =>
+              spoke(index) ? themeColour("rule") : "transparent",
+          },
+          pointLabels: {
+            callback: (/** @type {string} */ text, /** @type {number} */ index) => (spoke(index) ? text : ""),
+          },
         },
       },
     },
   };
 }
 
-/** @param {ChartData} data @returns {Configuration} */
+/**
+ * @param {ChartData} data
+ * @returns {Configuration}
+ */
 function barsOf(data) {
   const datasets = data.curves.map((curve) => ({
     label: curve.name,
@@ -139,13 +184,17 @@ function barsOf(data) {
 }
 
 export class Plot {
-  /** The keys of the curves that the reader has switched off. @type {Set<number>} */
-  hidden = new Set();
-
-  /** Where a vertical line marks the animation's time. @type {number | undefined} */
+  /**
+   * Where a vertical line marks the animation's time.
+   * @type {number | undefined}
+   */
   cursor;
 
-  /** @param {HTMLCanvasElement} canvas @param {ChartData} data @param {Set<number>} hidden */
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {ChartData} data
+   * @param {Set<number>} hidden the keys of the curves that the reader has switched off
+   */
   constructor(canvas, data, hidden) {
     this.canvas = canvas;
     this.data = data;
@@ -161,13 +210,23 @@ export class Plot {
     Chart.defaults.color = themeColour("quiet");
     Chart.defaults.borderColor = themeColour("rule");
     Object.assign(Chart.defaults.font, { family: getComputedStyle(document.body).fontFamily, size: 11 });
-    const { type, data, options, plugins = [] } = { lines: linesOf, polar: polarOf, bars: barsOf }[this.data.kind](this.data);
+    const {
+      type,
+      data,
+      options,
+      plugins = [],
+    } = { lines: linesOf, polar: polarOf, bars: barsOf }[this.data.kind](this.data);
     data.datasets.forEach((dataset, index) => (dataset.hidden = !this.shows(index)));
     const legend = { display: this.data.legend, labels: { boxWidth: 10, boxHeight: 10 } };
     return new Chart(this.canvas, {
       type,
       data,
-      options: { ...options, animation: false, maintainAspectRatio: false, plugins: { ...options.plugins, legend } },
+      options: {
+        ...options,
+        animation: false,
+        maintainAspectRatio: false,
+        plugins: { ...options.plugins, legend },
+      },
       plugins: [...plugins, { id: "cursor", afterDatasetsDraw: (chart) => this.drawCursor(chart) }],
     });
   }

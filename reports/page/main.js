@@ -10,11 +10,19 @@ const plots = new Map();
 /** @param {Element} holder */
 const dataOf = (holder) => JSON.parse(holder.querySelector(":scope > script")?.textContent ?? "null");
 
-/** @param {Element} element @returns {HTMLInputElement[]} the checkboxes that pick its curves */
+/**
+ * @param {Element} element
+ * @returns {HTMLInputElement[]} the checkboxes that pick its curves
+ */
 const switchesOf = (element) => [...(element.closest(".keyed")?.querySelectorAll("input") ?? [])];
 
 /** @param {Element} figure */
-const hiddenKeys = (figure) => new Set(switchesOf(figure).filter((box) => !box.checked).map((box) => Number(box.value)));
+const hiddenKeys = (figure) =>
+  new Set(
+    switchesOf(figure)
+      .filter((box) => !box.checked)
+      .map((box) => Number(box.value)),
+  );
 
 /** Draws the figures that have come into the open. A large report has hundreds that never will. */
 function drawOpenFigures() {
@@ -28,16 +36,24 @@ function drawOpenFigures() {
   }
 }
 
-/** Opens the sections around what a link points to. @param {string} hash */
+/**
+ * Opens the sections around what a link points to.
+ * @param {string} hash
+ */
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
-  for (let part = target?.closest("details"); part; part = part.parentElement?.closest("details")) part.open = true;
+  for (let part = target?.closest("details"); part; part = part.parentElement?.closest("details"))
+    part.open = true;
   target?.scrollIntoView();
 }
 
 /** @param {Element} source */
 function addCopyButton(source) {
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "copy", textContent: "Copy" });
+  const button = Object.assign(document.createElement("button"), {
+    type: "button",
+    className: "copy",
+    textContent: "Copy",
+  });
   button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(source.textContent ?? "");
@@ -55,7 +71,8 @@ for (const box of document.querySelectorAll("input[type=checkbox]")) {
   if (!(box instanceof HTMLInputElement)) continue;
   box.style.accentColor = `var(--curve-${Number(box.value) % paletteSize})`;
   box.addEventListener("change", () => {
-    for (const figure of box.closest(".keyed")?.querySelectorAll(".chart") ?? []) plots.get(figure)?.hide(hiddenKeys(figure));
+    for (const figure of box.closest(".keyed")?.querySelectorAll(".chart") ?? [])
+      plots.get(figure)?.hide(hiddenKeys(figure));
   });
 }
 document.querySelectorAll(".copyable").forEach(addCopyButton);

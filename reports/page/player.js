@@ -12,7 +12,10 @@ const secondsToPlay = { least: 2, most: 8 };
 function topSpeedOf(animation) {
   const poses = [...animation.engine, ...animation.reference].flat().filter(isSound);
   // Below what gravity adds in a step, a velocity is noise and should not fill the picture.
-  return poses.reduce((most, pose) => Math.max(most, norm(pose.slice(7))), norm(animation.gravity) * animation.dt);
+  return poses.reduce(
+    (most, pose) => Math.max(most, norm(pose.slice(7))),
+    norm(animation.gravity) * animation.dt,
+  );
 }
 
 export class Player {
@@ -59,7 +62,10 @@ export class Player {
     const view = this.camera.view(frame);
     [engine, reference].forEach((track, pane) => {
       const frames = frame < track.length ? track.slice(0, frame + 1) : [];
-      drawScene(this.canvases[pane], view, bodies, frames, { colour: curveColour(1 - pane), topSpeed: this.topSpeed });
+      drawScene(this.canvases[pane], view, bodies, frames, {
+        colour: curveColour(1 - pane),
+        topSpeed: this.topSpeed,
+      });
     });
     const seconds = steps[frame] * dt;
     this.clock.value = `${Number(seconds.toPrecision(4))} s, step ${steps[frame]}${frame === this.failingFrame ? ": the failure" : ""}`;
@@ -71,10 +77,14 @@ export class Player {
     const at = this.slider.valueAsNumber;
     const first = at === last || at === this.failingFrame ? 0 : at;
     const real = this.animation.steps[last] * this.animation.dt;
-    const framesPerMs = (last + 1) / (1000 * Math.min(secondsToPlay.most, Math.max(secondsToPlay.least, real)));
+    const framesPerMs =
+      (last + 1) / (1000 * Math.min(secondsToPlay.most, Math.max(secondsToPlay.least, real)));
     const began = performance.now();
     const advance = () => {
-      this.slider.valueAsNumber = Math.min(last, first + Math.floor((performance.now() - began) * framesPerMs));
+      this.slider.valueAsNumber = Math.min(
+        last,
+        first + Math.floor((performance.now() - began) * framesPerMs),
+      );
       this.draw();
       if (this.slider.valueAsNumber === last) this.pause();
       else this.request = requestAnimationFrame(advance);

@@ -12,7 +12,10 @@ export function curveColour(key) {
   return themeColour(`curve-${key % paletteSize}`);
 }
 
-/** Calls `redraw` whenever the reader switches between light and dark. @param {() => void} redraw */
+/**
+ * Calls `redraw` whenever the reader switches between light and dark.
+ * @param {() => void} redraw
+ */
 export function onThemeChange(redraw) {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 }

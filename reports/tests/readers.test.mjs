@@ -22,7 +22,14 @@ body = [
 ]
 expect = [{ measure = "</script>.position.z", value = 5, abs = 0.1 }]
 `;
-const greeting = { protocol: 1, name: markup, version: markup, precision: "float32", pairs: ["box-capsule"], features: [] };
+const greeting = {
+  protocol: 1,
+  name: markup,
+  version: markup,
+  precision: "float32",
+  pairs: ["box-capsule"],
+  features: [],
+};
 const hostileEngine = `cat "$0.greeting"; read -r scene; printf '</pre></script> \\377\\033[2J\\n' >&2; exit 9`;
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "slipcheck-"));
@@ -30,7 +37,10 @@ const inFolder = (/** @type {string[]} */ ...names) => path.join(folder, ...name
 
 /** @param {string[]} options */
 function failingCheck(...options) {
-  const run = spawnSync(path.resolve(process.env.SLIPCHECK ?? "build/slipcheck"), ["check", ...options], { cwd: folder, encoding: "utf8" });
+  const run = spawnSync(path.resolve(process.env.SLIPCHECK ?? "build/slipcheck"), ["check", ...options], {
+    cwd: folder,
+    encoding: "utf8",
+  });
   assert.equal(run.status, 1, run.stdout + run.stderr);
 }
 
@@ -38,11 +48,31 @@ function failingCheck(...options) {
 let browser;
 
 before(async () => {
-  failingCheck("--engine", "float:lever_arm=midpoint", "--law", "rolling-end-state", "--law", "free-flight", "--trials", "60", "--studies", "--out", "midpoint");
+  failingCheck(
+    "--engine",
+    "float:lever_arm=midpoint",
+    "--law",
+    "rolling-end-state",
+    "--law",
+    "free-flight",
+    "--trials",
+    "60",
+    "--studies",
+    "--out",
+    "midpoint",
+  );
   fs.writeFileSync(inFolder(`${caseName}.toml`), hostileCase);
   fs.writeFileSync(inFolder("engine"), hostileEngine);
   fs.writeFileSync(inFolder("engine.greeting"), `${JSON.stringify(greeting)}\n`);
-  failingCheck(`${caseName}.toml`, "--engine", "float", "--engine", "exec:sh engine '</script>'", "--out", "hostile");
+  failingCheck(
+    `${caseName}.toml`,
+    "--engine",
+    "float",
+    "--engine",
+    "exec:sh engine '</script>'",
+    "--out",
+    "hostile",
+  );
   browser = await launchChromium();
 });
 
@@ -77,13 +107,16 @@ async function visit(report, device, inspect) {
   await page.close();
 }
 
-/** Axes, grids and labels are grey, so only data and bodies count. @param {HTMLCanvasElement} canvas */
+/**
+ * Axes, grids and labels are grey, so only data and bodies count.
+ * @param {HTMLCanvasElement} canvas
+ */
 function colouredPixels(canvas) {
   const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
   let count = 0;
   for (let i = 0; i < pixels.length; i += 4) {
-    const [red, green, blue, alpha] = pixels.slice(i, i + 4);
-    if (alpha > 100 && Math.max(red, green, blue) - Math.min(red, green, blue) > 80) ++count;
+    const [red, green, blue] = [pixels[i], pixels[i + 1], pixels[i + 2]];
+    if (pixels[i + 3] > 100 && Math.max(red, green, blue) - Math.min(red, green, blue) > 80) ++count;
   }
   return count;
 }
@@ -91,23 +124,36 @@ function colouredPixels(canvas) {
 test("every chart and scene is drawn", () =>
   visit("midpoint", {}, async (page) => {
     assert.match(await page.locator("h1").innerText(), /Failed/);
+    assert.match(
+      await page.locator(".exhibit").first().innerText(),
+      /measured\s.*->[^]*replay\s+slipcheck check failures\//,
+    );
+    assert.match(await page.locator("#run").innerText(), /seed \d+, 60 trials a law/);
     assert.ok((await page.locator("#accuracy canvas").count()) >= 9);
     assert.equal(await page.locator("#laws canvas").count(), 4);
     for (const canvas of await page.locator("canvas").all()) {
-      assert.ok((await canvas.evaluate(colouredPixels)) > 20, `${await canvas.getAttribute("aria-label")} is empty`);
+      assert.ok(
+        (await canvas.evaluate(colouredPixels)) > 20,
+        `${await canvas.getAttribute("aria-label")} is empty`,
+      );
     }
   }));
 
 test("an animation plays, pauses and follows its slider", () =>
   visit("midpoint", {}, async (page) => {
     const stage = page.locator(".stage").first();
-    const pictures = () => stage.evaluate((element) => [...element.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()));
+    const pictures = () =>
+      stage.evaluate((element) =>
+        [...element.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()),
+      );
     await stage.getByRole("slider").fill("0");
     assert.equal(await stage.locator("output").innerText(), "0 s, step 0");
     const atStart = await pictures();
 
     await stage.getByRole("button", { name: "Play" }).click();
-    await page.waitForFunction(() => Number(/** @type {HTMLInputElement} */ (document.querySelector(".stage input")).value) > 0);
+    await page.waitForFunction(
+      () => Number(/** @type {HTMLInputElement} */ (document.querySelector(".stage input")).value) > 0,
+    );
     (await pictures()).forEach((picture, pane) => assert.notEqual(picture, atStart[pane]));
 
     await stage.getByRole("slider").fill("0");
@@ -121,7 +167,9 @@ test("a cell of the table opens its failure, and a checkbox hides its curve", ()
     await law.getByRole("checkbox").uncheck();
     assert.equal(await law.locator("canvas").first().evaluate(colouredPixels), 0);
 
-    await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = false)));
+    await page.evaluate(() =>
+      document.querySelectorAll("details").forEach((details) => (details.open = false)),
+    );
     await page.locator(".matrix .fail a").click();
     assert.ok(await page.locator(".stage").first().isVisible());
   }));
@@ -130,7 +178,10 @@ test("a phone in the dark gets a dark page that fits its width", () =>
   visit("midpoint", { viewport: { width: 375, height: 700 }, colorScheme: "dark" }, async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    assert.ok(background.match(/\d+/g)?.every((channel) => Number(channel) < 64), background);
+    assert.ok(
+      background.match(/\d+/g)?.every((channel) => Number(channel) < 64),
+      background,
+    );
   }));
 
 test("hostile names are text in the page", () =>
@@ -155,7 +206,9 @@ print(json.dumps([[suite.name, case.name, [type(result).__name__ for result in c
                   for suite in junitparser.JUnitXml.fromfile(sys.argv[1]) for case in suite]))`;
   // Debian's packages belong to Debian's Python, whichever comes first on PATH.
   const read = (/** @type {string} */ report) =>
-    JSON.parse(execFileSync("/usr/bin/python3", ["-c", program, inFolder(report, "junit.xml")], { encoding: "utf8" }));
+    JSON.parse(
+      execFileSync("/usr/bin/python3", ["-c", program, inFolder(report, "junit.xml")], { encoding: "utf8" }),
+    );
   assert.deepEqual(read("midpoint").sort(), [
     ["float:lever_arm=midpoint", "free-flight", []],
     ["float:lever_arm=midpoint", "rolling-end-state", ["Failure"]],

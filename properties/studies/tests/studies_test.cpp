@@ -48,7 +48,7 @@ std::vector<Study> studies_of(const std::vector<std::string>& pairs,
   return run_studies({[&] { return std::make_unique<AlteredEngine>(pairs, alter); }});
 }
 
-TEST(SlowStudies, EachHasFinitePointsLabelledAxesAndAFinding) {
+TEST(Studies, EachHasFinitePointsLabelledAxesAndAFinding) {
   EXPECT_EQ(of_default_model().size(), 10U);
   for (const Study& study : of_default_model()) {
     SCOPED_TRACE(study.name + ": " + study.finding);
@@ -61,7 +61,7 @@ TEST(SlowStudies, EachHasFinitePointsLabelledAxesAndAFinding) {
 }
 
 // The last step of a slide is cut short, which the trapezoid sum misses by at most 1/41² of the distance.
-TEST(SlowStudies, TheConeIsACircleAndThePyramidHasCorners) {
+TEST(Studies, TheConeIsACircleAndThePyramidHasCorners) {
   for (const double radius : named(of_default_model(), "friction-by-heading").series[0].y)
     EXPECT_NEAR(radius, 1, 1e-3);
 
@@ -71,7 +71,7 @@ TEST(SlowStudies, TheConeIsACircleAndThePyramidHasCorners) {
   EXPECT_NEAR(radii[radii.size() / 8], std::numbers::sqrt2, 2e-3);
 }
 
-TEST(SlowStudies, TheMidpointLeverArmFollowsItsClosedFormAndIsBlamedOnTheModel) {
+TEST(Studies, TheMidpointLeverArmFollowsItsClosedFormAndIsBlamedOnTheModel) {
   EXPECT_EQ(named(of_default_model(), "rolling-against-gap").finding, "Within 0.01 % at every gap.");
 
   const std::vector<Study> midpoint = studies_of({.lever_arm = LeverArm::midpoint});
@@ -86,18 +86,18 @@ TEST(SlowStudies, TheMidpointLeverArmFollowsItsClosedFormAndIsBlamedOnTheModel) 
   EXPECT_GT(std::ranges::find(shares, "time step", &StudySeries::name)->y.back(), 99);
 }
 
-TEST(SlowStudies, TheStepIsOfFirstOrder) {
+TEST(Studies, TheStepIsOfFirstOrder) {
   const Study& study = named(of_default_model(), "error-against-step");
   EXPECT_TRUE(study.finding.starts_with("Order 1.0;")) << study.finding;
   EXPECT_NEAR(study.series[0].y.back() / study.series[1].y.back(), 1, 1e-3);
 }
 
-TEST(SlowStudies, MoreIterationsHoldAStackBetter) {
+TEST(Studies, MoreIterationsHoldAStackBetter) {
   const std::vector<double>& errors = named(of_default_model(), "error-against-iterations").series[0].y;
   EXPECT_LT(errors.back(), errors.front() / 100);
 }
 
-TEST(SlowStudies, SoftContactHopsAndTradesTheHopForCreep) {
+TEST(Studies, SoftContactHopsAndTradesTheHopForCreep) {
   EXPECT_LT(std::ranges::max(named(of_default_model(), "rise-against-speed").series[0].y), 1e-3);
   const std::vector<Study> soft = studies_of({.contact = NormalModel::soft});
   EXPECT_GT(named(soft, "rise-against-speed").series[0].y.back(), 1);
@@ -108,7 +108,7 @@ TEST(SlowStudies, SoftContactHopsAndTradesTheHopForCreep) {
 }
 
 // 1e-4 of a speed is 840 to 1,680 ULPs of a float, though the speed after the step may be the smaller.
-TEST(SlowStudies, UlpsTellRoundingFromASmallFault) {
+TEST(Studies, UlpsTellRoundingFromASmallFault) {
   EXPECT_LT(named(of_default_model(), "error-in-ulps").series[0].x[50], 10);
   const std::vector<Study> faulty = studies_of({"plane-sphere"}, [](Outcome& outcome) {
     for (Frame& frame : outcome.trajectory.states) frame[1].velocity = 1.0001 * frame[1].velocity;
@@ -118,7 +118,7 @@ TEST(SlowStudies, UlpsTellRoundingFromASmallFault) {
   EXPECT_NEAR(named(faulty, "error-over-time").series[0].y.front(), 1e-4, 2e-6);
 }
 
-TEST(SlowStudies, AnEngineWithFewShapesGetsWhatItCanRunAndReasonsForTheRest) {
+TEST(Studies, AnEngineWithFewShapesGetsWhatItCanRunAndReasonsForTheRest) {
   const std::vector<Study> studies = studies_of({"box-sphere"}, [](Outcome&) {});
   EXPECT_EQ(named(studies, "rolling-against-gap").finding, "Within 0.01 % at every gap.");
   EXPECT_TRUE(studies.front().series.empty());

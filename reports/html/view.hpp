@@ -1,0 +1,63 @@
+#pragma once
+
+// The values that the page's templates are filled with. Text goes in raw: the templates escape it.
+
+#include <fmt/core.h>
+
+#include <kainjow/mustache.hpp>
+#include <string>
+
+#include "reports/escape.hpp"
+#include "reports/overview.hpp"
+#include "reports/wording.hpp"
+
+namespace slipcheck::reports {
+
+using Data = kainjow::mustache::data;
+using Object = kainjow::mustache::object;
+using List = kainjow::mustache::list;
+
+// Empty text is false, so that a section of the template can test for it.
+inline Data text(const std::string& value) { return value.empty() ? Data(false) : Data(value); }
+
+// A list inside a section that is there only if the list has items.
+inline Data optional_list(const List& items) {
+  return items.empty() ? Data(false) : Data(Object{{"items", items}});
+}
+
+inline Data fields_view(const Fields& fields) {
+  List list;
+  for (const Field& field : fields) {
+    const bool code = field.label == "replay" || field.label == "command";
+    list.emplace_back(Object{{"label", field.label}, {"text", one_line(field.text)}, {"code", code}});
+  }
+  return list;
+}
+
+inline Object badge_view(Verdict verdict) {
+  return {{"verdict", name_of(verdict)}, {"symbol", symbol_of(verdict)}};
+}
+
+inline bool has_exhibits(const Result& result) {
+  return needs_attention(result) || result.verdict == Verdict::known || !result.tally.failures.empty();
+}
+
+inline std::string anchor_of(const Record& record, const Result& result) {
+  return fmt::format("result-{}", &result - record.results.data());
+}
+
+// What names a result wherever it appears.
+inline Object result_view(const Record& record, const Result& result) {
+  Object view = badge_view(result.verdict);
+  view["name"] = one_line(result.name);
+  view["engine"] = one_line(result.engine);
+  view["anchor"] = anchor_of(record, result);
+  view["exhibited"] = has_exhibits(result);
+  view["worst"] = text(result.tally.judged > 0 ? ratio_text(result.tally.ratios.worst) : "");
+  return view;
+}
+
+// The failures and crashes by engine, with what stops the gate before what is known.
+Data exhibits_view(const Record& record);
+
+}  // namespace slipcheck::reports
