@@ -8,7 +8,8 @@ slipcheck_library(reference
     collision/box.cpp collision/detect.cpp collision/round.cpp collision/segment.cpp
     models/formulate.cpp models/friction.cpp models/momentum_cap.cpp models/rigid.cpp models/soft.cpp
     number/real.cpp number/vector.cpp
-    solve/certify.cpp solve/path.cpp solve/linear.cpp solve/newton.cpp solve/problem.cpp solve/rows.cpp
+    solve/admissible.cpp solve/certify.cpp solve/least_squares.cpp solve/linear.cpp solve/newton.cpp
+    solve/path.cpp solve/problem.cpp solve/rows.cpp
     engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
   LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY})
 set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS SLIPCHECK_VERSION="${PROJECT_VERSION}")

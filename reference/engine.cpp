@@ -32,13 +32,16 @@ class ReferenceEngine final : public Engine {
 
   // States are rounded to double on their way out, so that is the precision that it can declare.
   EngineInfo info() const override {
-    return {
-        "reference",
-        SLIPCHECK_VERSION,
-        Precision::float64,
-        {"box-box", "box-capsule", "box-plane", "box-sphere", "capsule-capsule", "capsule-plane",
-         "capsule-sphere", "plane-sphere", "sphere-sphere"},
-        {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides", "contacts", "sampling"}};
+    EngineInfo result{"reference",
+                      SLIPCHECK_VERSION,
+                      Precision::float64,
+                      {"box-box", "box-capsule", "box-plane", "box-sphere", "capsule-capsule",
+                       "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"},
+                      {"loads", "kinematic", "pair_overrides", "contacts", "sampling"}};
+    if (model_.contact == NormalModel::rigid) {
+      result.features.insert(result.features.end(), {"restitution", "spinning_friction"});
+    }
+    return result;
   }
 
   Outcome run(const Scene& scene, const RunOptions& options) override {

@@ -18,6 +18,7 @@ slipcheck_library(laws
     no_adhesion.cpp
     non_penetration.cpp
     normal_axis_invariance.cpp
+    reference_agreement.cpp
     rest.cpp
     restitution.cpp
     rolling_end_state.cpp
@@ -29,4 +30,4 @@ slipcheck_library(laws
     total_angular_momentum.cpp
     translation.cpp
     unit_scaling.cpp
-  LINK slipcheck_generate slipcheck_measure slipcheck_scene)
+  LINK slipcheck_generate slipcheck_measure slipcheck_reference slipcheck_scene)

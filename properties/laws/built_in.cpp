@@ -30,6 +30,7 @@ std::vector<Law> built_in_laws() {
       unit_scaling_law(),
       equivalent_setups_law(),
       determinism_law(),
+      reference_agreement_law(),
       step_convergence_law(),
   };
 }

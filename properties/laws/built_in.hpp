@@ -34,6 +34,7 @@ Law body_order_law();
 Law unit_scaling_law();
 Law equivalent_setups_law();
 Law determinism_law();
+Law reference_agreement_law();
 Law step_convergence_law();
 
 }  // namespace slipcheck

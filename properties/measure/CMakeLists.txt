@@ -1,4 +1,4 @@
 slipcheck_library(measure
-  SOURCES allowance.cpp causes.cpp encounter.cpp findings.cpp footing.cpp geometry.cpp impact.cpp
+  SOURCES allowance.cpp causes.cpp contact_step.cpp encounter.cpp findings.cpp footing.cpp geometry.cpp impact.cpp
     mechanics.cpp one_answer.cpp transform.cpp twins.cpp
-  LINK slipcheck_scene)
+  LINK slipcheck_reference slipcheck_scene)

@@ -62,10 +62,33 @@ Polygon clip(const Polygon& polygon, const Vector& outward, const Real& limit, c
   return kept;
 }
 
-// Ambiguous unless the incident face lies wholly over the reference face.
+// Whether every engine finds the same normal and corners: if the incident face lies well inside the
+// reference face, or is parallel to it and shares with it no more than four corners and no mere sliver.
+bool is_plain_face(const Solid& owner, int axis, const Polygon& whole, const Polygon& clipped, double size) {
+  const auto span = [&](const Polygon& polygon, int along) {
+    std::vector<double> places;
+    places.reserve(polygon.size());
+    for (const Vector& corner : polygon)
+      places.push_back(static_cast<double>(dot(corner - owner.position, owner.axes[along])));
+    const auto [low, high] = std::minmax_element(places.begin(), places.end());
+    return std::pair(*low, *high);
+  };
+  const double clear = 0.05 * size;
+  const auto [nearest, furthest] = span(whole, axis);
+  bool inside = true;
+  bool flat = furthest - nearest < 1e-6 * size && clipped.size() <= 4 && !clipped.empty();
+  for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
+    const auto [low, high] = span(whole, side);
+    inside = inside && std::max(-low, high) < owner.body->half_extents[side] - clear;
+    flat = flat && span(clipped, side).second - span(clipped, side).first > clear;
+  }
+  return inside || flat;
+}
+
 Manifold touch_box_face(const Solid& owner, int axis, const Vector& normal, const Solid& other) {
   const Polygon whole = incident_face(other, normal);
-  const Real margin = 1e-9 * std::min(smallest_size(*owner.body), smallest_size(*other.body));
+  const double size = std::min(smallest_size(*owner.body), smallest_size(*other.body));
+  const Real margin = 1e-9 * size;
   Polygon polygon = whole;
   for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
     for (const Vector& outward : {owner.axes[side], -owner.axes[side]}) {
@@ -73,8 +96,7 @@ Manifold touch_box_face(const Solid& owner, int axis, const Vector& normal, cons
     }
   }
   Manifold manifold = touch_face(polygon, owner.position + owner.body->half_extents[axis] * normal, normal);
-  manifold.ambiguous = !std::equal(whole.begin(), whole.end(), polygon.begin(), polygon.end(),
-                                   [](const Vector& p, const Vector& q) { return is_zero(p - q); });
+  manifold.ambiguous = !is_plain_face(owner, axis, whole, polygon, size);
   return manifold;
 }
 

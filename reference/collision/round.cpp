@@ -132,14 +132,14 @@ Manifold collide_capsule(const Solid& a, const Solid& capsule) {
   const bool on_box = a.body->shape == Shape::box;
   Manifold manifold =
       touch_along(a, core, radius, on_box ? stretch_along_box(a, core) : stretch_along_capsule(a, core));
-  // Engines agree on two ends that lie on one face, and on one point between capsules that cross.
+  // Engines agree on two ends that lie on one face, and on one point between capsules that cross steeply.
   const auto at_an_end = [&](const Contact& point) {
     return abs(dot(point.on_b + radius * point.normal - core.centre, core.axis)) >=
            (1 - 1e-9) * core.half_length;
   };
   const bool on_one_face = on_box && std::all_of(manifold.points.begin(), manifold.points.end(), at_an_end) &&
                            dot(manifold.points.front().normal, manifold.points.back().normal) > 1 - 1e-12;
-  manifold.ambiguous = on_box ? !on_one_face : manifold.points.size() > 1;
+  manifold.ambiguous = on_box ? !on_one_face : norm(cross(core.axis, a.axes[2])) < 0.5;
   return manifold;
 }
 

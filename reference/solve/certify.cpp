@@ -57,10 +57,13 @@ class Certifier {
     const Attempt<double> first = proximal_newton(rough_, rough_start, {1e-14, 1e-3, 40});
     refine(converted<Real>(first.x));
     const double size = std::max(1.0, largest(first.x));
+    const bool has_cones = std::any_of(blocks_.begin(), blocks_.end(), [](const Block<Real>& block) {
+      return block.kind == BlockKind::cone;
+    });
     for (unsigned round = 0; round < 8 && !done(); ++round) {
       if (best_.residual <= certificate_limit && exact_walks_ >= 2) return;
       constexpr std::array stretches{1.0, 0.03, 30.0, 0.001};
-      walk(make_route(rough_, size * stretches.at(round % stretches.size()), round));
+      if (!has_cones) walk(make_route(rough_, size * stretches.at(round % stretches.size()), round));
       if (!done() && round % 2 == 0) newton_exactly();
     }
   }

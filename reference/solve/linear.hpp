@@ -1,6 +1,6 @@
 #pragma once
 
-// Linear systems. Only linear.cpp sees Eigen's decompositions, which are slow to compile.
+// Linear systems. Eigen's decompositions are slow to compile, so they stay behind this header.
 
 #include <functional>
 #include <vector>
@@ -20,5 +20,9 @@ struct Inverse {
 template <class T>
 Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
                   const std::vector<std::vector<Term<T>>>& w);
+
+// The amounts of the columns whose sum is nearest to `target`.
+std::vector<double> least_squares(const std::vector<std::vector<double>>& columns,
+                                  const std::vector<double>& target);
 
 }  // namespace slipcheck::reference

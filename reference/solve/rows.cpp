@@ -29,16 +29,21 @@ std::vector<Twist> velocity_changes(const RowProblem& problem, const std::vector
   return changes;
 }
 
-std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>& impulses) {
-  const std::vector<Twist> changes = velocity_changes(problem, impulses);
-  std::vector<Real> result(impulses.size());
-  for (std::size_t i = 0; i < result.size(); ++i) {
-    const Row& row = problem.rows[i];
-    result[i] = row.q + row.compliance * impulses[i];
+std::vector<Real> row_velocities(const RowProblem& problem, const std::vector<Twist>& changes) {
+  std::vector<Real> result;
+  result.reserve(problem.rows.size());
+  for (const Row& row : problem.rows) {
+    Real& velocity = result.emplace_back(row.q);
     for (const Side& side : row.sides) {
-      if (side.body >= 0) result[i] += dot(side.jacobian, changes[side.body]);
+      if (side.body >= 0) velocity += dot(side.jacobian, changes[side.body]);
     }
   }
+  return result;
+}
+
+std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>& impulses) {
+  std::vector<Real> result = row_velocities(problem, velocity_changes(problem, impulses));
+  for (std::size_t i = 0; i < result.size(); ++i) result[i] += problem.rows[i].compliance * impulses[i];
   return result;
 }
 

@@ -33,6 +33,9 @@ struct RowProblem {
 // Each body's change of velocity under the rows' impulses.
 std::vector<Twist> velocity_changes(const RowProblem& problem, const std::vector<Real>& impulses);
 
+// Each row's velocity, less its target, once the bodies' velocities have changed so.
+std::vector<Real> row_velocities(const RowProblem& problem, const std::vector<Twist>& changes);
+
 // W impulses + q, without forming W.
 std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>& impulses);
 

@@ -1,0 +1,186 @@
+#include "properties/measure/contact_step.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "reference/collision/detect.hpp"
+
+namespace slipcheck {
+namespace {
+
+using reference::Contact;
+using reference::Manifold;
+
+// The smallest radius or half extent of the pair's dynamic bodies.
+double pair_size(const Scene& scene, const Manifold& manifold) {
+  double size = std::numeric_limits<double>::infinity();
+  for (const int index : {manifold.a, manifold.b}) {
+    if (is_dynamic(scene.bodies[index])) size = std::min(size, inner_radius(scene.bodies[index]));
+  }
+  return size;
+}
+
+// Whether the surface is flat within `distance` of a point on it.
+bool is_flat_around(const Body& body, const BodyState& state, const Vec3& point, double distance) {
+  if (body.shape != Shape::box) return body.shape == Shape::plane;
+  const Vec3 local = rotate(inverse(state.orientation), point - state.position);
+  int faces = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    faces += std::abs(local[axis]) > (1 - 1e-9) * body.half_extents[axis] - distance ? 1 : 0;
+  return faces <= 1;
+}
+
+double fastest_closing(const ContactMotion& contact) {
+  return -std::min({dot(contact.before, contact.normal), dot(contact.free, contact.normal),
+                    dot(contact.after, contact.normal)});
+}
+
+}  // namespace
+
+ContactStep::ContactStep(const Scene& scene, int step, const Frame& before, const Frame& after,
+                         double speed_tolerance)
+    : scene_(scene),
+      before_(before),
+      after_(after),
+      tolerance_(speed_tolerance),
+      stepper_(scene, {}),
+      excluded_(scene.bodies.size()) {
+  stepper_.restart(before, step);
+  whole_ = stepper_.accelerate();
+  free_ = stepper_.states();
+  if (!whole_) return;
+  for (std::size_t index = 0; index < free_.size(); ++index) {
+    const double radius = outer_radius(scene.bodies[index]);
+    const auto apart = [&](const BodyState& a, const BodyState& b) {
+      return norm(a.velocity - b.velocity) + radius * norm(a.angular_velocity - b.angular_velocity);
+    };
+    speeds_.push_back(apart(before[index], {}));
+    stirs_.push_back(std::max(apart(before[index], free_[index]), apart(before[index], after[index])));
+  }
+  const double most_stir = *std::ranges::max_element(stirs_);
+  std::vector<Manifold> manifolds =
+      detect(stepper_.solids(), {scene.world.dt * (6 * most_stir + tolerance_), 2 * scene.world.dt});
+  exclude_doubtful_boxes(manifolds);
+  collect(sift(std::move(manifolds)));
+}
+
+reference::Twist ContactStep::change(int body) const {
+  return {reference::exact(after_[body].velocity - free_[body].velocity),
+          reference::exact(after_[body].angular_velocity - free_[body].angular_velocity)};
+}
+
+// How far a relative velocity may stray within the step from those at its ends.
+double ContactStep::stir(int a, int b) const { return 2 * (stirs_[a] + stirs_[b]) + tolerance_; }
+
+// The gap that two bodies could close, whichever way they face.
+double ContactStep::reach(int a, int b) const {
+  return scene_.world.dt * (speeds_[a] + speeds_[b] + stir(a, b));
+}
+
+ContactMotion ContactStep::motion_of(const Manifold& manifold, const Contact& contact) const {
+  const std::array bodies{manifold.a, manifold.b};
+  const std::array points{reference::rounded(contact.on_a), reference::rounded(contact.on_b)};
+  ContactMotion motion{reference::rounded(contact.normal), static_cast<double>(contact.gap)};
+  double spin = 0;
+  const auto relative = [&](const Frame& frame) {
+    Vec3 velocity = frame[manifold.b].velocity - frame[manifold.a].velocity;
+    double speed = norm(velocity);
+    double spins = 0;
+    for (const int side : {0, 1}) {
+      const Vec3& angular = frame[bodies[side]].angular_velocity;
+      const Vec3 arm = points[side] - before_[bodies[side]].position;
+      velocity += (side == 0 ? -1.0 : 1.0) * cross(angular, arm);
+      speed += norm(angular) * norm(arm);
+      if (scene_.bodies[bodies[side]].shape != Shape::sphere) spins += norm(angular);
+    }
+    motion.speed = std::max(motion.speed, speed);
+    spin = std::max(spin, spins);
+    return velocity;
+  };
+  motion.before = relative(before_);
+  motion.free = relative(free_);
+  motion.after = relative(after_);
+
+  // Sliding moves a lever arm or turns the normal, unless it is over a flat that does not feel the arm.
+  const double travel = scene_.world.dt * motion.speed;
+  const auto is_floor = [&](int side) {
+    const Body& body = scene_.bodies[bodies[side]];
+    return !is_dynamic(body) && is_flat_around(body, before_[bodies[side]], points[side], travel);
+  };
+  const double shift = std::abs(motion.gap) + (is_floor(0) || is_floor(1) ? 0 : travel);
+  motion.turning = scene_.world.dt * spin + shift / pair_size(scene_, manifold);
+  return motion;
+}
+
+bool ContactStep::may_close(const ContactMotion& contact, int a, int b) const {
+  const double closing = std::max(0.0, fastest_closing(contact));
+  return contact.gap <= scene_.world.dt * (closing + stir(a, b) + contact.turning * contact.speed);
+}
+
+// Overlap up to twice the built-in solvers' slop is judged, since their bodies rest at that slop.
+bool ContactStep::is_left_to_other_laws(const Manifold& manifold, const ContactMotion& contact) const {
+  const bool may_bounce =
+      restitution_between(scene_, manifold.a, manifold.b) > 0 &&
+      fastest_closing(contact) + stir(manifold.a, manifold.b) >= scene_.world.restitution_threshold;
+  return may_bounce || contact.gap < -2e-3 * pair_size(scene_, manifold);
+}
+
+// Two boxes near each other may have no point in our manifold and still have some in the engine's.
+void ContactStep::exclude_doubtful_boxes(const std::vector<Manifold>& manifolds) {
+  const std::vector<Body>& bodies = scene_.bodies;
+  for (int a = 0; a < std::ssize(bodies); ++a) {
+    for (int b = a + 1; b < std::ssize(bodies) && bodies[a].shape == Shape::box; ++b) {
+      if (bodies[b].shape != Shape::box || !(is_dynamic(bodies[a]) || is_dynamic(bodies[b]))) continue;
+      if (gap_between(bodies[a], before_[a], bodies[b], before_[b]) > reach(a, b)) continue;
+      const auto is_plain = [&](const Manifold& found) {
+        return found.a == a && found.b == b && !found.ambiguous;
+      };
+      if (std::ranges::none_of(manifolds, is_plain)) excluded_[a] = excluded_[b] = true;
+    }
+  }
+}
+
+// Keeps the points that may close, and excludes the bodies of those that cannot be judged.
+std::vector<Manifold> ContactStep::sift(std::vector<Manifold> manifolds) {
+  for (Manifold& manifold : manifolds) {
+    std::vector<Contact> kept;
+    bool doubtful = false;
+    for (const Contact& contact : manifold.points) {
+      const ContactMotion motion = motion_of(manifold, contact);
+      doubtful = doubtful || (manifold.ambiguous && motion.gap <= reach(manifold.a, manifold.b));
+      if (!may_close(motion, manifold.a, manifold.b)) continue;
+      kept.push_back(contact);
+      doubtful = doubtful || is_left_to_other_laws(manifold, motion);
+    }
+    if (doubtful) excluded_[manifold.a] = excluded_[manifold.b] = true;
+    manifold.points = std::move(kept);
+  }
+  std::erase_if(manifolds, [](const Manifold& manifold) { return manifold.points.empty(); });
+  return manifolds;
+}
+
+void ContactStep::collect(std::vector<Manifold> manifolds) {
+  std::vector<reference::Island> all = find_islands(scene_, stepper_.solids(), std::move(manifolds));
+  std::vector<bool> touches(scene_.bodies.size());
+  for (const reference::Island& island : all) {
+    for (const int body : island.bodies) touches[body] = true;
+  }
+  for (int body = 0; body < std::ssize(touches); ++body) {
+    if (!touches[body] && is_dynamic(scene_.bodies[body])) all.push_back({.bodies = {body}});
+  }
+  for (reference::Island& island : all) {
+    if (std::ranges::any_of(island.bodies, [&](int body) { return static_cast<bool>(excluded_[body]); })) {
+      whole_ = false;
+      continue;
+    }
+    SteppedIsland& stepped = islands_.emplace_back(SteppedIsland{std::move(island)});
+    for (const reference::Pair& pair : stepped.island.pairs) {
+      for (const Contact& contact : pair.manifold.points)
+        stepped.contacts.push_back(motion_of(pair.manifold, contact));
+    }
+  }
+}
+
+}  // namespace slipcheck
