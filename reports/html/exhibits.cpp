@@ -68,7 +68,8 @@ Data exhibits_view(const Record& record) {
     std::vector<const Result*> results = results_of(record, engine.spec);
     std::erase_if(results, [](const Result* result) { return !has_exhibits(*result); });
     if (results.empty()) continue;
-    std::ranges::stable_partition(results, [](const Result* result) { return needs_attention(*result); });
+    std::stable_partition(results.begin(), results.end(),
+                          [](const Result* result) { return needs_attention(*result); });
     List exhibits;
     for (const Result* result : results) {
       Object view = exhibit_view(record, *result, 1 + poses / pose_budget);
