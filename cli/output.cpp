@@ -56,11 +56,10 @@ void Output::consult_baseline(const Record& record, Result& result) {
   };
   const std::string name =
       std::ranges::any_of(record.engines, is_namesake) ? engine.spec : baseline_name(engine);
-  result.baseline = find_known(baseline_, name, result);
+  result.baseline = find_known(baseline_, name, result, record.runs);
   if (!options_.update_baseline) return;
-  const bool independent = std::ranges::count(record.runs, "fuzz", &RunInfo::command) == 0;
-  update_known(baseline_, name, result, independent);
-  if (result.tally.failed > 0) result.baseline = find_known(baseline_, name, result);
+  update_known(baseline_, name, result, record.runs);
+  if (result.tally.failed > 0) result.baseline = find_known(baseline_, name, result, record.runs);
 }
 
 void Output::apply_baseline(Record& record) {

@@ -29,8 +29,9 @@ double upper_share(double seen, std::int64_t trials) {
 // How the failure has left its band, or nothing.
 std::string growth(const Tally& tally, const KnownFailure& band) {
   if (tally.ratios.worst > band.max_worst) {
-    return fmt::format("grew: the worst error is {:.3g} times its allowance, and max_worst is {:g}",
-                       tally.ratios.worst, band.max_worst);
+    return fmt::format(
+        "grew: the worst error is {:.3g} times its allowance, and the baseline's limit is {:g}",
+        tally.ratios.worst, band.max_worst);
   }
   if (too_many(tally.failed, tally.judged, band.max_share)) {
     return fmt::format("grew: {} of {} trials fail, and max_share is {:g}", tally.failed, tally.judged,
@@ -98,26 +99,21 @@ double round_up(double value) {
 
 void conclude(Result& result) { std::tie(result.verdict, result.note) = decide(result); }
 
+double max_worst_on_same_trials(const Result& result) {
+  // Another compiler or CPU may move a case's error a little, and that of a chaotic trial more.
+  return round_up((result.kind == Kind::case_file ? 1.25 : 1.5) * result.tally.ratios.worst);
+}
+
 KnownFailure fit_band(const Result& result, bool independent) {
-  constexpr double drift = 1.25;  // what another compiler or CPU may do to the same scene
   const Tally& tally = result.tally;
-  KnownFailure band;
-  if (result.kind == Kind::case_file) {
-    band.max_worst = round_up(drift * tally.ratios.worst);
-    return band;
-  }
-  // The next seed's worst is about as far beyond this one's as that is beyond the bulk of the failures.
-  // A handful of failures says little of their tail.
-  const Distribution failures = tally.ratios.above(1);
-  const double spread = failures.worst / failures.quantile(tally.failed >= 100 ? 0.9 : 0.5);
-  const double headroom = tally.failed < 5 ? 30 : std::clamp(spread * spread, 3.0, 100.0);
-  band.max_worst = round_up(headroom * failures.worst);
-  if (independent) {
-    const double share = static_cast<double>(tally.failed) / static_cast<double>(tally.judged);
-    band.max_share = std::min(1.0, round_up(upper_share(share, tally.judged)));
-    band.max_typical = round_up(drift * failures.quantile(upper_share(0.5, tally.failed)));
-  }
-  return band;
+  if (result.kind == Kind::case_file) return {.max_worst = max_worst_on_same_trials(result)};
+  // On real engines the worst of a few hundred trials differs up to a thousandfold between seeds, so it
+  // can only show an explosion. A climb comes much closer to the true worst.
+  if (!independent) return {.max_worst = round_up(30 * tally.ratios.worst)};
+  const double share = static_cast<double>(tally.failed) / static_cast<double>(tally.judged);
+  return {.max_share = std::min(1.0, round_up(upper_share(share, tally.judged))),
+          .max_typical = round_up(1.25 * tally.ratios.above(1).quantile(upper_share(0.5, tally.failed))),
+          .max_worst = round_up(1000 * tally.ratios.worst)};
 }
 
 }  // namespace slipcheck

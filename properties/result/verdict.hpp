@@ -11,4 +11,7 @@ void conclude(Result& result);
 // `independent` says that its trials are; those of a climb are not, and get no limits on averages.
 KnownFailure fit_band(const Result& result, bool independent);
 
+// The far tighter limit for a run that repeats the very trials of `result`.
+double max_worst_on_same_trials(const Result& result);
+
 }  // namespace slipcheck

@@ -19,8 +19,11 @@ constexpr int baseline_format = 1;
 constexpr const char* preamble =
     R"(# Known failures. Write each reason yourself: --update-baseline keeps reasons, but not comments.
 # A failure is known while it stays within its band, where an error is in multiples of its allowance:
-#   max_share    the share of trials that fail      max_typical  the median error of those trials
-#   max_worst    the largest error                  A limit that is left out does not apply.
+#   max_share        the share of trials that fail
+#   max_typical      the median error of those trials
+#   max_worst        the largest error
+#   max_worst_there  the largest error in a repeat of the run that the entry was fitted_to
+# A limit that is left out does not apply.
 )";
 
 struct Limit {
@@ -33,8 +36,15 @@ constexpr std::array limits{Limit{"max_share", &KnownFailure::max_share},
 
 auto key_of(const BaselineEntry& entry) { return std::tie(entry.engine, entry.kind, entry.name); }
 
+double read_limit(const TomlTable& table, const char* key, double widest) {
+  const double value = table.number(key, widest);
+  if (value > 0 && value <= widest) return value;
+  table.refuse(key, fmt::format("expected a number above 0 and at most {:g}, found {}", widest, value));
+}
+
 BaselineEntry read_entry(const TomlTable& table) {
-  table.allow_only({"engine", "law", "case", "reason", "max_share", "max_typical", "max_worst"});
+  table.allow_only({"engine", "law", "case", "reason", "max_share", "max_typical", "max_worst", "fitted_to",
+                    "max_worst_there"});
   if (table.has("law") == table.has("case")) table.refuse("", "expected either 'law' or 'case'");
   BaselineEntry entry{.engine = table.text("engine"), .kind = table.has("law") ? Kind::law : Kind::case_file};
   entry.name = table.text(name_of(entry.kind));
@@ -44,15 +54,10 @@ BaselineEntry read_entry(const TomlTable& table) {
     table.refuse("law", error.what());
   }
   entry.known.reason = table.text("reason");
-  for (const Limit& limit : limits) {
-    const double widest = KnownFailure{}.*limit.member;
-    const double value = table.number(limit.key, widest);
-    if (!(value > 0 && value <= widest)) {
-      table.refuse(limit.key,
-                   fmt::format("expected a number above 0 and at most {:g}, found {}", widest, value));
-    }
-    entry.known.*limit.member = value;
-  }
+  for (const Limit& limit : limits)
+    entry.known.*limit.member = read_limit(table, limit.key, KnownFailure{}.*limit.member);
+  entry.max_worst_there = read_limit(table, "max_worst_there", unbounded_ratio);
+  if (table.has("max_worst_there")) entry.fitted_to = table.text("fitted_to");
   return entry;
 }
 
@@ -65,6 +70,17 @@ std::string section_for(const Baseline& baseline, const std::string& engine) {
     if (without_options(entry.engine) == without_options(engine)) variants.insert(entry.engine);
   }
   return variants.size() == 1 ? *variants.begin() : engine;
+}
+
+// All that decides which trials a gate runs. Empty for a campaign, and for a mix of different runs.
+std::string trials_of(std::span<const RunInfo> runs) {
+  std::set<std::string> plans;
+  for (const RunInfo& run : runs) {
+    plans.insert(run.command == "check"
+                     ? fmt::format("slipcheck {}, seed {}, {} trials", run.version, run.seed, run.trials)
+                     : "");
+  }
+  return plans.size() == 1 ? *plans.begin() : "";
 }
 
 std::string first_reason(const Result& result) {
@@ -100,6 +116,9 @@ std::string format_baseline(const Baseline& baseline) {
       if (value != KnownFailure{}.*limit.member)
         text += fmt::format("{} = {}\n", limit.key, toml_number(value));
     }
+    if (entry.fitted_to.empty()) continue;
+    text += fmt::format("fitted_to = {}\nmax_worst_there = {}\n", toml_string(entry.fitted_to),
+                        toml_number(entry.max_worst_there));
   }
   return text;
 }
@@ -110,13 +129,19 @@ std::string baseline_name(const EngineRecord& engine) {
 }
 
 std::optional<KnownFailure> find_known(const Baseline& baseline, const std::string& engine,
-                                       const Result& result) {
+                                       const Result& result, std::span<const RunInfo> runs) {
   const std::string section = section_for(baseline, engine);
   const auto found = std::ranges::find(baseline.entries, std::tie(section, result.kind, result.name), key_of);
-  return found == baseline.entries.end() ? std::nullopt : std::optional(found->known);
+  if (found == baseline.entries.end()) return std::nullopt;
+  KnownFailure known = found->known;
+  if (!found->fitted_to.empty() && found->fitted_to == trials_of(runs)) {
+    known.max_worst = std::min(known.max_worst, found->max_worst_there);
+  }
+  return known;
 }
 
-void update_known(Baseline& baseline, const std::string& engine, const Result& result, bool independent) {
+void update_known(Baseline& baseline, const std::string& engine, const Result& result,
+                  std::span<const RunInfo> runs) {
   if (!result.complete || result.tally.errors.count > 0) return;
   std::vector<BaselineEntry>& entries = baseline.entries;
   const auto own = std::ranges::find(entries, std::tie(engine, result.kind, result.name), key_of);
@@ -127,13 +152,12 @@ void update_known(Baseline& baseline, const std::string& engine, const Result& r
     if (holds && own != entries.end()) entries.erase(own);
     return;
   }
-  KnownFailure known = fit_band(result, independent);
-  known.reason = own == entries.end() ? first_reason(result) : own->known.reason;
-  if (own == entries.end()) {
-    entries.push_back({engine, result.kind, result.name, known});
-  } else {
-    own->known = known;
-  }
+  const bool independent = std::ranges::count(runs, "fuzz", &RunInfo::command) == 0;
+  BaselineEntry entry{engine, result.kind, result.name, fit_band(result, independent)};
+  entry.known.reason = own == entries.end() ? first_reason(result) : own->known.reason;
+  if (result.kind == Kind::law) entry.fitted_to = trials_of(runs);
+  entry.max_worst_there = max_worst_on_same_trials(result);
+  (own == entries.end() ? entries.emplace_back() : *own) = entry;
 }
 
 }  // namespace slipcheck
