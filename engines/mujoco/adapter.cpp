@@ -18,7 +18,7 @@ struct Settings {
   int integrator = mjINT_EULER;
   int iterations = 100;
   int noslip_iterations = 0;
-  double tolerance = 1e-8;
+  double tolerance = 0;  // MuJoCo's early exit at 1e-8 leaves errors far above the rounding of float64
   double impratio = 1;
   double solref_time = 0.02;
   double solref_damping = 1;

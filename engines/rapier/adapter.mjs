@@ -1,4 +1,4 @@
-// Rapier as a slipcheck engine. Its bindings have no setting for a restitution threshold.
+// Rapier as a slipcheck engine.
 
 import RAPIER from "@dimforge/rapier3d-compat";
 
@@ -11,7 +11,7 @@ const options = readOptions({
   substeps: { least: 1, most: 10000, whole: true },
   iterations: { least: 1, most: 10000, whole: true },
   contact_frequency: { least: 1e-3, most: 1e9 },
-  slop: { least: 0, most: 1 },
+  ccd: "flag",
 });
 
 // Caps that the bindings give no switch for.
@@ -52,19 +52,25 @@ function addBody(physics, body, world) {
     .setLinvel(...body.velocity)
     .setAngvel(toRapier(body.angular_velocity))
     .setCanSleep(false);
-  if (body.motion === "dynamic") {
-    const identity = { x: 0, y: 0, z: 0, w: 1 };
-    description.setAdditionalMassProperties(body.mass, toRapier([0, 0, 0]), toRapier(body.inertia), identity);
-  }
   const made = physics.createRigidBody(description);
   // Both coefficients are combined by their mean.
-  const collider = shapeOf(body).setDensity(0).setFriction(world.friction).setRestitution(world.restitution);
+  const collider = shapeOf(body).setFriction(world.friction).setRestitution(world.restitution);
+  if (body.motion === "dynamic") {
+    // On the body, they would be added to the collider's and diagonalised again in single precision.
+    const toBodyFrame = { ...collider.rotation, w: -collider.rotation.w };
+    collider.setMassProperties(body.mass, toRapier([0, 0, 0]), toRapier(body.inertia), toBodyFrame);
+  }
   physics.createCollider(collider, made);
   return made;
 }
 
 /** @param {Scene} scene */
-function refuseCapped({ world, bodies }) {
+function refuseInexpressible({ world, bodies }) {
+  // A threshold of a few steps' fall only lets bodies settle, which Rapier does by bouncing new contacts alone.
+  const settlingSpeed = 5 * Math.hypot(...world.gravity) * world.dt;
+  if (world.restitution > 0 && world.restitution_threshold > settlingSpeed) {
+    throw new Unsupported("Rapier has no restitution threshold");
+  }
   for (const body of bodies) {
     if (Math.hypot(...body.velocity) > topSpeed) throw new Unsupported(`Rapier caps speed at ${topSpeed} m/s`);
     if (Math.hypot(...body.angular_velocity) * world.dt > mostTurnInAStep) {
@@ -78,14 +84,14 @@ function refuseCapped({ world, bodies }) {
  * @returns {Simulator}
  */
 function build(scene) {
-  refuseCapped(scene);
+  refuseInexpressible(scene);
   const physics = new RAPIER.World(toRapier(scene.world.gravity));
   const solver = physics.integrationParameters;
   solver.dt = scene.world.dt;
   solver.normalizedPredictionDistance = scene.world.speculative_distance;
   solver.numSolverIterations = options.substeps ?? solver.numSolverIterations;
   solver.numInternalPgsIterations = options.iterations ?? solver.numInternalPgsIterations;
-  solver.normalizedAllowedLinearError = options.slop ?? solver.normalizedAllowedLinearError;
+  solver.maxCcdSubsteps = options.ccd ?? solver.maxCcdSubsteps;
   if (options.contact_frequency !== undefined) solver.contact_natural_frequency = options.contact_frequency;
   const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world));
   /** @type {RAPIER.RigidBody[]} */

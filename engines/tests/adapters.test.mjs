@@ -1,0 +1,130 @@
+// Each adapter maps a scene exactly. The allowances are wide enough for any engine's contact model, and
+// far too narrow for a wrong axis, frame, size or unit.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { assertNear, caseFile, engines, slipcheck, states } from "./slipcheck.mjs";
+
+// A third of a turn about (1, 1, 1), which takes x to y, y to z and z to x.
+const zToX = [0.5, 0.5, 0.5, 0.5];
+const wall = { name: "wall", shape: "plane", position: [2, 5, -7], orientation: zToX };
+const towardsWall = { dt: 0.002, duration: 0.4, gravity: [-10, 0, 0] };
+const ball = { name: "ball", shape: "sphere", radius: 0.2, mass: 3 };
+
+const resting = caseFile({
+  world: towardsWall,
+  body: [
+    { ...ball, position: [2.2, 0, 0] },
+    wall,
+    { name: "lying", shape: "capsule", radius: 0.1, half_length: 0.4, mass: 2, position: [2.1, 3, 0] },
+    { name: "box", shape: "box", half_extents: [0.5, 0.4, 0.3], mass: 5, position: [2.3, 6, 0], orientation: zToX },
+    { name: "post", shape: "capsule", radius: 0.1, half_length: 1, motion: "static", position: [3, 9, 0], orientation: zToX },
+    { name: "stopped", shape: "sphere", radius: 0.3, mass: 1, position: [4.4, 9, 0] },
+  ],
+});
+
+// The smallest body that the laws draw. Its z axis lies along world x, so that torque meets inertia[2].
+const pushed = caseFile({
+  world: { dt: 0.01, duration: 0.3, gravity: [0, 1, 0] },
+  body: [{ ...ball, radius: 0.01, mass: 0.01, inertia: [3e-7, 4e-7, 5e-7], orientation: zToX, angular_velocity: [1, 0, 0] }],
+  load: [
+    { body: "ball", force: [0, 0, 0.1], torque: [1e-5, 0, 0], start: 0.05, stop: 0.15 },
+    { body: "ball", force: [0, 0, 0.1], start: 0.1, stop: 0.2 },
+  ],
+});
+
+const carried = caseFile({
+  world: towardsWall,
+  body: [
+    { ...wall, motion: "kinematic", velocity: [0.5, 1, 0] },
+    { ...ball, position: [2.2, 0, 0], velocity: [0.5, 0, 0] },
+  ],
+});
+
+const bouncing = caseFile({
+  world: { dt: 0.01, duration: 0.1, gravity: [0, 0, 0], friction: 0.1, restitution: 0.5 },
+  body: [wall, { ...ball, position: [2.2195, 0, 0], velocity: [-2, 4, 0] }],
+});
+
+/** @param {number[][][]} frames */
+const last = (frames) => frames[frames.length - 1];
+
+for (const engine of engines) {
+  test(`${engine} has every shape at its size and pose`, () => {
+    const frames = states(resting, engine, "--every", "150");
+    assert.equal(frames.length, 3);
+    last(frames).forEach((state, body) => assertNear(state.slice(0, 7), frames[0][body].slice(0, 7), 0.01));
+  });
+
+  test(`${engine} applies mass, inertia, gravity and loads as given`, () => {
+    assertNear(last(states(pushed, engine))[0].slice(7), [0, 0.3, 2, 3, 0, 0], 1e-4);
+  });
+
+  test(`${engine} refuses a mistyped option with a suggestion`, () => {
+    const typo = slipcheck("run", pushed, "--engine", `${engine}:iteratons=3`);
+    assert.equal(typo.status, 2);
+    assert.match(typo.stderr, /did you mean 'iterations'/);
+    const value = slipcheck("run", pushed, "--engine", `${engine}:iterations=1.5`);
+    assert.equal(value.status, 2);
+    assert.match(value.stderr, /iterations must be a whole number/);
+  });
+
+  if (engine === "mujoco") continue; // which declares neither kinematic bodies nor restitution
+
+  test(`${engine} moves a kinematic plane, which drags a ball up to 2/7 of its speed`, () => {
+    const [plane, rolling] = last(states(carried, engine));
+    assertNear(plane.slice(0, 3), [2.2, 5.4, -7], 1e-3);
+    assertNear(rolling.slice(7, 10), [0.5, 2 / 7, 0], 0.01);
+  });
+
+  test(`${engine} combines friction and restitution to the scene's values`, () => {
+    assertNear(last(states(bouncing, engine))[1].slice(7, 9), [0.5 * 2, 4 - 0.1 * 1.5 * 2], 0.11);
+  });
+}
+
+for (const engine of ["jolt", "crashcat"]) {
+  test(`${engine} overrides a pair, whichever way round it is named`, () => {
+    const body = [{ ...ball, name: "a", velocity: [1, 0, 0] }, { ...ball, name: "b", position: [0.45, 0, 0] }];
+    for (const [bodies, scale] of [[["a", "b"], [0, 1]], [["b", "a"], [1, 0]]]) {
+      const pair = [{ bodies, restitution: 0.5, inverse_mass_scale: scale }];
+      const [a, b] = last(states(caseFile({ world: { ...towardsWall, gravity: [0, 0, 0] }, body, pair }), engine));
+      assertNear([a[7], b[7]], [1, 1.5], 1e-5);
+    }
+  });
+}
+
+test("every option reaches its engine", () => {
+  const tumbling = { shape: "box", half_extents: [0.1, 0.2, 0.15], mass: 1, angular_velocity: [1, 2, 3] };
+  const heap = caseFile({
+    world: { dt: 0.01, duration: 1 },
+    body: [
+      { name: "floor", shape: "plane" },
+      { name: "low", ...tumbling, position: [0, 0, 0.1], velocity: [1, 0, 0] },
+      { name: "high", ...tumbling, position: [0.05, 0.02, 0.42], mass: 10 },
+    ],
+  });
+  const sequential = "iterations=2 position_iterations=0 slop=0 baumgarte=1 warm_start=off contact_cache=off";
+  const options = {
+    jolt: `${sequential} substeps=2`,
+    crashcat: sequential,
+    mujoco:
+      "cone=elliptic solver=pgs integrator=rk4 iterations=1 noslip_iterations=5 tolerance=0.5 impratio=3 " +
+      "solref_time=0.05 solref_damping=2 warm_start=off",
+    bullet: "iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on",
+    ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01",
+    rapier: "substeps=2 iterations=3 contact_frequency=5",
+  };
+  for (const [engine, list] of Object.entries(options)) {
+    const specs = [engine, ...list.split(" ").map((option) => `${engine}:${option}`)];
+    const ends = specs.map((spec) => JSON.stringify(last(states(heap, spec, "--every", "100"))));
+    specs.forEach((spec, index) => assert.equal(specs[ends.indexOf(ends[index])], spec));
+  }
+});
+
+test("an engine declines what it cannot express, and says why", () => {
+  const fast = caseFile({ world: towardsWall, body: [{ ...ball, velocity: [500, 0, 0] }] });
+  const run = slipcheck("run", fast, "--engine", "rapier");
+  assert.equal(run.status, 3);
+  assert.match(run.stderr, /caps speed at 400/);
+});

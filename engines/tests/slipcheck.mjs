@@ -1,0 +1,77 @@
+// Runs the program that SLIPCHECK names, as a user would.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const engines = ["jolt", "mujoco", "bullet", "ode", "rapier", "crashcat"];
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "slipcheck-engines-"));
+process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
+
+/** @param {string[]} words */
+export function slipcheck(...words) {
+  const program = path.resolve(process.env.SLIPCHECK ?? path.join(root, "build/slipcheck"));
+  return spawnSync(program, words, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function toml(value) {
+  if (Array.isArray(value)) return `[${value.map(toml).join(", ")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  return `{ ${Object.entries(value).map(([key, item]) => `${key} = ${toml(item)}`).join(", ")} }`;
+}
+
+/**
+ * Writes a case file and returns its path.
+ * @param {Record<string, unknown>} tables
+ */
+export function caseFile(tables) {
+  const file = path.join(fs.mkdtempSync(path.join(scratch, "case-")), "case.toml");
+  const lines = Object.entries({ format: 1, ...tables }).map(([key, value]) => `${key} = ${toml(value)}\n`);
+  fs.writeFileSync(file, lines.join(""));
+  return file;
+}
+
+/**
+ * @param {string} file
+ * @param {string} engine
+ * @param {string[]} options
+ * @returns {number[][][]}
+ */
+export function states(file, engine, ...options) {
+  const run = slipcheck("run", file, "--engine", engine, "--format", "json", ...options);
+  assert.equal(run.status, 0, run.stderr);
+  return JSON.parse(run.stdout).states;
+}
+
+/**
+ * @param {string[]} words
+ * @returns {{ status: number | null, text: string, results: { kind: string, name: string, verdict: string }[] }}
+ */
+export function check(...words) {
+  const out = fs.mkdtempSync(path.join(scratch, "out-"));
+  const run = slipcheck("check", ...words, "--out", out);
+  assert.notEqual(run.status, 2, run.stderr);
+  const { results } = JSON.parse(fs.readFileSync(path.join(out, "results.json"), "utf8"));
+  fs.rmSync(out, { recursive: true });
+  return { status: run.status, text: run.stdout + run.stderr, results };
+}
+
+/**
+ * @param {number[]} measured
+ * @param {number[]} expected
+ * @param {number} allowance
+ */
+export function assertNear(measured, expected, allowance) {
+  assert.equal(measured.length, expected.length);
+  const distance = Math.hypot(...measured.map((value, index) => value - expected[index]));
+  assert.ok(distance <= allowance, `${measured} is ${distance} from ${expected}; allowed ${allowance}`);
+}
