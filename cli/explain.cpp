@@ -9,11 +9,11 @@
 namespace slipcheck::cli {
 namespace {
 
-// The engine with far more iterations than any has by default, if it has such an option.
+// The engine with more iterations than any has by default, if it has such an option. Jolt stops at 255.
 std::vector<EngineVariant> variants_of(const EngineChoice& choice) {
   if (!choice.with_option) return {};
   try {
-    return {{"iterations=1000", choice.with_option("iterations", "1000")}};
+    return {{"iterations=250", choice.with_option("iterations", "250")}};
   } catch (const InputError&) {
     return {};
   }

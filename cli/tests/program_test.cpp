@@ -156,6 +156,31 @@ TEST_F(Program, PrintsATrajectoryWithNamesAsText) {
   EXPECT_EQ(run({"check", "drift.toml"}).status, 3);  // it expects nothing, so it proves nothing
 }
 
+TEST_F(Program, ExplainsAnErrorOrSaysWhyItCannot) {
+  const Words explain{"explain", "bouncing-sphere", "--engine"};
+  const Ending table = run(explain + Words{"float:lever_arm=midpoint"});
+  EXPECT_EQ(table.status, 0);
+  EXPECT_THAT(table.out, HasSubstr("(+1.52 %): 100.0 % of that is from the contact model."));
+  EXPECT_THAT(run(explain + Words{"float:lever_arm=midpoint", "--format", "json"}).out,
+              HasSubstr(R"("model":0.0217)"));
+  EXPECT_EQ(run(explain + Words{shell_engine("exit 1")}).status, 3);
+}
+
+TEST_F(Program, NamesTheLineOfABadOrDoubtfulCaseFile) {
+  const std::string start =
+      "format = 1\nworld = {dt = 1, duration = 1}\n[[body]]\nname = 'a'\nshape = 'plane'\n";
+  write_file_atomically(at("my case.toml"), start + "postion = [0, 0, 1]\n");
+  for (const char* command : {"check", "run", "explain"}) {
+    const Ending ending = run({command, "my case.toml"});
+    EXPECT_EQ(ending.status, 2);
+    EXPECT_THAT(ending.err, HasSubstr("my case.toml:6: body.postion: unknown key; did you mean 'position'?"));
+  }
+  write_file_atomically(at("my case.toml"), start + "mass = 1\n");
+  const Ending doubtful = run({"run", "my case.toml"});
+  EXPECT_EQ(doubtful.status, 0);
+  EXPECT_THAT(doubtful.err, HasSubstr("my case.toml:6: body.mass: has no effect"));
+}
+
 TEST_F(Program, SavesTheSceneAndTheLogOfACrash) {
   const Words check{"check", "--law", "contact-angular-momentum", "--trials", "2", "--out", "r", "--engine"};
   EXPECT_EQ(run(check + Words{shell_engine("read line; echo 'last words' >&2; exit 7")}).status, 3);

@@ -101,7 +101,8 @@ class Inquiry {
 
   Explanation finish() {
     if (measures_.empty()) return without_budget("the case has no dynamic body");
-    if (!ladder_[as_run].ok()) return without_budget("the engine's run failed: " + ladder_[as_run].failure);
+    if (!ladder_[as_run].ok())
+      return without_budget("the engine gave no usable trajectory: " + ladder_[as_run].failure);
     ladder_[right_answer] = has_answers_ ? given_answers() : refinement_limits();
     if (!ladder_[right_answer].ok()) {
       return without_budget("the case has no [[expect]], and refinement failed: " +
