@@ -13,12 +13,19 @@ slipcheck_library(solver
 set_source_files_properties(float_engine.cpp PROPERTIES
   COMPILE_DEFINITIONS SLIPCHECK_VERSION="${slipcheck_VERSION}")
 
+# The SLP vectoriser of g++ 12 drops the rounding from neighbouring double-to-float-to-double conversions.
+target_compile_options(slipcheck_solver PRIVATE -fno-tree-slp-vectorize)
+
 # The kernel is built for true scalars, SSE4, AVX2, AVX-512 and NEON. Its bundles hold vectors, which rules
 # out the targets whose vectors have no fixed size.
 set_source_files_properties(kernel/kernel.cpp PROPERTIES COMPILE_DEFINITIONS
   "HWY_COMPILE_ALL_ATTAINABLE;HWY_BROKEN_EMU128=1;HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-set_source_files_properties(direct/island.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_SCALAR)
+set_source_files_properties(direct/island.cpp tests/rows_test.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_SCALAR)
 
-# These loops over rows are worth vectorising, which changes no bit.
-set_source_files_properties(direct/linear.cpp direct/step_system.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# These loops are all in double and worth vectorising, which changes no bit.
+set_source_files_properties(direct/equations.cpp direct/linear.cpp direct/problem.cpp direct/step_system.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-ftree-slp-vectorize>")
+
+slipcheck_test(solver
+  SOURCES tests/collision_test.cpp tests/models_test.cpp tests/rows_test.cpp tests/stepping_test.cpp
+  LINK slipcheck_solver slipcheck_scene hwy::hwy)

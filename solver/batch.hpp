@@ -19,6 +19,8 @@ struct SceneState {
   int step = 0;
   double residual = 0;  // of the latest step
 
+  double sag = 0;  // m: twice the most that gravity and loads move any body in this step
+
   int first_body = 0;  // in the batch
   std::span<RigidBody> bodies;
   std::vector<const PairOverride*> overrides;  // sorted by their two bodies

@@ -26,6 +26,7 @@ struct RigidBody {
   double swing = 0;       // m: how far turning can carry the surface in this step
   double travel = 0;      // m: the same for turning and moving together
   double resolution = 0;  // m: the rounding error of the position of a point of the surface
+  double odometer = 0;    // m: at least how far any point of the core has moved since the start
   Bounds bounds;          // holds all that the body can touch in this step
 
   bool is_dynamic() const { return motion == Motion::dynamic; }

@@ -40,6 +40,8 @@ const Schedule& ContactSolver<Real>::plan() {
   }
   schedule_.build(links_, batch_.bodies.size(), kernel.lanes);
 
+  islands_.reserve(batch_.bodies.size());
+
   const std::span<const int> lanes = schedule_.lanes();
   spare_.a = spare_.b = static_cast<int>(batch_.bodies.size());
   lane_manifolds_.resize(lanes.size());
@@ -49,7 +51,7 @@ const Schedule& ContactSolver<Real>::plan() {
   for (std::vector<Real>* by_lane : {&active_, &violation_, &speed_}) by_lane->resize(lanes.size());
   const std::size_t lines = schedule_.colour_starts().back() * kernel.bundle_bytes / sizeof(CacheLine);
   if (bundles_.size() < lines) {
-    bundles_ = {};  // nothing in it outlives a step, so it need not be copied
+    bundles_.clear();  // nothing in it outlives a step, so it need not be copied
     bundles_.resize(lines + lines / 8);
   }
   work_ = {&batch_.model,         batch_.terms.data(),    batch_.approaches.data(),
@@ -220,8 +222,8 @@ void ContactSolver<Real>::report_residuals() {
     scene->residual = 0;
     for (std::size_t i = scene->first_contact; i < scene->end_contact; ++i) {
       const Island& island = islands_[schedule_.island_of(i)];
-      if (island.violation > scene->residual * island.scale)
-        scene->residual = island.violation / island.scale;
+      const Real residual = island.violation / std::max(island.scale, std::numeric_limits<Real>::min());
+      scene->residual = std::max<double>(scene->residual, residual);
     }
   }
 }

@@ -8,8 +8,10 @@
 namespace slipcheck::solver {
 namespace {
 
-// The largest gap at which a point counts as a contact.
-double contact_margin(const ContactModel& model, const World& world, const RigidBody& a, const RigidBody& b) {
+// The largest gap at which a point counts as a contact. Bodies that fall together do not close until one of
+// them is stopped, which is what `sag` covers.
+inline double contact_margin(const ContactModel& model, const World& world, double sag, const RigidBody& a,
+                             const RigidBody& b) {
   if (model.contact == NormalModel::soft) return -std::numeric_limits<double>::min();
   if (model.detect == Detection::fixed) return world.speculative_distance;
   double closing = world.dt * norm(b.velocity.linear - a.velocity.linear) + a.swing + b.swing;
@@ -17,7 +19,7 @@ double contact_margin(const ContactModel& model, const World& world, const Rigid
     closing +=
         world.dt * norm(a.velocity.angular) * (norm(b.collider.position - a.collider.position) + b.reach);
   }
-  return world.speculative_distance + closing;
+  return world.speculative_distance + closing + sag + std::max(a.resolution, b.resolution);
 }
 
 // Sets what stays the same for as long as bodies a and b of the scene touch.
@@ -87,60 +89,58 @@ void carry_impulses(Manifold<Real>& manifold, const Touch& touch) {
 }
 
 template <class Real>
-void keep_impulses(Manifold<Real>& manifold, const Touch& touch) {
-  if (!manifold.warm_start) {
-    manifold.impulses = {};
-    manifold.twist_impulse = 0;
-    return;
-  }
+void set_points(Manifold<Real>& manifold, const Touch& touch) {
   bool same_points = manifold.count == touch.count;
   for (int i = 0; i < touch.count; ++i) same_points &= manifold.features[i] == touch.points[i].feature;
-  if (!same_points) carry_impulses(manifold, touch);
-}
-
-template <class Real>
-void set_points(Manifold<Real>& manifold, const Touch& touch, const RigidBody& a, const RigidBody& b,
-                double per_dt) {
-  // A gap that the positions cannot resolve would be closed again in every step.
-  const double resolution = std::max(a.resolution, b.resolution);
-  double least_gap = 0;
+  if (!same_points && manifold.count > 0) carry_impulses(manifold, touch);
   manifold.count = touch.count;
   manifold.pair.normal = narrow<Real>(touch.normal);
-  manifold.pair.offset = narrow<Real>(b.collider.position - a.collider.position);
   for (int i = 0; i < touch.count; ++i) {
     const TouchPoint& point = touch.points[i];
     manifold.features[i] = point.feature;
     manifold.points[i] = {narrow<Real>(point.arm), static_cast<Real>(point.gap)};
-    manifold.pair.target[i] = static_cast<Real>(point.gap > resolution ? -point.gap * per_dt : 0);
-    least_gap = std::min(least_gap, point.gap);
   }
-  manifold.overlaps = -least_gap > manifold.pair.slop + resolution;
-  manifold.warm_start = true;
 }
 
 template <class Real>
-void update_pair(const ContactModel& model, SceneState<Real>& scene, Pair& pair, double per_dt,
-                 Touch& touch) {
-  const bool was_touching = std::exchange(pair.touching, false);
-  int a = pair.first;
-  int b = pair.second;
-  if (!overlap(scene.bodies[a].bounds, scene.bodies[b].bounds)) return;
-  if (collision_rank(scene.bodies[a].collider.shape) > collision_rank(scene.bodies[b].collider.shape)) {
-    std::swap(a, b);
+void begin_step(Manifold<Real>& manifold, Real resolution, Real per_dt) {
+  if (!std::exchange(manifold.warm_start, true)) {
+    manifold.impulses = {};
+    manifold.twist_impulse = 0;
   }
-  const RigidBody& body_a = scene.bodies[a];
-  const RigidBody& body_b = scene.bodies[b];
-  collide(body_a.collider, body_b.collider, contact_margin(model, scene.world(), body_a, body_b), touch);
-  if (touch.count == 0) return;
+  Real least_gap = 0;
+  for (int i = 0; i < manifold.count; ++i) {
+    const Real gap = manifold.points[i].gap;
+    // A gap that the positions cannot resolve would be closed again in every step.
+    manifold.pair.target[i] = gap * (gap > resolution ? -per_dt : 0);
+    least_gap = std::min(least_gap, gap);
+  }
+  manifold.overlaps = -least_gap > manifold.pair.slop + resolution;
+}
 
-  pair.touching = true;
+// Returns whether the pair touches.
+template <class Real>
+bool update_pair(const ContactModel& model, SceneState<Real>& scene, const Pair& pair, Real per_dt,
+                 Touch& touch) {
+  const RigidBody& a = scene.bodies[pair.a];
+  const RigidBody& b = scene.bodies[pair.b];
+  if (!overlap(a.bounds, b.bounds)) return false;
   Manifold<Real>& manifold = scene.manifolds[pair.slot];
-  if (was_touching) {
-    keep_impulses(manifold, touch);
-  } else {
-    begin_manifold(manifold, model, scene, a, b);
+  const double margin = contact_margin(model, scene.world(), scene.sag, a, b);
+  const double odometers = a.odometer + b.odometer;
+  const double resolution = std::max(a.resolution, b.resolution);
+  // The points stand for as long as nothing has changed by more than a rounding of the positions.
+  if (!(pair.touching && odometers - manifold.odometers + std::abs(margin - manifold.margin) < resolution)) {
+    collide(a.collider, b.collider, margin, touch);
+    if (touch.count == 0) return false;
+    if (!pair.touching) begin_manifold(manifold, model, scene, pair.a, pair.b);
+    set_points(manifold, touch);
+    manifold.pair.offset = narrow<Real>(b.collider.position - a.collider.position);
+    manifold.odometers = odometers;
+    manifold.margin = margin;
   }
-  set_points(manifold, touch, body_a, body_b, per_dt);
+  begin_step(manifold, static_cast<Real>(resolution), per_dt);
+  return true;
 }
 
 }  // namespace
@@ -152,10 +152,11 @@ void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& worke
   if (scene.manifolds.size() < scene.broad_phase.slot_count())
     scene.manifolds.resize(scene.broad_phase.slot_count());
   const std::span<Pair> pairs = scene.broad_phase.pairs();
-  const double per_dt = 1 / scene.world().dt;
+  const auto per_dt = static_cast<Real>(1 / scene.world().dt);
   workers.for_ranges(0, pairs.size(), least_to_share, [&](std::size_t first, std::size_t end) {
     Touch touch;
-    for (std::size_t i = first; i < end; ++i) update_pair(batch.model, scene, pairs[i], per_dt, touch);
+    for (std::size_t i = first; i < end; ++i)
+      pairs[i].touching = update_pair(batch.model, scene, pairs[i], per_dt, touch);
   });
   scene.first_contact = batch.contacts.size();
   for (const Pair& pair : pairs) {

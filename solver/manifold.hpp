@@ -89,6 +89,8 @@ struct Manifold {
   bool overlaps;              // by more than the slop
   bool warm_start;            // whether the impulses are a fair guess for the next step
   std::array<int, max_points> features;
+  // When the points were found: the sum of the bodies' odometers, and the largest gap that was kept.
+  double odometers, margin;
   std::array<PointTerms<Real>, max_points> points;
   std::array<PointImpulse<Real>, max_points> impulses;
 };

@@ -41,6 +41,13 @@ void accelerate(SceneState<Real>& scene, Workers& workers) {
     body.velocity.linear += dt * body.inverse_mass * load.force;
     body.velocity.angular += spin_from(body, dt * load.torque);
   }
+  double gained = norm(fall);
+  for (const Load& load : scene.scene->loads) {
+    const RigidBody& body = scene.bodies[load.body];
+    gained = std::max(gained, norm(body.velocity.linear - body.approach.linear) +
+                                  body.reach * norm(body.velocity.angular - body.approach.angular));
+  }
+  scene.sag = 2 * dt * gained;
 }
 
 template <class Real>
@@ -52,11 +59,12 @@ void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& worker
     body.velocity = {rounded<Real>(body.velocity.linear), rounded<Real>(body.velocity.angular)};
     body.swing = body.reach > 0 ? world.dt * body.reach * norm(body.velocity.angular) : 0;
     body.travel = body.swing + world.dt * norm(body.velocity.linear);
-    body.bounds = bounds_of(body.collider, body.travel + world.speculative_distance / 2);
     if (body.is_dynamic()) {
       body.resolution = std::numeric_limits<Real>::epsilon() *
                         (largest(absolute(body.collider.position)) + body.reach + body.collider.radius);
     }
+    const double slack = body.is_dynamic() ? scene.sag + body.resolution : 0;
+    body.bounds = bounds_of(body.collider, body.travel + slack + world.speculative_distance / 2);
     batch.terms[index] = terms_of<Real>(body);
     if (soft)
       batch.approaches[index] = {narrow<Real>(body.approach.linear), narrow<Real>(body.approach.angular)};

@@ -31,6 +31,7 @@ void Schedule::find_islands(std::span<const Link> links) {
     nodes_[larger].bodies += nodes_[smaller].bodies;
   }
   island_sizes_.clear();
+  island_sizes_.reserve(nodes_.size());
   link_islands_.resize(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     Node& root = nodes_[root_of(std::max(links[i].a, links[i].b))];
@@ -75,7 +76,8 @@ void Schedule::fill_lanes(std::span<const Link> links, std::size_t lanes) {
     colour_starts_.push_back((next + lanes - 1) / lanes);
     next = colour_starts_.back() * lanes;
   }
-  lanes_.assign(next, spare_lane);
+  lanes_.resize(next);
+  std::ranges::fill(lanes_, spare_lane);
   for (std::size_t i = 0; i < links.size(); ++i)
     lanes_[bucket_starts_[link_buckets_[i]]++] = static_cast<int>(i);
 }

@@ -33,6 +33,8 @@ class Saboteur {
 
   void replace_values(const Step& step) const {
     for (Contact* contact : step.contacts()) {
+      // A hook may change the points, and must not get them back in the next step.
+      if (fault_->detected != nullptr) contact->odometers = -HUGE_VAL;
       if (fault_->friction != nullptr) {
         contact->pair.friction =
             static_cast<float>(fault_->friction(step, *contact, step.friction(*contact)));

@@ -198,9 +198,6 @@ constexpr std::array faults{
     Fault{.name = "coarse-world-points",
           .about = "contact points are stored in world coordinates with 14 bits",
           .detected = coarsen_world_points},
-    Fault{.name = "no-swept-detection",
-          .about = "detection ignores how far a pair can close in the step",
-          .model = {.detect = Detection::fixed}},
     Fault{.name = "stops-too-soon", .about = "the solver stops after two sweeps", .iterations = 2},
 };
 

@@ -59,8 +59,8 @@ class BoxPair {
     const auto best = [&](const Collider& box, const Vec3& other_extent, bool is_b) {
       const Vec3 centre = to_local(box.axes, offset_);
       const Vec3 apart = absolute(centre) - box.core - other_extent;
-      const int axis = apart.z >= apart.x && apart.z >= apart.y ? 2 : apart.y >= apart.x ? 1 : 0;
-      return SeparatingAxis{sign_of(centre[axis]) * box.axes[axis], apart[axis], is_b};
+      const int axis = greatest_axis(apart);
+      return SeparatingAxis{sign_of(component(centre, axis)) * box.axes[axis], component(apart, axis), is_b};
     };
     const SeparatingAxis of_a = best(a_, to_world(spread, b_.core), false);
     const SeparatingAxis of_b = best(b_, to_local(spread, a_.core), true);
@@ -97,8 +97,8 @@ class BoxPair {
     const int w = dominant_axis(local);
     const int u = (w + 1) % 3;
     const int v = (w + 2) % 3;
-    const double height = sign_of(local[w]) * reference.core[w];
-    const double slant = 1 / local[w];
+    const double height = sign_of(component(local, w)) * component(reference.core, w);
+    const double slant = 1 / component(local, w);
     const Face incident = incident_face(axis.clips_to_b ? a_ : b_, outward);
     face_ = {2 * w + (height < 0 ? 1 : 0) + 6 * incident.id, height * reference.axes[w], reference.axes[u],
              reference.axes[v]};
@@ -108,9 +108,11 @@ class BoxPair {
       const Vec3 point = corner + sense * offset_;
       const double gap = (dot(point, reference.axes[w]) - height) * slant;
       outline_.add(
-          {{dot(point, face_.u) - gap * local[u], dot(point, face_.v) - gap * local[v]}, gap, feature++});
+          {{dot(point, face_.u) - gap * component(local, u), dot(point, face_.v) - gap * component(local, v)},
+           gap,
+           feature++});
     }
-    outline_.clip({reference.core[u], reference.core[v]}, tie * size_);
+    outline_.clip({component(reference.core, u), component(reference.core, v)}, tie * size_);
   }
 
   void touch_outline(const SeparatingAxis& axis, Touch& touch) const {

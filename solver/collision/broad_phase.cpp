@@ -1,5 +1,7 @@
 #include "solver/collision/broad_phase.hpp"
 
+#include "solver/collision/collide.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
@@ -11,8 +13,11 @@ bool can_collide(const RigidBody& a, const RigidBody& b) {
          (a.collider.shape != Shape::plane || b.collider.shape != Shape::plane);
 }
 
-bool comes_before(const Pair& a, const Pair& b) {
-  return a.first != b.first ? a.first < b.first : a.second < b.second;
+bool comes_before(const Pair& a, const Pair& b) { return a.a != b.a ? a.a < b.a : a.b < b.b; }
+
+Pair pair_of(std::span<const RigidBody> bodies, int one, int other) {
+  const auto order = [&](int body) { return std::pair(collision_rank(bodies[body].collider.shape), body); };
+  return order(one) < order(other) ? Pair{one, other} : Pair{other, one};
 }
 
 Bounds with_room(const RigidBody& body) {
@@ -31,9 +36,10 @@ void BroadPhase::reset(std::span<const RigidBody> bodies) {
   if (lists_all_) {
     for (int first = 0; first < count; ++first) {
       for (int second = first + 1; second < count; ++second) {
-        if (can_collide(bodies[first], bodies[second])) pairs_.push_back({first, second, take_slot()});
+        if (can_collide(bodies[first], bodies[second])) pairs_.push_back(pair_of(bodies, first, second));
       }
     }
+    for (Pair& pair : pairs_) pair.slot = take_slot();
     return;
   }
   moved_.clear();
@@ -74,12 +80,9 @@ void BroadPhase::find_moved(std::span<const RigidBody> bodies) {
   }
 }
 
-bool BroadPhase::near(std::span<const RigidBody> bodies, int first, int second) const {
-  if (bodies[second].collider.shape == Shape::plane) std::swap(first, second);
-  const RigidBody& plane = bodies[first];
-  if (plane.collider.shape != Shape::plane) return overlap(roomy_[first], roomy_[second]);
+bool BroadPhase::is_near(const RigidBody& plane, int body) const {
   if (plane.motion != Motion::fixed) return true;
-  const Bounds& box = roomy_[second];
+  const Bounds& box = roomy_[body];
   const Vec3& normal = plane.collider.axes[2];
   return dot(0.5 * (box.low + box.high) - plane.collider.position, normal) <=
          dot(0.5 * (box.high - box.low), absolute(normal));
@@ -89,13 +92,13 @@ void BroadPhase::find_neighbours(std::span<const RigidBody> bodies) {
   found_.clear();
   for (const int i : moved_) {
     const auto add = [&](int other) {
-      if (can_collide(bodies[i], bodies[other])) found_.push_back({std::min(i, other), std::max(i, other)});
+      if (can_collide(bodies[i], bodies[other])) found_.push_back(pair_of(bodies, i, other));
     };
     tree_.for_each_overlap(roomy_[i], [&](int other) {
       if (has_moved_[other] == 0 || other > i) add(other);
     });
     for (const int plane : planes_) {
-      if (near(bodies, plane, i)) add(plane);
+      if (is_near(bodies[plane], i)) add(plane);
     }
   }
   std::sort(found_.begin(), found_.end(), [](const Pair& a, const Pair& b) { return comes_before(a, b); });
@@ -106,14 +109,14 @@ void BroadPhase::merge_found() {
   merged_.clear();
   auto next = found_.begin();
   const auto add_next = [&] {
-    merged_.push_back({next->first, next->second, take_slot()});
+    merged_.push_back({next->a, next->b, take_slot()});
     ++next;
   };
   for (const Pair& pair : pairs_) {
     while (next != found_.end() && comes_before(*next, pair)) add_next();
     const bool found_again = next != found_.end() && !comes_before(pair, *next);
     if (found_again) ++next;
-    if (found_again || (has_moved_[pair.first] == 0 && has_moved_[pair.second] == 0)) {
+    if (found_again || (has_moved_[pair.a] == 0 && has_moved_[pair.b] == 0)) {
       merged_.push_back(pair);
     } else {
       free_slots_.push_back(pair.slot);

@@ -11,9 +11,9 @@
 namespace slipcheck::solver {
 
 struct Pair {
-  int first = 0, second = 0;  // first < second, and at least one of them is dynamic
-  int slot = 0;               // the pair's own for as long as it is listed
-  bool touching = false;      // whether the slot holds a manifold from the latest step
+  int a = 0, b = 0;       // in the order that `collide` wants; at least one is dynamic
+  int slot = 0;           // the pair's own for as long as it is listed
+  bool touching = false;  // whether the slot holds a manifold from the latest step
 };
 
 class BroadPhase {
@@ -23,7 +23,7 @@ class BroadPhase {
   // Afterwards the list holds every pair whose `bounds` overlap.
   void update(std::span<const RigidBody> bodies);
 
-  // Sorted by their bodies, which fixes the order of solving.
+  // In an order that depends on their bodies alone, and fixes the order of solving.
   std::span<Pair> pairs() { return pairs_; }
   std::size_t slot_count() const { return slot_count_; }
 
@@ -31,7 +31,7 @@ class BroadPhase {
   void find_moved(std::span<const RigidBody> bodies);
   void find_neighbours(std::span<const RigidBody> bodies);
   void merge_found();
-  bool near(std::span<const RigidBody> bodies, int first, int second) const;
+  bool is_near(const RigidBody& plane, int body) const;
   int take_slot();
 
   bool lists_all_ = false;

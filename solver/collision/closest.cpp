@@ -2,13 +2,12 @@
 
 namespace slipcheck::solver {
 
-Separation separation_from_box(const Vec3& point, const Vec3& half_extents) {
+Separation separation_inside_box(const Vec3& point, const Vec3& half_extents) {
   const Vec3 beyond = absolute(point) - half_extents;
-  const int axis = beyond.z >= beyond.x && beyond.z >= beyond.y ? 2 : beyond.y >= beyond.x ? 1 : 0;
+  const int axis = greatest_axis(beyond);
   Vec3 face;
   face[axis] = sign_of(point[axis]);
-  if (beyond[axis] <= 0) return {face, beyond[axis]};
-  return separation_along(point - clamp_to_box(point, half_extents), face);
+  return {face, beyond[axis]};
 }
 
 double closest_to_point(const Segment& segment, const Vec3& point) {

@@ -30,7 +30,12 @@ inline Separation separation_along(const Vec3& offset, const Vec3& fallback) {
   return {distance > 0 ? (1 / distance) * offset : fallback, distance};
 }
 
-Separation separation_from_box(const Vec3& point, const Vec3& half_extents);
+Separation separation_inside_box(const Vec3& point, const Vec3& half_extents);
+
+inline Separation separation_from_box(const Vec3& point, const Vec3& half_extents) {
+  const Separation outside = separation_along(point - clamp_to_box(point, half_extents), {});
+  return outside.distance > 0 ? outside : separation_inside_box(point, half_extents);
+}
 
 // Each returns the parameter of the point of `segment` that is closest to the other set.
 double closest_to_point(const Segment& segment, const Vec3& point);

@@ -13,13 +13,22 @@ namespace slipcheck::solver {
 constexpr Vec3 times(const Vec3& a, const Vec3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 inline Vec3 absolute(const Vec3& a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
 constexpr double largest(const Vec3& a) { return std::max(a.x, std::max(a.y, a.z)); }
-constexpr double sign_of(double x) { return x < 0 ? -1 : 1; }
+inline double sign_of(double x) { return std::copysign(1.0, x + 0.0); }  // 1 for either zero
 
-// The index of the component of greatest magnitude; the first of equals.
-inline int dominant_axis(const Vec3& a) {
-  const Vec3 size = absolute(a);
-  return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+// The next three have no branches: scenes that are stepped in turn defeat the CPU's prediction.
+
+inline double component(const Vec3& a, int axis) {
+  static constexpr std::array members{&Vec3::x, &Vec3::y, &Vec3::z};
+  return a.*members[axis];
 }
+
+// The index of the greatest component; the last of equals.
+inline int greatest_axis(const Vec3& a) {
+  const int y = a.y >= a.x ? 1 : 0;
+  const int z = a.z >= std::max(a.x, a.y) ? 1 : 0;
+  return 2 * z + (y & ~z);
+}
+inline int dominant_axis(const Vec3& a) { return greatest_axis(absolute(a)); }
 
 // A body's own x, y and z axes in the world frame.
 using Axes = std::array<Vec3, 3>;

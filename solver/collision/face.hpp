@@ -20,10 +20,11 @@ struct Face {
 inline Face incident_face(const Collider& box, const Vec3& normal) {
   const Vec3 local = to_local(box.axes, normal);
   const int axis = dominant_axis(local);
+  const double along = component(local, axis);
   const int u = (axis + 1) % 3;
   const int v = (axis + 2) % 3;
-  return {2 * axis + (local[axis] < 0 ? 1 : 0), -sign_of(local[axis]) * box.core[axis] * box.axes[axis],
-          box.core[u] * box.axes[u], box.core[v] * box.axes[v]};
+  return {2 * axis + (along < 0 ? 1 : 0), -sign_of(along) * component(box.core, axis) * box.axes[axis],
+          component(box.core, u) * box.axes[u], component(box.core, v) * box.axes[v]};
 }
 
 }  // namespace slipcheck::solver

@@ -1,5 +1,7 @@
 #include "solver/collision/outline.hpp"
 
+#include <bit>
+
 namespace slipcheck::solver {
 namespace {
 
@@ -35,12 +37,6 @@ int best_of(int count, const Score& score) {
 
 }  // namespace
 
-double Outline::least_gap() const {
-  double least = HUGE_VAL;
-  for (const Vertex& vertex : *this) least = std::min(least, vertex.gap);
-  return least;
-}
-
 void Outline::clip(const std::array<double, 2>& half_extents, double tolerance) {
   for (int axis = 0; axis < 2; ++axis) {
     double low = 0;
@@ -54,31 +50,37 @@ void Outline::clip(const std::array<double, 2>& half_extents, double tolerance) 
   }
 }
 
+// Writes every candidate and counts only those that stay, since which do is hard to predict.
 void Outline::clip_side(int axis, double sign, double limit, double tolerance) {
   if (count_ == 0) return;
-  const Outline whole = *this;
+  std::array<Vertex, 2 * capacity + 1> kept;
+  int count = 0;
   const int side = 2 * axis + (sign > 0 ? 1 : 2);
-  clear();
-  const Vertex* from = whole.end() - 1;
+  const Vertex* from = end() - 1;
   double from_beyond = sign * from->at[axis] - limit;
-  for (const Vertex& to : whole) {
+  for (const Vertex& to : *this) {
     const double to_beyond = sign * to.at[axis] - limit;
-    if (std::min(from_beyond, to_beyond) < -tolerance && std::max(from_beyond, to_beyond) > tolerance) {
-      const int feature = 8 * side + (to_beyond > 0 ? 4 : 0) + from->feature % 4;
-      add(between(*from, to, from_beyond / (from_beyond - to_beyond), feature));
-    }
-    if (to_beyond <= tolerance) add(to);
+    const int feature = 8 * side + (to_beyond > 0 ? 4 : 0) + (from->feature & 3);
+    const double drop = std::copysign(std::max(std::abs(from_beyond - to_beyond), tolerance), from_beyond);
+    kept[count] = between(*from, to, from_beyond / drop, feature);
+    count +=
+        std::min(-std::min(from_beyond, to_beyond), std::max(from_beyond, to_beyond)) > tolerance ? 1 : 0;
+    kept[count] = to;
+    count += to_beyond <= tolerance ? 1 : 0;
     from = &to;
     from_beyond = to_beyond;
   }
+  count_ = std::min(count, capacity);
+  std::copy_n(kept.begin(), capacity, vertices_.begin());
 }
 
 // Among equally deep vertices the outermost wins, so that rounding does not change the choice.
 int Outline::deepest(double tolerance) const {
+  const double share = 1.0 / count_;
   Vertex centre{};
   for (const Vertex& vertex : *this) {
-    centre.at[0] += vertex.at[0] / count_;
-    centre.at[1] += vertex.at[1] / count_;
+    centre.at[0] += share * vertex.at[0];
+    centre.at[1] += share * vertex.at[1];
   }
   const double deep = least_gap() + tolerance;
   return best_of(
@@ -89,8 +91,7 @@ void Outline::reduce(double margin, double tolerance) {
   const auto too_far = [margin](const Vertex& vertex) { return vertex.gap > margin; };
   count_ = static_cast<int>(std::remove_if(vertices_.data(), vertices_.data() + count_, too_far) - begin());
   if (count_ <= max_points) return;
-  const Outline whole = *this;
-  const auto& v = whole.vertices_;
+  auto& v = vertices_;
   const int first = deepest(tolerance);
   const int second = best_of(count_, [&](int i) { return squared_distance(v[first], v[i]); });
   const int third = best_of(count_, [&](int i) { return std::abs(area(v[first], v[second], v[i])); });
@@ -100,10 +101,8 @@ void Outline::reduce(double margin, double tolerance) {
     return -std::min({turn * area(v[first], v[second], v[i]), turn * area(v[second], v[third], v[i]),
                       turn * area(v[third], v[first], v[i])});
   });
-  clear();
-  for (int i = 0; i < whole.count_; ++i) {
-    if (i == first || i == second || i == third || i == fourth) add(v[i]);
-  }
+  unsigned chosen = 1U << first | 1U << second | 1U << third | 1U << fourth;
+  for (clear(); chosen != 0; chosen &= chosen - 1) add(v[std::countr_zero(chosen)]);
 }
 
 }  // namespace slipcheck::solver

@@ -24,7 +24,11 @@ class Outline {
   const Vertex* end() const { return vertices_.data() + count_; }
 
   // Infinite if there are no vertices.
-  double least_gap() const;
+  double least_gap() const {
+    double least = HUGE_VAL;
+    for (const Vertex& vertex : *this) least = std::min(least, vertex.gap);
+    return least;
+  }
 
   // Cuts off what lies beyond the rectangle. A vertex within `tolerance` of a side counts as on it.
   void clip(const std::array<double, 2>& half_extents, double tolerance);

@@ -34,6 +34,7 @@ void release_opening_points(Manifold<Real>& manifold, const RigidBody& a, const 
 template <class Real>
 void Restitution<Real>::aim(Batch<Real>& batch, const Schedule& schedule) {
   if (batch.model.contact == NormalModel::soft) return;
+  island_bounces_.reserve(batch.bodies.size());
   island_bounces_.assign(schedule.island_count(), 0);
   for (const SceneState<Real>* scene : batch.running) {
     if (!scene->has_restitution) continue;
