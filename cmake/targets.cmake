@@ -4,8 +4,14 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# A parent project without a build type would get laws that are ten times as slow.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  string(PREPEND CMAKE_CXX_FLAGS "-O2 ")
+endif()
 
 function(slipcheck_configure target)
   target_include_directories(${target} PRIVATE ${slipcheck_SOURCE_DIR} ${slipcheck_SOURCE_DIR}/include)
@@ -22,6 +28,7 @@ function(slipcheck_library name)
   add_library(slipcheck_${name} STATIC ${arg_SOURCES})
   slipcheck_configure(slipcheck_${name})
   target_link_libraries(slipcheck_${name} PRIVATE ${arg_LINK})
+  set_property(GLOBAL APPEND PROPERTY slipcheck_libraries slipcheck_${name})
 endfunction()
 
 # slipcheck_test(NAME SOURCES ... LINK ...) makes the GoogleTest program NAME_test.

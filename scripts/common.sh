@@ -1,13 +1,23 @@
 # shellcheck shell=bash
-# What the scripts share. Source it; it sets `root` to the checkout.
+# What the scripts share. Source it; it sets `root` to the checkout. All of it writes to standard error
+# only and reads no input, which leaves both streams to the program that a script runs.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+build=$root/build
+engine_cache=$(realpath -m "${SLIPCHECK_ENGINE_CACHE:-$root/.cache/engines}")
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
-# The packages under the heading [$1] of packages.txt.
+die() {
+  say "$@"
+  exit 2
+}
+
+# The packages under the named headings of packages.txt.
 packages_for() {
-  awk -v heading="[$1]" '/^\[/ { inside = $0 == heading; next } inside && NF && !/^#/' "$root/scripts/packages.txt"
+  awk -v wanted=" $* " '
+    /^\[/ { inside = index(wanted, " " substr($0, 2, length($0) - 2) " "); next }
+    inside && NF && !/^#/' "$root/scripts/packages.txt"
 }
 
 # Installs those of the named Debian packages that are missing.
@@ -16,13 +26,48 @@ install_debian() {
     say "this is not Debian, so these must be installed already: $*"
     return
   fi
-  local package missing=() as_root=()
-  for package; do
-    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
-  done
+  local missing as_root=()
+  mapfile -t missing < <(comm -23 <(printf '%s\n' "$@" | sort -u) \
+    <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null | sed -n 's/^installed //p' | sort -u))
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo, so run this as root first: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
   say "installing ${missing[*]}"
-  "${as_root[@]}" apt-get -qq update >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends install "${missing[@]}" >&2
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  # One stale source fails the update, though the others may have all that is needed.
+  "${apt[@]}" update >&2 </dev/null || say "apt-get update failed; trying the lists at hand"
+  "${apt[@]}" -y --no-install-recommends install "${missing[@]}" >&2 </dev/null ||
+    die "could not install ${missing[*]}"
 }
+
+# Installs what is missing under the named headings of packages.txt.
+install_for() {
+  local packages
+  mapfile -t packages < <(packages_for "$@")
+  install_debian "${packages[@]}"
+}
+
+# Whether the build tree $1 was made where it now lies, and not in a checkout that was moved or copied.
+is_own_tree() { [[ $(sed -n 's/^CMAKE_CACHEFILE_DIR:INTERNAL=//p' "$1/CMakeCache.txt" 2>/dev/null) -ef $1 ]]; }
+
+is_configured() { is_own_tree "$build" && [[ -f $build/build.ninja || -f $build/Makefile ]]; }
+
+# Configures build/ with the given CMake options. A new tree has no tests, which need further packages.
+configure() {
+  local first=()
+  is_configured || first=(--fresh -G Ninja -DSLIPCHECK_TESTS=OFF)
+  mkdir -p "$build"
+  flock "$build" cmake -S "$root" -B "$build" --log-level=WARNING "${first[@]}" \
+    -DSLIPCHECK_ENGINE_CACHE="$engine_cache" "$@" >&2 </dev/null || die "CMake could not configure $build"
+}
+
+# Builds the named targets of build/, in silence if they are up to date. The lock lets scripts run side by side.
+build_targets() {
+  flock "$build" cmake --build "$build" --parallel "$(nproc)" --target "$@" </dev/null |
+    sed -u '/Re-checking globbed directories/d; /^ninja: no work to do/d' >&2 || die "the build failed"
+}
+
+# run_tests TREE [CTEST_OPTION...]
+run_tests() { ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 1500 "${@:2}"; }
