@@ -77,6 +77,11 @@ Body draw_body(Draw& draw, Shape shape, double size, double mass) {
   return body;
 }
 
+Body wall(const char* name, const Quat& orientation) {
+  return {
+      .name = name, .shape = Shape::plane, .motion = Motion::fixed, .start = {.orientation = orientation}};
+}
+
 void draw_inertia(Draw& draw, Body& body) {
   const Vec3 solid = solid_inertia(body);
   // Scaling the second moments of mass along each axis keeps the inertia possible. A shell has 5/3.

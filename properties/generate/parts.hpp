@@ -34,6 +34,9 @@ Vec3 draw_heading(Draw& draw);
 // A dynamic body at the origin: solid, hollow or with its mass spread unevenly.
 Body draw_body(Draw& draw, Shape shape, double size, double mass);
 
+// A static plane through the origin.
+Body wall(const char* name, const Quat& orientation);
+
 // Draws the inertia again, after a change of the body's dimensions.
 void draw_inertia(Draw& draw, Body& body);
 

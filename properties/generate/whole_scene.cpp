@@ -12,11 +12,6 @@
 namespace slipcheck {
 namespace {
 
-Body wall(const char* name, const Quat& orientation) {
-  return {
-      .name = name, .shape = Shape::plane, .motion = Motion::fixed, .start = {.orientation = orientation}};
-}
-
 // Whatever stands around the origin, with room above it.
 std::vector<Body> draw_supports(Draw& draw, const EngineInfo& engine, Shape first, double size) {
   const int layout = draw.index(8);

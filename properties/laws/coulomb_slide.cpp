@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numbers>
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/laws/built_in.hpp"
@@ -72,6 +73,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   Measure result = described(findings, *encounter, judging, mu);
   if (wants_diagnosis(result, judging)) {
     result.cause = square_limit_cause(*encounter, steps / 2);
+    // A pyramid inside the cone gives μ / √2 along its diagonal, which at μ = 2 or 0.5 mimics a rule.
+    if (result.cause.empty() && fits(mu - rate.slope, mu - mu / std::numbers::sqrt2)) {
+      result.cause = "fits μ / √2: a friction pyramid inside the cone, along its diagonal";
+    }
     if (result.cause.empty()) result.cause = combine_rule_cause("μ", mu, rate.slope);
   }
   return result;

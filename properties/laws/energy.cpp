@@ -12,19 +12,41 @@ namespace {
 constexpr Quantity energy{"energy", "J"};
 
 // Newton's restitution with friction can truly add energy off centre, so one of the two goes.
-std::optional<Trial> without_known_gain(Draw& draw, std::optional<Scene> scene) {
+std::optional<Trial> without_known_gain(Draw& draw, const EngineInfo& engine, std::optional<Scene> scene) {
   if (!scene) return std::nullopt;
+  if (scene->world.steps == 1 && draw.chance(0.5)) scene->world.restitution = draw_restitution(draw, engine);
   if (scene->world.restitution > 0) scene->world.friction = scene->world.spinning_friction = 0;
   if (draw.chance(0.3)) scene->world.gravity = {};
   return as_trial(std::move(scene));
 }
 
+// A ball deep in a frictionless wedge bounces off one wall into the other, within one step.
+Trial rattle_in_wedge(Draw& draw, const EngineInfo& engine) {
+  const double size = draw_size(draw);
+  const double mass = draw_mass(draw);
+  Scene scene{.world = draw_world(draw, size), .bodies = {draw_body(draw, Shape::sphere, size, mass)}};
+  World& world = scene.world;
+  world.friction = 0;
+  world.restitution = engine.has_feature("restitution") ? draw.uniform(1, 0.5) : 0;
+  world.steps = 6;
+  const double half_angle = draw.scale(0.05, 0.7, 0.1);
+  const double speed = draw_speed(draw, size, world.dt);
+  const double gap = draw.uniform(0, 0.2) * speed * world.dt;
+  scene.bodies[0].start = {.position = {0, 0, (size + gap) / std::sin(half_angle)}, .velocity = speed * direction({1, draw.around_zero(1), draw.around_zero(1)})};
+  for (const double side : {1, -1}) {
+    scene.bodies.push_back(wall(side > 0 ? "left" : "right", rotation({0, side * std::acos(std::sin(half_angle)), 0})));
+  }
+  if (!draw.chance(0.5)) world.gravity = {};
+  return {.scene = draw_viewpoint(draw, std::move(scene), size)};
+}
+
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  if (draw.chance(0.1) && engine.has_pair(Shape::plane, Shape::sphere)) return rattle_in_wedge(draw, engine);
   const int kind = draw.index(4);
   std::optional<Stage> stage =
       draw_stage(draw, engine, {Shape::sphere}, kind == 0 ? Supports::floors : Supports::any);
   if (!stage || kind > 1)
-    return without_known_gain(draw, draw_whole_scene(draw, engine, Surroundings::still, 3));
+    return without_known_gain(draw, engine, draw_whole_scene(draw, engine, Surroundings::still, 3));
   if (kind == 0) {
     drop_ball(draw, engine, *stage);
     if (!draw.chance(0.5) && engine.has_feature("restitution")) stage->world().restitution = 1;
@@ -37,7 +59,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 }
 
 std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
-  return without_known_gain(draw, draw_any_scene(draw, engine, Surroundings::still));
+  return without_known_gain(draw, engine, draw_any_scene(draw, engine, Surroundings::still));
 }
 
 bool meets_conditions(const Scene& scene) {

@@ -108,7 +108,7 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
   }
 }
 
-void judge_spin(const Scene& scene, const Trajectory& run, int index, const Judging& judging,
+void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magnitudes& sizes, const Judging& judging,
                 Findings& findings) {
   const Body& body = scene.bodies[index];
   const double dt = scene.world.dt;
@@ -124,7 +124,9 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Judg
     const double spin = std::max(norm(before.angular_velocity), norm(after.angular_velocity));
     const double change = norm(spin_from(body, before, dt * torque)) + dt * spin * spin;
     tumbling += 3 * dt * inertia_spread(body) * spin * change;
-    const double allowance = rounding(judging, inertia_ratio(body) * largest, step) + tumbling;
+    // An engine may take moments about another point than the centre, and so round those of the forces.
+    const double about_origin = sizes.reach * body.mass * dt * (sizes.acceleration + spin * norm(after.velocity));
+    const double allowance = rounding(judging, inertia_ratio(body) * largest + about_origin, step) + tumbling;
     findings.equal(momentum, step, spin_momentum(body, after), expected, allowance);
     findings.reach_if_sharp("spinning", allowance, norm(expected));
   }
@@ -166,7 +168,7 @@ std::string cause_of(const Scene& scene, const Trajectory& run, bool angular) {
     return fmt::format("fits a cap of {:.4g} {}: raise it in the adapter", norm(rate(last)),
                        angular ? "rad/s" : "m/s");
   }
-  if (angular && scene.loads.empty() && norm(rate(last) - rate(0)) < 1e-5 * norm(rate(0))) {
+  if (angular && scene.loads.empty() && !is_isotropic(body) && norm(rate(last) - rate(0)) < 1e-5 * norm(rate(0))) {
     return "fits a missing gyroscopic term: the angular velocity stays constant instead of the momentum";
   }
   return damping_cause(angular ? "angular" : "linear", measured, loss, scene.world.dt);
@@ -187,7 +189,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (!scene.loads.empty()) findings.reach("loaded");
   for (int index = 0; index < static_cast<int>(scene.bodies.size()); ++index) {
     judge_motion(scene, run, index, sizes, judging, findings);
-    if (is_dynamic(scene.bodies[index])) judge_spin(scene, run, index, judging, findings);
+    if (is_dynamic(scene.bodies[index])) judge_spin(scene, run, index, sizes, judging, findings);
   }
   Measure result = findings.result(sizes.speed);
   if (wants_diagnosis(result, judging) &&

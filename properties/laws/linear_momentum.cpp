@@ -62,8 +62,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     }
     // The largest so far, since a warm start applies an earlier step's impulses and takes them back.
     terms = std::max(terms, present);
-    findings.equal(momentum, step + 1, measured, expected, rounding(judging, terms));
-    findings.reach_if_sharp("contact", rounding(judging, terms), largest_impulse);
+    findings.equal(momentum, step + 1, measured, expected, exact_in_contact(judging, terms));
+    findings.reach_if_sharp("contact", exact_in_contact(judging, terms), largest_impulse);
   }
   findings.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
   return findings.result(mass_ratio(scene));

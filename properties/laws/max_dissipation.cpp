@@ -3,12 +3,20 @@
 #include "properties/generate/scenarios.hpp"
 #include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
+#include "properties/measure/geometry.hpp"
 
 namespace slipcheck {
 namespace {
 
 constexpr Quantity across{"friction impulse across the slip", "N s"};
 constexpr Quantity against{"friction impulse against the slip", "N s"};
+
+// From this μ on, friction at the lowest point can pull it into the floor, and it jams instead of sliding.
+double jamming_friction(const Body& body) {
+  const Vec3 point = std::ranges::min(low_points(body, body.start, unit_z), {}, &Vec3::z);
+  const Vec3 response = point_response(body, body.start, point, unit_z);
+  return response.z / norm(tangential(response, unit_z));
+}
 
 // A grazing touch: the slip is fast, and one step's impulse changes it little.
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
@@ -17,7 +25,8 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (!stage) return std::nullopt;
   World& world = stage->world();
   Body& support = stage->support();
-  world.friction = draw_friction(draw, 0.05);
+  stand_on_corner(draw, *stage);
+  world.friction = std::min(draw_friction(draw, 0.05), 0.8 * jamming_friction(stage->body()));
   world.restitution = draw_restitution(draw, engine);
   const bool round = stage->body().shape == Shape::sphere;
   const double slip = std::min(draw.uniform(0.3, 0.1) * stage->size() / world.dt, 100.0) * (round ? 1 : 3);
@@ -25,7 +34,6 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.gravity = draw.chance(0.5)
                       ? std::min(1.0, approach / (10 * world.dt * stage->pressing())) * world.gravity
                       : Vec3{};
-  stand_on_corner(draw, *stage);
   const Vec3 heading = draw_heading(draw);
   const Vec3 other_heading = draw_heading(draw);
   const bool has_room = support.shape != Shape::sphere && !is_dynamic(support);

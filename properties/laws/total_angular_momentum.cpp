@@ -105,7 +105,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   for (int step = 0; step < scene.world.steps; ++step) {
     const Balance sums = balance(scene, states[step], states[step + 1], sizes, judging);
     terms = std::max(terms, sums.terms);
-    const double allowance = rounding(judging, terms) + sums.slack;
+    const double allowance = exact_in_contact(judging, terms) + sums.slack;
     findings.equal(momentum, step + 1, sums.after, sums.before, allowance);
     findings.reach_if_sharp("contact", allowance, sums.exchanged);
   }

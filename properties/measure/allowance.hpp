@@ -15,6 +15,12 @@ double epsilon(Precision precision);
 // on its way in and the states on their way out.
 double rounding(const Judging& judging, double scale, int steps = 1);
 
+// The exact class for one contact step. A solver that iterates on velocities, not on impulses, meets
+// such laws only at convergence, and Newton's method leaves the square of the iteration tolerance.
+inline double exact_in_contact(const Judging& judging, double scale) {
+  return rounding(judging, scale) + judging.iteration_tolerance * judging.iteration_tolerance * scale;
+}
+
 // The sizes of the terms in a run.
 struct Magnitudes {
   double reach = 0;         // m: the largest coordinate, which sets the rounding of gaps and lever arms

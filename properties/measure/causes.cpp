@@ -70,6 +70,7 @@ std::string square_limit_cause(const Encounter& encounter, int step) {
   const Vec3& normal = encounter.touches[step].normal;
   const double limit = encounter.friction * exchange.normal;
   const double excess = norm(exchange.friction) - limit;
+  if (excess <= 0) return "";
   bool square = fits(excess, (std::numbers::sqrt2 - 1) * limit);
   for (const Vec3& tangent : usual_tangents(normal)) {
     const double larger = std::max(std::abs(dot(exchange.friction, tangent)),

@@ -68,13 +68,13 @@ bool within(const Scene& scene, const Frame& a, const Frame& b, double speed, do
 
 // In the original's units. A gap's rounding becomes speed through 1 / h, and a lever arm's through
 // speed / size. Each can show in both runs and at two bodies, twice over at a corner, and again through
-// friction.
+// friction, in both speed and spin.
 double speed_allowance(const Scene& scene, const Twin& twin, const Magnitudes& sizes,
                        const Judging& judging) {
   const double friction = scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : scene.world.friction;
   return judging.iteration_tolerance * sizes.speed +
          rounding(judging, sizes.speed + norm(twin.transform.boost), scene.world.steps) +
-         8 * (1 + friction) * gap_margin(scene, twin, judging) *
+         8 * (1 + 2 * friction) * gap_margin(scene, twin, judging) *
              (1 / scene.world.dt + sizes.speed / sizes.size);
 }
 
@@ -132,7 +132,7 @@ Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
       "shows "
       "as a control run with slightly larger, smaller or tilted bodies parting from the scene.";
   law.allowance =
-      "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + μ) η (1/h + "
+      "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + 2 μ) η (1/h + "
       "speed/size), "
       "where "
       "η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. Positions get that "
