@@ -31,3 +31,8 @@ slipcheck_library(laws
     translation.cpp
     unit_scaling.cpp
   LINK slipcheck_generate slipcheck_measure slipcheck_reference slipcheck_scene)
+
+slipcheck_test(laws
+  SOURCES tests/measure_test.cpp tests/verdict_test.cpp
+  LINK slipcheck_cli slipcheck_run slipcheck_mutants slipcheck_laws slipcheck_generate slipcheck_measure
+    slipcheck_reference slipcheck_solver slipcheck_scene)

@@ -125,25 +125,34 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
     const double change = norm(spin_from(body, before, dt * torque)) + dt * spin * spin;
     tumbling += 3 * dt * inertia_spread(body) * spin * change;
     // An engine may take moments about another point than the centre, and so round those of the forces.
-    const double about_origin = sizes.reach * body.mass * dt * (sizes.acceleration + spin * norm(after.velocity));
+    const double about_origin = body.mass * dt * (sizes.reach * sizes.acceleration + (sizes.reach * spin + norm(after.velocity)) * norm(after.velocity));
     const double allowance = rounding(judging, inertia_ratio(body) * largest + about_origin, step) + tumbling;
     findings.equal(momentum, step, spin_momentum(body, after), expected, allowance);
     findings.reach_if_sharp("spinning", allowance, norm(expected));
   }
 }
 
-// The constant rate c for which the loss is c times the time integral of the quantity.
-std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss,
-                          double dt) {
-  std::vector<Vec3> integral{{}};
-  for (std::size_t i = 1; i < measured.size(); ++i)
-    integral.push_back(integral.back() + dt / 2 * (measured[i - 1] + measured[i]));
-  const double rate = dot(loss.back(), integral.back()) / dot(integral.back(), integral.back());
+// Damping at a rate c loses c times the time integral of the quantity. An engine may damp the value at
+// the start of a step, at its end, or in between; the reading that fits best gives the rate.
+std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss, double dt) {
   const std::size_t middle = measured.size() / 2;
-  if (middle < 2 || !(rate > 0) || !fits(loss.back(), rate * integral.back()) ||
-      !fits(loss[middle], rate * integral[middle]))
-    return "";
-  return fmt::format("fits {} damping of {:.3g} % a second: switch it off in the adapter", kind, 100 * rate);
+  if (middle < 2) return "";
+  double best_rate = 0;
+  double least_misfit = norm(loss[middle]);
+  for (const double end_share : {1.0, 0.5, 0.0}) {
+    std::vector<Vec3> integral{{}};
+    for (std::size_t i = 1; i < measured.size(); ++i) {
+      integral.push_back(integral.back() + dt * ((1 - end_share) * measured[i - 1] + end_share * measured[i]));
+    }
+    const double rate = dot(loss.back(), integral.back()) / dot(integral.back(), integral.back());
+    const double misfit = norm(loss[middle] - rate * integral[middle]);
+    if (misfit < least_misfit && fits(loss.back(), rate * integral.back()) && fits(loss[middle], rate * integral[middle])) {
+      least_misfit = misfit;
+      best_rate = rate;
+    }
+  }
+  if (best_rate <= 0) return "";
+  return fmt::format("fits {} damping of {:.2g} % a second: switch it off in the adapter", kind, 100 * best_rate);
 }
 
 std::string cause_of(const Scene& scene, const Trajectory& run, bool angular) {

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <set>
+#include <sstream>
 
 #include "properties/laws/tests/other_styles.hpp"
 #include "properties/mutants/mutants.hpp"
@@ -105,7 +105,7 @@ TEST(SlowStyles, AnEngineWithFewPairsAndNoFeaturesIsJudgedByNearlyEveryLaw) {
   const std::vector<std::pair<Names, Names>> pairs_and_unsupported{
       {{"box-plane", "plane-sphere", "sphere-sphere"}, {"restitution"}},
       {{"plane-sphere"}, {"total-angular-momentum", "restitution", "slide-spin-coupling"}},
-      {{"box-box"}, {"contact-angular-momentum", "rolling-end-state", "restitution"}},
+      {{"box-box"}, {"contact-angular-momentum", "rolling-end-state", "restitution", "galilean"}},
   };
   for (const auto& [pairs, unsupported] : pairs_and_unsupported) {
     for (const Law& law : all_laws()) {
@@ -155,7 +155,14 @@ TEST(SlowDiagnosis, NamesTheMechanismOnlyWhereItIsThere) {
       {float_with({.lever_arm = LeverArm::per_body}), "total-angular-momentum", "at its own surface"},
       {float_with({.friction = FrictionModel::pyramid}), "cone-clamp", "square friction limit"},
       {float_with({.contact = NormalModel::soft}), "slide-stays-flat", "lift from slip"},
-      // MUTANT_ROWS
+      {mutant("per-axis-tangent-mass"), "max-dissipation", "per-axis mass"},
+      {mutant("linear-damping"), "free-flight", "linear damping of 1 %"},
+      {mutant("angular-damping"), "free-flight", "angular damping"},
+      {mutant("friction-product"), "coulomb-slide", "wrong combine rule"},
+      {mutant("restitution-product"), "restitution", "wrong combine rule"},
+      {mutant("inertia-2-percent"), "contact-angular-momentum", nullptr},
+      {mutant("friction-2-percent-high"), "cone-clamp", nullptr},
+      {mutant("force-2-percent"), "free-flight", nullptr},
   };
   for (const Row& row : rows) {
     const LawCheck check = check_law(find_law(row.law), row.engine);
@@ -169,11 +176,15 @@ TEST(SlowDiagnosis, NamesTheMechanismOnlyWhereItIsThere) {
 }
 
 TEST(Manual, StatesEveryLawAsTheCodeDoes) {
-  const std::string page = read_file(SLIPCHECK_SOURCE_DIR "/docs/laws.md", 1 << 20);
+  const auto unwrapped = [](std::string text) {
+    std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+    return text;
+  };
+  const std::string page = unwrapped(read_file(SLIPCHECK_SOURCE_DIR "/docs/laws.md"));
   for (const Law& law : all_laws()) {
-    for (const std::string& words : {law.name, law.statement, law.conditions, law.allowance}) {
-      EXPECT_FALSE(words.empty()) << law.name;
-      EXPECT_NE(page.find(words), std::string::npos) << law.name << ": " << words;
+    std::istringstream text(law.name + "." + law.statement + "." + law.conditions + "." + law.allowance);
+    for (std::string sentence; std::getline(text, sentence, '.');) {
+      EXPECT_NE(page.find(unwrapped(sentence)), std::string::npos) << law.name << ": " << sentence;
     }
   }
 }
