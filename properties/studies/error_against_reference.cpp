@@ -16,7 +16,11 @@ constexpr int single_steps = 100;
 constexpr double least_ulps = 0.01;  // a logarithmic axis has no place for 0
 
 // Inputs that a float holds exactly, so that the rounding of inputs is not counted.
-double as_float(double value) { return static_cast<float>(value); }
+double as_float(double value) {
+  // Volatile, because g++ 12 drops neighbouring round trips through float when it vectorises them.
+  const volatile auto rounded = static_cast<float>(value);
+  return rounded;
+}
 
 // Balls that touch the floor, slipping or sticking. One contact has one right answer.
 Scene touching_ball(const Lab& lab, Draw& draw) {

@@ -9,8 +9,8 @@
 namespace slipcheck::reports {
 namespace {
 
-// A pose takes about 50 bytes, so all animations together stay near 4 MB.
-constexpr std::size_t pose_budget = 80'000;
+// A pose takes about 50 bytes, so all animations together stay near 3 MB.
+constexpr std::size_t pose_budget = 60'000;
 
 Data failure_view(const Record& record, const Result& result, const Failure& failure, std::size_t stride) {
   Fields fields = failure_fields(result, failure);
@@ -20,7 +20,11 @@ Data failure_view(const Record& record, const Result& result, const Failure& fai
                                            failure.worst.file)});
   }
   const std::optional<Chart> history = history_chart(result, failure);
-  return Object{{"fields", fields_view(fields)},
+  const bool is_first = &failure == result.tally.failures.data();
+  const std::string kind =
+      fmt::format("{} ({})", failure.simplest.measure.quantity, counted(failure.trials, "trial"));
+  return Object{{"further", text(is_first ? "" : kind)},
+                {"fields", fields_view(fields)},
                 {"chart", text(history ? chart_json(*history) : "")},
                 {"animation", text(history ? animation_json(failure, stride) : "")},
                 {"has_reference", !failure.playback.reference.frames.empty()},

@@ -70,6 +70,7 @@ function addCopyButton(source) {
 for (const box of document.querySelectorAll("input[type=checkbox]")) {
   if (!(box instanceof HTMLInputElement)) continue;
   box.style.accentColor = `var(--curve-${Number(box.value) % paletteSize})`;
+  if (Number(box.value) >= paletteSize) box.after("▲"); // as its curve is marked
   box.addEventListener("change", () => {
     for (const figure of box.closest(".keyed")?.querySelectorAll(".chart") ?? [])
       plots.get(figure)?.hide(hiddenKeys(figure));

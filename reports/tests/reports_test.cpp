@@ -229,7 +229,7 @@ TEST(Page, ThinsAnimationsToStayUnderTenMegabytes) {
   failure.playback.reference = failure.playback.engine;
   const std::string page = index_html(record_of({result}));
   EXPECT_LT(page.size(), 10'000'000U);
-  EXPECT_NE(page.find(",100,101,104,"), std::string::npos) << "the failing step must stay";
+  EXPECT_NE(page.find(",100,101,105,"), std::string::npos) << "the failing step must stay";
 }
 
 // A cap on file size refuses writes as a full disk does, and only the page is large enough to meet it.
