@@ -30,7 +30,6 @@ struct RigidBody {
   Bounds bounds;          // holds all that the body can touch in this step
 
   bool is_dynamic() const { return motion == Motion::dynamic; }
-  BodyState state() const { return {collider.position, orientation, velocity.linear, velocity.angular}; }
 };
 
 template <class Real>

@@ -46,9 +46,13 @@ void append_points(const Manifold<Real>& manifold, int first_body, const Frame& 
 }  // namespace
 
 Frame frame_of(std::span<const RigidBody> bodies) {
-  Frame frame;
-  frame.reserve(bodies.size());
-  for (const RigidBody& body : bodies) frame.push_back(body.state());
+  Frame frame(bodies.size());
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    frame[i].position = bodies[i].collider.position;
+    frame[i].orientation = bodies[i].orientation;
+    frame[i].velocity = bodies[i].velocity.linear;
+    frame[i].angular_velocity = bodies[i].velocity.angular;
+  }
   return frame;
 }
 

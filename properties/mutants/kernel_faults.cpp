@@ -41,12 +41,9 @@ struct FrictionIncrements : PointFriction<V, ClampedIncrement> {
 };
 
 struct NormalIncrements : Cone<V> {
-  static void solve(Rows<V>& rows, Visit<V>& visit) {
-    for (int i = 0; i < rows.count; ++i) {
-      Row<V>& row = rows.point[i].normal;
-      solve_unilateral(visit, row, along_normal, Min(visit.velocity(row, along_normal), zero<V>()));
-    }
-    solve_friction(rows, visit);
+  static void solve_normal(Rows<V>& rows, Visit<V>& visit, int i) {
+    Row<V>& row = rows.point[i].normal;
+    solve_unilateral(visit, row, along_normal, Min(visit.velocity(row, along_normal), zero<V>()));
   }
 };
 
@@ -74,11 +71,8 @@ struct LaggingLimit : Cone<V> {
     for (int i = 0; i < rows.count; ++i) previous_load(rows, i) = rows.point[i].normal.impulse;
   }
 
-  static void solve(Rows<V>& rows, Visit<V>& visit) {
-    Frictionless<V>::solve(rows, visit);
-    for (int i = 0; i < rows.count; ++i)
-      solve_disc(visit, rows.point[i].tangent, rows.friction * previous_load(rows, i));
-    Twist<V>::solve(rows, visit);
+  static void solve_friction(Rows<V>& rows, Visit<V>& visit, int i) {
+    solve_disc(visit, rows.point[i].tangent, rows.friction * previous_load(rows, i));
   }
 
   // Rigid contact has no other use for this field.

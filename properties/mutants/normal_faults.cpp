@@ -128,6 +128,14 @@ void coarsen_world_points(const Step& step) {
   });
 }
 
+void lose_distant_pairs(const Step& step) {
+  step.for_points([&](Contact& contact, int i) {
+    if (solver::largest(solver::absolute(step.b(contact).collider.position)) <= 100) return;
+    set_target(contact, i, -1e15);  // as good as no contact
+    contact.overlaps = false;
+  });
+}
+
 double no_slow_bounces(const Step& step, const Contact& contact, double given) {
   return -opening_speed(step, contact, 0) < 1 ? 0 : given;
 }
@@ -198,6 +206,9 @@ constexpr std::array faults{
     Fault{.name = "coarse-world-points",
           .about = "contact points are stored in world coordinates with 14 bits",
           .detected = coarsen_world_points},
+    Fault{.name = "bounded-world",
+          .about = "the broad phase loses pairs more than 100 m from the origin",
+          .aimed = lose_distant_pairs},
     Fault{.name = "stops-too-soon", .about = "the solver stops after two sweeps", .iterations = 2},
 };
 

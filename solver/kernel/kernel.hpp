@@ -35,8 +35,8 @@ struct Kernel {
   std::size_t bundle_bytes = 0;
   Stage prepare = nullptr;     // manifolds to rows
   Stage warm_start = nullptr;  // applies the previous step's impulses, and zeroes those of inactive lanes
-  Stage sweep = nullptr;
-  Stage store = nullptr;  // impulses back to the manifolds
+  Stage sweep = nullptr;       // like `warm_start`, on bundles of one colour
+  Stage store = nullptr;       // impulses back to the manifolds
   // Overlap removal reuses the normal rows, with lengths in place of velocities.
   Stage prepare_overlap = nullptr;
   Stage sweep_overlap = nullptr;

@@ -48,12 +48,22 @@ class Stages {
   }
 
   static void warm_start(const Work<Real>& work, std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) visit_bundle<true>(work, i);
+    for (std::size_t i = first; i < end; ++i) {
+      Visit<V> visit = begin_visit(work, i);
+      Model::warm_start(bundle_at(work, i).rows, visit);
+      end_visit(work, i, visit);
+    }
   }
 
   static void sweep(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
-      if (any_positive(active(work, i))) visit_bundle<false>(work, i);
+      if (!any_positive(active(work, i))) continue;
+      if (i + 1 < end && any_positive(active(work, i + 1)) &&
+          bundle_at(work, i).rows.count == bundle_at(work, i + 1).rows.count) {
+        sweep_together<0, 1>(work, i++);
+      } else {
+        sweep_together<0>(work, i);
+      }
     }
   }
 
@@ -104,23 +114,35 @@ class Stages {
     return most;
   }
 
-  template <bool starting>
-  static HWY_INLINE void visit_bundle(const Work<Real>& work, std::size_t i) {
-    Bundle<Real>& bundle = bundle_at(work, i);
+  static HWY_INLINE Visit<V> begin_visit(const Work<Real>& work, std::size_t i) {
+    const Bundle<Real>& bundle = bundle_at(work, i);
     Change<V> a;
     Change<V> b;
     gather(bundle.a, a);
     gather(bundle.b, b);
-    Visit<V> visit(bundle.rows, a, b, active(work, i) > zero<V>());
-    if constexpr (starting) {
-      Model::warm_start(bundle.rows, visit);
-    } else {
-      Model::solve(bundle.rows, visit);
-      hn::StoreU(visit.violation(), Tag(), work.violation + i * lanes);
-    }
+    return {bundle.rows, a, b, active(work, i) > zero<V>()};
+  }
+
+  static HWY_INLINE void end_visit(const Work<Real>& work, std::size_t i, const Visit<V>& visit) {
+    const Bundle<Real>& bundle = bundle_at(work, i);
+    Change<V> a;
+    Change<V> b;
     visit.finish(a, b);
     scatter(a, bundle.a);
     scatter(b, bundle.b);
+    hn::StoreU(visit.violation(), Tag(), work.violation + i * lanes);
+  }
+
+  // Each row waits for the one before it, so the CPU has time for a second bundle's rows in between.
+  template <std::size_t... k>
+  static HWY_INLINE void sweep_together(const Work<Real>& work, std::size_t first) {
+    Bundle<Real>* bundles = &bundle_at(work, first);
+    std::array<Visit<V>, sizeof...(k)> visits{begin_visit(work, first + k)...};
+    const int count = bundles->rows.count;
+    for (int i = 0; i < count; ++i) (Model::solve_normal(bundles[k].rows, visits[k], i), ...);
+    for (int i = 0; i < count; ++i) (Model::solve_friction(bundles[k].rows, visits[k], i), ...);
+    (Model::solve_shared(bundles[k].rows, visits[k]), ...);
+    (end_visit(work, first + k, visits[k]), ...);
   }
 };
 

@@ -1,12 +1,14 @@
 // Rigid contact without friction, and the base of every other model.
 //
 // A model is a type with these static functions:
-//   prepare     completes the rows; the normal rows are already there
-//   warm_start  applies the impulses that the rows start with
-//   solve       visits each row once
-//   describe    lists the same rows and limits for the direct method
-//   demand      is positive if a point needs an impulse when no other has one
-//   impulse_at  gives a point's impulse in the contact frame
+//   prepare         completes the rows; the normal rows are already there
+//   warm_start      applies the impulses that the rows start with
+//   solve_normal    a sweep calls this for each point,
+//   solve_friction  then this for each point, so that limits hold against the final normal impulses,
+//   solve_shared    then this, for rows that belong to the whole manifold
+//   describe        lists the same rows and limits for the direct method
+//   demand          is positive if a point needs an impulse when no other has one
+//   impulse_at      gives a point's impulse in the contact frame
 
 #if defined(SLIPCHECK_FRICTIONLESS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_FRICTIONLESS_INL
@@ -34,12 +36,12 @@ struct Frictionless {
     for (int i = 0; i < rows.count; ++i) visit.resume(rows.point[i].normal, along_normal);
   }
 
-  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
-    for (int i = 0; i < rows.count; ++i) {
-      Row<V>& row = rows.point[i].normal;
-      solve_unilateral(visit, row, along_normal, visit.velocity(row, along_normal));
-    }
+  static HWY_INLINE void solve_normal(Rows<V>& rows, Visit<V>& visit, int i) {
+    Row<V>& row = rows.point[i].normal;
+    solve_unilateral(visit, row, along_normal, visit.velocity(row, along_normal));
   }
+  static HWY_INLINE void solve_friction(Rows<V>& /*rows*/, Visit<V>& /*visit*/, int /*i*/) {}
+  static HWY_INLINE void solve_shared(Rows<V>& /*rows*/, Visit<V>& /*visit*/) {}
 
   template <class Problem>
   static void describe(Rows<V>& rows, Problem& problem) {

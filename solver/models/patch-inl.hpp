@@ -33,8 +33,7 @@ struct Patch : Frictionless<V> {
     Twist<V>::warm_start(rows, visit);
   }
 
-  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
-    Frictionless<V>::solve(rows, visit);
+  static HWY_INLINE void solve_shared(Rows<V>& rows, Visit<V>& visit) {
     V load = zero<V>();
     for (int i = 0; i < rows.count; ++i) load = load + rows.point[i].normal.impulse;
     solve_disc(visit, rows.point[0].tangent, rows.friction * load);

@@ -1,5 +1,5 @@
 // Rigid contact with friction at each point, limited to a disc (Coulomb's cone) or to a square (the
-// pyramid). Friction follows the normal rows, so its limit holds against their final impulses.
+// pyramid).
 
 #if defined(SLIPCHECK_POINT_FRICTION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_POINT_FRICTION_INL
@@ -68,17 +68,11 @@ struct PointFriction : Frictionless<V> {
     Twist<V>::warm_start(rows, visit);
   }
 
-  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
-    Frictionless<V>::solve(rows, visit);
-    solve_friction(rows, visit);
+  static HWY_INLINE void solve_friction(Rows<V>& rows, Visit<V>& visit, int i) {
+    Limit::solve(visit, rows.point[i].tangent, rows.friction * rows.point[i].normal.impulse);
   }
 
-  static HWY_INLINE void solve_friction(Rows<V>& rows, Visit<V>& visit) {
-    for (int i = 0; i < rows.count; ++i) {
-      Limit::solve(visit, rows.point[i].tangent, rows.friction * rows.point[i].normal.impulse);
-    }
-    Twist<V>::solve(rows, visit);
-  }
+  static HWY_INLINE void solve_shared(Rows<V>& rows, Visit<V>& visit) { Twist<V>::solve(rows, visit); }
 
   template <class Problem>
   static void describe(Rows<V>& rows, Problem& problem) {

@@ -70,12 +70,10 @@ struct SoftFrictionless : Frictionless<V> {
     }
   }
 
-  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
-    for (int i = 0; i < rows.count; ++i) {
-      Row<V>& row = rows.point[i].normal;
-      solve_unilateral(visit, row, along_normal,
-                       visit.velocity(row, along_normal) + rows.soft[i].softness * row.impulse);
-    }
+  static HWY_INLINE void solve_normal(Rows<V>& rows, Visit<V>& visit, int i) {
+    Row<V>& row = rows.point[i].normal;
+    solve_unilateral(visit, row, along_normal,
+                     visit.velocity(row, along_normal) + rows.soft[i].softness * row.impulse);
   }
 
   template <class Problem>
@@ -105,22 +103,21 @@ struct SoftCone : Cone<V> {
     }
   }
 
-  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
+  static HWY_INLINE void solve_normal(Rows<V>& rows, Visit<V>& visit, int i) {
     const V mu = rows.friction;
-    for (int i = 0; i < rows.count; ++i) {
-      PointRows<V>& point = rows.point[i];
-      const V t1 = propose(visit, point.tangent[0], along_t1, rows.soft[i].tangent_softness);
-      const V t2 = propose(visit, point.tangent[1], along_t2, rows.soft[i].tangent_softness);
-      const V n = propose(visit, point.normal, along_normal, rows.soft[i].softness);
-      const V slip = Sqrt(t1 * t1 + t2 * t2);
-      const MaskOf<V> inside = slip < mu * n;
-      const V on_surface = Max(zero<V>(), (n + mu * slip) / (splat<V>(1) + mu * mu));
-      const V scale = IfThenElse(inside, splat<V>(1), mu * on_surface / Max(slip, tiny<V>()));
-      visit.update(point.normal, along_normal, IfThenElse(inside, n, on_surface));
-      visit.update(point.tangent[0], along_t1, scale * t1);
-      visit.update(point.tangent[1], along_t2, scale * t2);
-    }
+    PointRows<V>& point = rows.point[i];
+    const V t1 = propose(visit, point.tangent[0], along_t1, rows.soft[i].tangent_softness);
+    const V t2 = propose(visit, point.tangent[1], along_t2, rows.soft[i].tangent_softness);
+    const V n = propose(visit, point.normal, along_normal, rows.soft[i].softness);
+    const V slip = Sqrt(t1 * t1 + t2 * t2);
+    const MaskOf<V> inside = slip < mu * n;
+    const V on_surface = Max(zero<V>(), (n + mu * slip) / (splat<V>(1) + mu * mu));
+    const V scale = IfThenElse(inside, splat<V>(1), mu * on_surface / Max(slip, tiny<V>()));
+    visit.update(point.normal, along_normal, IfThenElse(inside, n, on_surface));
+    visit.update(point.tangent[0], along_t1, scale * t1);
+    visit.update(point.tangent[1], along_t2, scale * t2);
   }
+  static HWY_INLINE void solve_friction(Rows<V>& /*rows*/, Visit<V>& /*visit*/, int /*i*/) {}
 
   template <class Problem>
   static void describe(Rows<V>& rows, Problem& problem) {
@@ -141,7 +138,7 @@ struct SoftCone : Cone<V> {
 
 // Four unilateral rows a point, along the pyramid's edges n + mu t1, n - mu t1, n + mu t2, n - mu t2.
 template <class V>
-struct SoftPyramid {
+struct SoftPyramid : Frictionless<V> {
   static constexpr bool needs_approach = true;
   static constexpr int edge_count = 4;
 
@@ -174,14 +171,12 @@ struct SoftPyramid {
     }
   }
 
-  static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
-    for (int i = 0; i < rows.count; ++i) {
-      for (int k = 0; k < edge_count; ++k) {
-        Row<V>& edge = rows.soft[i].edges[k];
-        const Triple<V> along = along_edge(rows, k);
-        solve_unilateral(visit, edge, along,
-                         visit.velocity(edge, along) + rows.soft[i].softness * edge.impulse);
-      }
+  static HWY_INLINE void solve_normal(Rows<V>& rows, Visit<V>& visit, int i) {
+    for (int k = 0; k < edge_count; ++k) {
+      Row<V>& edge = rows.soft[i].edges[k];
+      const Triple<V> along = along_edge(rows, k);
+      solve_unilateral(visit, edge, along,
+                       visit.velocity(edge, along) + rows.soft[i].softness * edge.impulse);
     }
   }
 
