@@ -1,11 +1,11 @@
 find_package(CLI11 REQUIRED)
 
 slipcheck_library(cli
-  SOURCES arguments.cpp check.cpp check_law.cpp console.cpp engine_spec.cpp explain.cpp fuzz.cpp
-    list.cpp machine.cpp mutants.cpp numbers.cpp output.cpp program.cpp report.cpp run.cpp selection.cpp solver_spec.cpp
+  SOURCES arguments.cpp check.cpp check_law.cpp console.cpp engine_spec.cpp explain.cpp export.cpp fuzz.cpp
+    list.cpp machine.cpp mutants.cpp numbers.cpp output.cpp program.cpp report.cpp run.cpp selection.cpp solve.cpp solver_spec.cpp
     trajectory_text.cpp trial_run.cpp
   LINK slipcheck_run slipcheck_result slipcheck_reports slipcheck_studies slipcheck_mutants slipcheck_laws
-    slipcheck_engines slipcheck_reference slipcheck_solver slipcheck_explain slipcheck_scene CLI11::CLI11)
+    slipcheck_engines slipcheck_fclib slipcheck_reference slipcheck_solver slipcheck_explain slipcheck_scene CLI11::CLI11)
 set_source_files_properties(machine.cpp PROPERTIES COMPILE_DEFINITIONS
   "SLIPCHECK_VERSION=\"${PROJECT_VERSION}\";SLIPCHECK_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>\"")
 # Parsing a command line is not worth the optimiser's time.

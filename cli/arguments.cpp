@@ -194,6 +194,27 @@ void define(CLI::App& app, ExplainCommand& command) {
   add_timeout(app, command.timeout);
 }
 
+void define(CLI::App& app, SolveCommand& command) {
+  app.footer(R"(It reads the local and the global form. The exit status is 3 if the residual stays above 1e-8.
+
+Examples:
+  slipcheck solve problem.hdf5
+  slipcheck solve problem.hdf5 --format json)");
+  add_text(app, "file", "FILE.hdf5", command.path, "An FCLib problem")->required();
+  add_keyword(app, "--format", {"text", "json"}, command.format, "Default text");
+  add_seconds(app, "--timeout", command.timeout,
+              fmt::format("Settle for the best answer after this long; default {}", command.timeout));
+}
+
+void define(CLI::App& app, ExportCommand& command) {
+  app.footer(R"(Example:
+  slipcheck export pushed-cube --step 150 --out pushed-cube.hdf5)");
+  add_text(app, "case", "CASE", command.path, "A case file or a built-in case")->required();
+  add_whole<int>(app, "--step", command.step, 0, limits::steps,
+                 "The step that starts from frame N; default 0");
+  add_text(app, "--out", "FILE.hdf5", command.out, "Where to write the problem")->required();
+}
+
 void define(CLI::App& app, ReportCommand& command) {
   app.footer(R"(Examples:
   slipcheck report shard-0 shard-1 --out merged
@@ -276,6 +297,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_command<RunCommand>(app, "run", "Print the trajectory of a case", chosen);
   add_command<ExplainCommand>(app, "explain", "Split a case's error into rounding, iteration, model and step",
                               chosen);
+  add_command<SolveCommand>(app, "solve", "Solve an FCLib contact problem", chosen);
+  add_command<ExportCommand>(app, "export", "Write one step of a case as an FCLib problem", chosen);
   add_command<ReportCommand>(app, "report", "Merge and render the results of shards, engines or versions",
                              chosen);
   add_command<MutantsCommand>(app, "mutants", "Show which law catches which planted fault", chosen);

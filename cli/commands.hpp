@@ -77,6 +77,20 @@ struct ExplainCommand {
 };
 int execute(const ExplainCommand& command, const Invocation& invocation);
 
+struct SolveCommand {
+  std::string path;
+  std::string format = "text";
+  double timeout = default_timeout;
+};
+int execute(const SolveCommand& command, const Invocation& invocation);
+
+struct ExportCommand {
+  std::string path;
+  int step = 0;
+  std::string out;
+};
+int execute(const ExportCommand& command, const Invocation& invocation);
+
 struct ReportCommand {
   std::vector<std::string> folders;
   OutputOptions output;

@@ -9,7 +9,13 @@ slipcheck_library(reference
     models/formulate.cpp models/friction.cpp models/momentum_cap.cpp models/rigid.cpp models/soft.cpp
     number/real.cpp number/vector.cpp
     solve/admissible.cpp solve/certify.cpp solve/least_squares.cpp solve/linear.cpp solve/newton.cpp
-    solve/path.cpp solve/problem.cpp solve/rows.cpp
+    solve/path.cpp solve/problem.cpp solve/rows.cpp solve/sweeps.cpp
     engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
   LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY})
 set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS SLIPCHECK_VERSION="${PROJECT_VERSION}")
+
+find_package(HDF5 REQUIRED COMPONENTS C)
+slipcheck_library(fclib
+  SOURCES fclib/export.cpp fclib/file.cpp fclib/global_form.cpp fclib/hdf5.cpp fclib/isolate.cpp fclib/solve.cpp
+  LINK slipcheck_reference slipcheck_scene ${HDF5_C_LIBRARIES})
+target_include_directories(slipcheck_fclib SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})

@@ -1,22 +1,17 @@
 #include "reference/island.hpp"
 
-#include <numeric>
 #include <utility>
+
+#include "reference/disjoint_sets.hpp"
 
 namespace slipcheck::reference {
 
 std::vector<Island> find_islands(const Scene& scene, std::span<const Solid> solids,
                                  std::vector<Manifold> manifolds) {
   if (manifolds.empty()) return {};
-  std::vector<int> parent(solids.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](int body) {
-    while (parent[body] != body) body = parent[body] = parent[parent[body]];
-    return body;
-  };
+  DisjointSets joined(solids.size());
   for (const Manifold& manifold : manifolds) {
-    if (solids[manifold.a].dynamic() && solids[manifold.b].dynamic())
-      parent[root(manifold.a)] = root(manifold.b);
+    if (solids[manifold.a].dynamic() && solids[manifold.b].dynamic()) joined.join(manifold.a, manifold.b);
   }
 
   std::vector<Island> islands;
@@ -24,7 +19,7 @@ std::vector<Island> find_islands(const Scene& scene, std::span<const Solid> soli
   std::vector<int> place(solids.size(), -1);
   for (Manifold& manifold : manifolds) {
     const std::array bodies{manifold.a, manifold.b};
-    int& index = island_of_root[root(solids[manifold.a].dynamic() ? manifold.a : manifold.b)];
+    int& index = island_of_root[joined.root(solids[manifold.a].dynamic() ? manifold.a : manifold.b)];
     if (index < 0) {
       index = static_cast<int>(islands.size());
       islands.emplace_back();

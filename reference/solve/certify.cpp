@@ -13,18 +13,21 @@ namespace {
 // Below this, squares of speeds leave the range of double.
 constexpr double least_speed = 1e-100;
 
+constexpr double rough_goal = 1e-14;  // what double can reach
+
+// The effort is counted in factorisations, not in time, so that results repeat.
+constexpr int newton_steps = 40;
+constexpr int rough_path_steps = 400;
+constexpr int exact_path_steps = 100;
+constexpr unsigned most_rounds = 8;
+constexpr int most_optional_walks = 2;  // at 50 digits, for a problem that has a certificate already
+
 // Works on the balanced problem, in which W has a unit diagonal and the largest speed is one.
 class Certifier {
  public:
   Certifier(const RowProblem& problem, double goal) : problem_(problem), goal_(goal) {
-    std::vector<std::vector<Term<double>>> w = delassus<double>(problem);
-    std::vector<double> diagonal(w.size());
-    for (std::size_t i = 0; i < w.size(); ++i) {
-      for (const Term<double>& term : w[i]) {
-        if (term.index == static_cast<int>(i)) diagonal[i] = term.weight;
-      }
-    }
-    const std::vector<double> factors = balancing_factors(problem.blocks, diagonal);
+    SparseRows<double> w = delassus<double>(problem);
+    const std::vector<double> factors = balancing_factors(problem.blocks, w);
     double speed = least_speed;
     for (std::size_t i = 0; i < w.size(); ++i) speed = std::max(speed, factors[i] * problem.rows[i].speed);
     const Real per_speed = 1 / Real(speed);
@@ -52,46 +55,45 @@ class Certifier {
   void search(const std::vector<Real>& start) {
     best_ = {start, std::numeric_limits<double>::infinity()};
     const std::vector<double> rough_start = converted<double>(start);
-    if (residual(rough_, rough_start) < 1e-13) refine(start);
+    if (residual(rough_, rough_start) < 10 * rough_goal) refine(start);
     if (done()) return;
-    const Attempt<double> first = proximal_newton(rough_, rough_start, {1e-14, 1e-3, 40});
+    const Attempt<double> first = proximal_newton(rough_, rough_start, {rough_goal, 1e-3, newton_steps});
     refine(converted<Real>(first.x));
-    const double size = std::max(1.0, largest(first.x));
     const bool has_cones = std::any_of(blocks_.begin(), blocks_.end(), [](const Block<Real>& block) {
       return block.kind == BlockKind::cone;
     });
-    for (unsigned round = 0; round < 8 && !done(); ++round) {
-      if (best_.residual <= certificate_limit && exact_walks_ >= 2) return;
-      constexpr std::array stretches{1.0, 0.03, 30.0, 0.001};
-      if (!has_cones) walk(make_route(rough_, size * stretches.at(round % stretches.size()), round));
+    constexpr std::array stretches{1.0, 0.03, 30.0, 0.001};
+    for (unsigned round = 0; round < most_rounds && !done(); ++round) {
+      if (best_.residual <= certificate_limit && exact_walks_ >= most_optional_walks) return;
+      const double size = std::max(1.0, largest(first.x)) * stretches.at(round % stretches.size());
+      if (!has_cones) walk(make_route(rough_, size, round));
       if (!done() && round % 2 == 0) newton_exactly();
     }
   }
 
   // Double carries the path for as long as it can resolve tau, and 50 digits take over from there.
   void walk(const Route& route) {
+    const auto stop = [this] { return done(); };
     PathPoint<double> rough = path_start(rough_, route);
     const auto try_rough_end = [&](const std::vector<double>& x) {
-      if (rough.tau > 1e-5 * route.size) return false;
-      const Attempt<double> end = proximal_newton(rough_, x, {1e-14, 1e-9, 4});
+      if (rough.tau > 1e-5 * route.size) return;
+      const Attempt<double> end = proximal_newton(rough_, x, {rough_goal, 1e-9, 4});
       if (end.residual < 1e-9 * largest(x)) refine(converted<Real>(end.x));
-      return done();
     };
-    const bool arrived = follow_path<double>(rough_, route, {1e-11 * route.size, 400, try_rough_end}, rough);
+    const bool arrived = follow_path<double>(
+        rough_, route, {1e-11 * route.size, rough_path_steps, try_rough_end, stop}, rough);
+    // More digits help only a walk that rounding stopped.
     if (done() || (!arrived && rough.tau > 1e-6 * std::pow(largest(rough.x), 2))) return;
-    const auto try_exact_end = [&](const std::vector<Real>& x) {
-      refine(x);
-      return done();
-    };
     PathPoint<Real> point = widened(rough);
     ++exact_walks_;
-    follow_path<Real>(exact(), route, {1e-44 * route.size, 100, try_exact_end}, point);
+    const auto try_exact_end = [this](const std::vector<Real>& x) { refine(x); };
+    follow_path<Real>(exact(), route, {1e-44 * route.size, exact_path_steps, try_exact_end, stop}, point);
   }
 
   // Succeeds where the path creeps, as when a load must move between points that slide different ways.
   void newton_exactly() {
     const double sigma = std::min(1.0, 100 * best_.residual);
-    refine(proximal_newton(exact(), best_.x, {goal_, sigma, 40}).x);
+    refine(proximal_newton(exact(), best_.x, {goal_, sigma, newton_steps}).x);
   }
 
   const Problem<Real>& exact() {
@@ -100,7 +102,7 @@ class Certifier {
   }
 
   template <class T>
-  Problem<T> balance(std::vector<std::vector<Term<T>>> w, std::vector<Block<T>> blocks) const {
+  Problem<T> balance(SparseRows<T> w, std::vector<Block<T>> blocks) const {
     const std::vector<T> units = converted<T>(impulse_units_);
     Problem<T> result{std::move(blocks), std::move(w), converted<T>(velocity_weights_)};
     for (std::size_t i = 0; i < units.size(); ++i) {

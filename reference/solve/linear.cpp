@@ -17,8 +17,8 @@ template <class T>
 using Column = Eigen::Matrix<T, Eigen::Dynamic, 1>;
 
 template <class T, class Add>
-void assemble(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
-              const std::vector<std::vector<Term<T>>>& w, Add add) {
+void assemble(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b, const SparseRows<T>& w,
+              Add add) {
   for (const Entry<T>& entry : a) add(entry.row, entry.column, entry.value);
   for (const Entry<T>& entry : b) {
     for (const Term<T>& term : w[entry.column]) add(entry.row, term.index, entry.value * term.weight);
@@ -35,7 +35,7 @@ auto solver_from(std::shared_ptr<Decomposition> decomposition) {
 }
 
 Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::vector<Entry<double>>& b,
-                              const std::vector<std::vector<Term<double>>>& w) {
+                              const SparseRows<double>& w) {
   std::vector<Eigen::Triplet<double>> triplets;
   assemble(a, b, w, [&](int row, int column, double value) { triplets.emplace_back(row, column, value); });
   const auto size = static_cast<Eigen::Index>(w.size());
@@ -51,8 +51,7 @@ Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::ve
 }  // namespace
 
 template <class T>
-Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
-                  const std::vector<std::vector<Term<T>>>& w) {
+Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b, const SparseRows<T>& w) {
   if constexpr (std::is_same_v<T, double>) {
     constexpr std::size_t largest_dense = 128;
     if (w.size() > largest_dense) return factor_sparse(a, b, w);
@@ -68,8 +67,8 @@ Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b
 }
 
 template Inverse<double> factor(const std::vector<Entry<double>>&, const std::vector<Entry<double>>&,
-                                const std::vector<std::vector<Term<double>>>&);
+                                const SparseRows<double>&);
 template Inverse<Real> factor(const std::vector<Entry<Real>>&, const std::vector<Entry<Real>>&,
-                              const std::vector<std::vector<Term<Real>>>&);
+                              const SparseRows<Real>&);
 
 }  // namespace slipcheck::reference

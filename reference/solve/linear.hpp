@@ -18,8 +18,7 @@ struct Inverse {
 
 // Factors A + B W, the form of every Newton matrix here. Entries at the same place add up.
 template <class T>
-Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b,
-                  const std::vector<std::vector<Term<T>>>& w);
+Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b, const SparseRows<T>& w);
 
 // The amounts of the columns whose sum is nearest to `target`.
 std::vector<double> least_squares(const std::vector<std::vector<double>>& columns,

@@ -64,6 +64,7 @@ Attempt<T> proximal_newton(const Problem<T>& problem, std::vector<T> x, const Ne
   Attempt<T> best{x, current};
   double sigma = settings.sigma;
   for (int steps = 0; steps < settings.most_steps && current > std::max(settings.goal, rounding_floor(x));) {
+    if (settings.stop()) break;
     ProximalStep<T> step = proximal_step(problem, x, sigma, 0.1 * current);
     steps += step.factorisations;
     if (!step.x) {

@@ -2,6 +2,7 @@
 
 // Semismooth Newton on a balanced problem, made safe by proximal steps.
 
+#include <functional>
 #include <vector>
 
 #include "reference/solve/linear.hpp"
@@ -20,6 +21,7 @@ struct NewtonSettings {
   double goal = 0;     // the residual to stop at
   double sigma = 0;    // the first proximal weight
   int most_steps = 0;  // factorisations
+  std::function<bool()> stop = [] { return false; };
 };
 
 // Each proximal step solves the problem with sigma (x - centre) added to y, which makes it well posed

@@ -188,7 +188,7 @@ template <class T>
 bool follow_path(const Problem<T>& problem, const Route& route, const Walk<T>& walk, PathPoint<T>& point) {
   constexpr double straight_logit = 4.5;
   std::optional<Stride<T>> stride;
-  for (int steps = 0; steps < walk.most_steps; ++steps) {
+  for (int steps = 0; steps < walk.most_steps && !walk.stop(); ++steps) {
     const Linearisation<T> equations(problem, route, point);
     PathPoint<T> tangent = equations.tangent();
     PathPoint<T> corrected = equations.corrected(tangent);
@@ -200,7 +200,8 @@ bool follow_path(const Problem<T>& problem, const Route& route, const Walk<T>& w
       point = stride->from;
       const bool there = point.tau <= walk.until;
       const bool straight = equations.descends() && stride->logit > straight_logit;
-      if (((there || straight) && walk.try_end(moved(point, whole, stride->tangent).x)) || there) return true;
+      if (there || straight) walk.try_end(moved(point, whole, stride->tangent).x);
+      if (there) return true;
       point = stride->end();
     } else if (off < off_path(problem, route, point)) {
       point = std::move(corrected);

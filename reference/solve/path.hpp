@@ -40,11 +40,11 @@ struct Walk {
   double until = 0;    // the tau to stop at
   int most_steps = 0;  // factorisations
   // Wherever the path runs straight, this is given the impulses at which its tangent reaches tau = 0.
-  // It stops the walk by returning true.
-  std::function<bool(const std::vector<T>&)> try_end;
+  std::function<void(const std::vector<T>&)> try_end;
+  std::function<bool()> stop;
 };
 
-// Moves `point` on. False if the walk got stuck or ran out of steps.
+// Moves `point` on. True if it got as far as `until`.
 template <class T>
 bool follow_path(const Problem<T>& problem, const Route& route, const Walk<T>& walk, PathPoint<T>& point);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace slipcheck::reference {
 namespace {
@@ -82,6 +83,23 @@ struct Projection {
 
 }  // namespace
 
+void merge_duplicates(SparseRows<double>& rows) {
+  std::vector<double> sums(rows.size());
+  std::vector<int> columns;
+  for (std::vector<Term<double>>& row : rows) {
+    columns.clear();
+    for (const Term<double>& term : row) {
+      if (sums[term.index] == 0) columns.push_back(term.index);
+      sums[term.index] += term.weight;
+    }
+    std::sort(columns.begin(), columns.end());
+    row.clear();
+    for (const int column : columns) {
+      if (sums[column] != 0) row.push_back({column, std::exchange(sums[column], 0)});
+    }
+  }
+}
+
 template <class T>
 std::vector<T> velocities(const Problem<T>& problem, const std::vector<T>& x) {
   std::vector<T> y = problem.q;
@@ -121,8 +139,11 @@ double largest(const std::vector<T>& values) {
 }
 
 template <class T>
-std::vector<double> balancing_factors(const std::vector<Block<T>>& blocks,
-                                      const std::vector<double>& diagonal) {
+std::vector<double> balancing_factors(const std::vector<Block<T>>& blocks, const SparseRows<double>& w) {
+  std::vector<double> diagonal(w.size());
+  for (int i = 0; i < std::ssize(w); ++i) {
+    for (const Term<double>& term : w[i]) diagonal[i] += term.index == i ? term.weight : 0;
+  }
   std::vector<double> factors(diagonal.size());
   for (const Block<T>& block : blocks) {
     const auto first = diagonal.begin() + block.row;
@@ -155,8 +176,8 @@ template std::vector<Real> defect(const std::vector<Block<Real>>&, const std::ve
                                   const std::vector<Real>&, std::vector<Entry<Real>>*);
 template double largest(const std::vector<double>&);
 template double largest(const std::vector<Real>&);
-template std::vector<double> balancing_factors(const std::vector<Block<double>>&, const std::vector<double>&);
-template std::vector<double> balancing_factors(const std::vector<Block<Real>>&, const std::vector<double>&);
+template std::vector<double> balancing_factors(const std::vector<Block<double>>&, const SparseRows<double>&);
+template std::vector<double> balancing_factors(const std::vector<Block<Real>>&, const SparseRows<double>&);
 template std::vector<Block<double>> balanced(const std::vector<Block<double>>&, const std::vector<double>&);
 template std::vector<Block<double>> balanced(const std::vector<Block<Real>>&, const std::vector<double>&);
 template std::vector<Block<Real>> balanced(const std::vector<Block<Real>>&, const std::vector<double>&);

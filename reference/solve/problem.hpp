@@ -15,6 +15,13 @@ struct Term {
   T weight{};
 };
 
+// The non-zeros of each row of a matrix.
+template <class T>
+using SparseRows = std::vector<std::vector<Term<T>>>;
+
+// Sorts each row of a square matrix, adds up the terms of one column, and drops zeros.
+void merge_duplicates(SparseRows<double>& rows);
+
 template <class T>
 struct Entry {
   int row = 0, column = 0;
@@ -38,8 +45,8 @@ struct Block {
 
 template <class T>
 struct Problem {
-  std::vector<Block<T>> blocks;         // in order of rows; a limit names only earlier rows or its own
-  std::vector<std::vector<Term<T>>> w;  // the non-zeros of each row
+  std::vector<Block<T>> blocks;  // in order of rows; a limit names only earlier rows or its own
+  SparseRows<T> w;
   std::vector<T> q;
 
   int size() const { return static_cast<int>(q.size()); }
@@ -75,8 +82,7 @@ std::vector<To> converted(const std::vector<From>& values) {
 // For each row, the factor d such that x = d x' and y' = d y give W a diagonal of at most one. The rows
 // of a friction block share theirs, so that its disc stays round. It is zero for rows that move nothing.
 template <class T>
-std::vector<double> balancing_factors(const std::vector<Block<T>>& blocks,
-                                      const std::vector<double>& diagonal);
+std::vector<double> balancing_factors(const std::vector<Block<T>>& blocks, const SparseRows<double>& w);
 
 // The same laws for x' = x / d.
 template <class To, class From>

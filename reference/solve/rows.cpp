@@ -48,7 +48,7 @@ std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>&
 }
 
 template <class T>
-std::vector<std::vector<Term<T>>> delassus(const RowProblem& problem) {
+SparseRows<T> delassus(const RowProblem& problem) {
   struct Mover {
     int row;
     std::array<T, 6> response;
@@ -60,7 +60,7 @@ std::vector<std::vector<Term<T>>> delassus(const RowProblem& problem) {
       if (side.body >= 0) movers[side.body].push_back({i, components<T>(side.response)});
     }
   }
-  std::vector<std::vector<Term<T>>> w(size);
+  SparseRows<T> w(size);
   std::vector<T> sums(size);
   for (int i = 0; i < size; ++i) {
     sums[i] = static_cast<T>(problem.rows[i].compliance);
@@ -80,7 +80,7 @@ std::vector<std::vector<Term<T>>> delassus(const RowProblem& problem) {
   return w;
 }
 
-template std::vector<std::vector<Term<double>>> delassus(const RowProblem&);
-template std::vector<std::vector<Term<Real>>> delassus(const RowProblem&);
+template SparseRows<double> delassus(const RowProblem&);
+template SparseRows<Real> delassus(const RowProblem&);
 
 }  // namespace slipcheck::reference

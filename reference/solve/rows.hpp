@@ -41,6 +41,6 @@ std::vector<Real> velocities(const RowProblem& problem, const std::vector<Real>&
 
 // The non-zeros of each row of W, computed in T.
 template <class T>
-std::vector<std::vector<Term<T>>> delassus(const RowProblem& problem);
+SparseRows<T> delassus(const RowProblem& problem);
 
 }  // namespace slipcheck::reference
