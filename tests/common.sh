@@ -48,11 +48,11 @@ expect_self_contained() {
   [[ -z $(find "$1" -lname '/*') ]] || fail "a link leaves $1"
   ! grep -rF "$root/" "$1/lib/cmake" || fail "the CMake package names the checkout"
 
+  expect 0 diff -r "$root/cases" "$1/share/slipcheck/cases"
   expect 0 "$program" check bouncing-sphere "$1/share/slipcheck/cases/pushed-cube.toml" --out report
   grep -q 'Chart.js v3' report/index.html || fail "the report lacks its chart library"
   for engine in jolt mujoco bullet ode rapier crashcat; do
     [[ -e $build/engines/slipcheck-$engine || -e $build/engines/js/$engine ]] || continue
-    expect 0 "$program" check --engine "$engine" --law linear-momentum --trials 40 \
-      --baseline "$1/share/slipcheck/cases/baselines/$engine.toml"
+    expect 0 "$program" check --engine "$engine" --law linear-momentum --trials 40
   done
 }
