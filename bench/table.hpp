@@ -4,6 +4,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace slipcheck::bench {
@@ -13,7 +14,9 @@ struct Figure {
   std::string benchmark;
   std::string quantity;
 
-  auto operator<=>(const Figure&) const = default;
+  bool operator<(const Figure& other) const {
+    return std::tie(benchmark, quantity) < std::tie(other.benchmark, other.quantity);
+  }
 };
 
 enum class Goal {
