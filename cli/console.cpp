@@ -70,8 +70,10 @@ const std::atomic<bool>* stop_on_signal() {
 void show_progress(const Progress& progress) {
   if (Clock::now() - last_progress < std::chrono::milliseconds(100)) return;
   last_progress = Clock::now();
-  redraw(fmt::format("{:3.0f} %  {} trials, {} failures  {}", 100 * std::min(1.0, progress.done),
-                     progress.trials, progress.failures, printable(progress.activity)));
+  const std::string counts =
+      progress.trials == 0 ? "" : fmt::format("{} trials, {} failures  ", progress.trials, progress.failures);
+  redraw(fmt::format("{:3.0f} %  {}{}", 100 * std::min(1.0, progress.done), counts,
+                     printable(progress.activity)));
 }
 
 void clear_progress() {

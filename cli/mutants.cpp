@@ -11,8 +11,8 @@
 namespace slipcheck::cli {
 namespace {
 
-// Enough to show the laws that catch a fault readily, at a tenth of the gate's cost.
-constexpr std::int64_t usual_least_trials = 32;
+// Enough to show the laws that catch a fault readily, at a quarter of the cost of --all.
+constexpr std::int64_t usual_least_trials = 96;
 
 std::vector<const Mutant*> select_mutants(const std::vector<std::string>& names) {
   std::vector<const Mutant*> mutants(names.size());

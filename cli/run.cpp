@@ -38,7 +38,7 @@ Outcome simulate(Subject& subject, const Scene& scene, int every) {
 }  // namespace
 
 int execute(const RunCommand& command, const Invocation& invocation) {
-  const Scene scene = select_case(command.path).scene;
+  const Scene scene = select_case(command.path, command.every).scene;
   Subject subject(choose_engine(command.engine, {command.timeout}, invocation).make);
   const Outcome outcome = simulate(subject, scene, command.every);
   if (outcome.status != Outcome::Status::ok) {

@@ -23,11 +23,11 @@ std::vector<const Law*> select_laws(const std::vector<std::string>& names) {
   return laws;
 }
 
-Case select_case(const std::string& path) {
+Case select_case(const std::string& path, int every) {
   std::error_code absent;
   const bool is_bare_name = path.find_first_of("./") == std::string::npos;
   if (!is_bare_name || std::filesystem::exists(path, absent)) {
-    Case loaded = load_case(path);
+    Case loaded = load_case(path, every);
     for (const std::string& warning : loaded.warnings) warn(warning);
     return loaded;
   }

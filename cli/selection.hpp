@@ -13,8 +13,9 @@ namespace slipcheck::cli {
 // Those named, or else all, in the registry's order.
 std::vector<const Law*> select_laws(const std::vector<std::string>& names);
 
-// A case file, or else the built-in case of that name. Prints the case's warnings.
-Case select_case(const std::string& path);
+// A case file, or else the built-in case of that name. Prints the case's warnings. Only every `every`th
+// frame of its trajectory needs to fit in memory.
+Case select_case(const std::string& path, int every = 1);
 
 // With the default float solver as the control.
 Settings settings_from(const TrialOptions& options);

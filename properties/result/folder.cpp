@@ -23,17 +23,21 @@ void save_scene(const std::filesystem::path& file, const Case& subject) {
 }  // namespace
 
 void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed) {
-  const auto stem = [&](const std::string& group) {
-    const std::string identity = fmt::format("{}\n{}\n{}\n{}", result.engine, engine.version, seed, group);
+  const bool is_law = result.kind == Kind::law;
+  const auto stem = [&](const std::string& group, const Case& subject) {
+    // Cases from different folders may share a name.
+    const std::string identity = fmt::format("{}\n{}\n{}\n{}", result.engine, engine.version, seed,
+                                             is_law ? group : format_case(subject));
     return fmt::format("failures/{}-{:06x}", safe_file_name(result.name), hash_of(identity) >> 40U);
   };
   for (Failure& failure : result.tally.failures) {
-    failure.simplest.file = stem(failure.group) + ".toml";
-    failure.worst.file =
-        result.kind == Kind::law ? stem(failure.group) + "-worst.toml" : failure.simplest.file;
+    const std::string name = stem(failure.group, failure.simplest.subject);
+    failure.simplest.file = name + ".toml";
+    failure.worst.file = name + (is_law ? "-worst.toml" : ".toml");
   }
-  for (Crash& crash : result.tally.crashes)
-    crash.file = fmt::format("{}-error-{}.toml", stem(""), crash.trial);
+  for (Crash& crash : result.tally.crashes) {
+    crash.file = fmt::format("{}-error-{}.toml", stem("", crash.subject), crash.trial);
+  }
 }
 
 bool has_results(const std::filesystem::path& folder) {

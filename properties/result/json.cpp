@@ -311,15 +311,30 @@ void print(const Json& value, int depth, std::string& text) {
   text.append("\n").append(depth, ' ').append(value.is_object() ? "}" : "]");
 }
 
-Json parse_json(const std::string& text, const std::string& file_name) {
-  const auto limit_nesting = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > limits::nesting) {
-      throw InputError(fmt::format("{}: nested more than {} deep", file_name, limits::nesting));
+// The parser would take quadratic time over a wide object, and its own hook for limits is quadratic too.
+void require_modest_shape(const std::string& text, const std::string& file_name) {
+  constexpr int most_keys = 4096;
+  std::vector<int> keys{0};  // of each open list or object
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') in_string = !in_string;
+    if (letter == '\\') ++at;
+    if (in_string) continue;
+    if (letter == '{' || letter == '[') keys.push_back(0);
+    if ((letter == '}' || letter == ']') && keys.size() > 1) keys.pop_back();
+    if (letter == ':') ++keys.back();
+    if (std::ssize(keys) > limits::nesting || keys.back() > most_keys) {
+      throw InputError(fmt::format("{}: nested more than {} deep, or an object has more than {} keys",
+                                   file_name, limits::nesting, most_keys));
     }
-    return true;
-  };
+  }
+}
+
+Json parse_json(const std::string& text, const std::string& file_name) {
+  require_modest_shape(text, file_name);
   try {
-    return Json::parse(text, limit_nesting);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw InputError(

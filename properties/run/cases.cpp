@@ -95,10 +95,10 @@ std::vector<Case> built_in_cases() {
   return cases;
 }
 
-Case load_case(const fs::path& file) {
+Case load_case(const fs::path& file, int every) {
   Case loaded = read_case(file);
   try {
-    require_trajectory_fits(loaded.scene);
+    require_trajectory_fits(loaded.scene, every);
     if (loaded.law) require_known_law(*loaded.law);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));

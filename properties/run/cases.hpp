@@ -13,8 +13,8 @@ namespace slipcheck {
 std::vector<Case> built_in_cases();
 
 // Reads a case, and throws InputError also if it cannot be run or its [law] names an unknown law or
-// parameter.
-Case load_case(const std::filesystem::path& file);
+// parameter. `every` is as in RunOptions.
+Case load_case(const std::filesystem::path& file, int every = 1);
 
 // Every .toml file under `folder`, in a fixed order, but for those in hidden folders and in folders
 // named "baselines".
