@@ -46,7 +46,8 @@ void judge_states(const Encounter& encounter, const Judging& judging, Findings& 
     findings.at_most(
         twist, step + 1, std::abs(dot(exchange.couple, encounter.touches[step].normal)),
         spinning_friction * pressed,
-        (body.radius + spinning_friction) * exchange.noise + exact_in_contact(judging, inertia_ratio(body) * terms) +
+        (body.radius + spinning_friction) * exchange.noise +
+            exact_in_contact(judging, inertia_ratio(body) * terms) +
             tumbling_slack(body, encounter.state(step), encounter.state(step + 1), encounter.dt()));
   }
 }

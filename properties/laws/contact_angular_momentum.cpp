@@ -37,8 +37,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const BodyState& state = encounter->state(step);
     const Vec3 before = tangential(spin_momentum(ball, state), touch.normal) +
                         ball.mass * ball.radius * cross(touch.normal, state.velocity);
-    const double allowance = exact_in_contact(judging, terms + encounter->sizes.reach * norm(exchange.impulse)) +
-                             ball.radius * exchange.blur * norm(exchange.impulse);
+    const double allowance =
+        exact_in_contact(judging, terms + encounter->sizes.reach * norm(exchange.impulse)) +
+        ball.radius * exchange.blur * norm(exchange.impulse);
     if (step == 0) findings.plot(momentum, 0, norm(before));
     findings.equal(momentum, step + 1, before + contact_momentum_change(*encounter, step), before, allowance);
     reach_contact_regimes(findings, *encounter, step);

@@ -32,9 +32,11 @@ Trial rattle_in_wedge(Draw& draw, const EngineInfo& engine) {
   const double half_angle = draw.scale(0.05, 0.7, 0.1);
   const double speed = draw_speed(draw, size, world.dt);
   const double gap = draw.uniform(0, 0.2) * speed * world.dt;
-  scene.bodies[0].start = {.position = {0, 0, (size + gap) / std::sin(half_angle)}, .velocity = speed * direction({1, draw.around_zero(1), draw.around_zero(1)})};
+  scene.bodies[0].start = {.position = {0, 0, (size + gap) / std::sin(half_angle)},
+                           .velocity = speed * direction({1, draw.around_zero(1), draw.around_zero(1)})};
   for (const double side : {1, -1}) {
-    scene.bodies.push_back(wall(side > 0 ? "left" : "right", rotation({0, side * std::acos(std::sin(half_angle)), 0})));
+    scene.bodies.push_back(
+        wall(side > 0 ? "left" : "right", rotation({0, side * std::acos(std::sin(half_angle)), 0})));
   }
   if (!draw.chance(0.5)) world.gravity = {};
   return {.scene = draw_viewpoint(draw, std::move(scene), size)};

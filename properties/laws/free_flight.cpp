@@ -108,8 +108,8 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
   }
 }
 
-void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magnitudes& sizes, const Judging& judging,
-                Findings& findings) {
+void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magnitudes& sizes,
+                const Judging& judging, Findings& findings) {
   const Body& body = scene.bodies[index];
   const double dt = scene.world.dt;
   Vec3 expected = spin_momentum(body, body.start);
@@ -125,7 +125,9 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
     const double change = norm(spin_from(body, before, dt * torque)) + dt * spin * spin;
     tumbling += 3 * dt * inertia_spread(body) * spin * change;
     // An engine may take moments about another point than the centre, and so round those of the forces.
-    const double about_origin = body.mass * dt * (sizes.reach * sizes.acceleration + (sizes.reach * spin + norm(after.velocity)) * norm(after.velocity));
+    const double about_origin = body.mass * dt *
+                                (sizes.reach * sizes.acceleration +
+                                 (sizes.reach * spin + norm(after.velocity)) * norm(after.velocity));
     const double allowance = rounding(judging, inertia_ratio(body) * largest + about_origin, step) + tumbling;
     findings.equal(momentum, step, spin_momentum(body, after), expected, allowance);
     findings.reach_if_sharp("spinning", allowance, norm(expected));
@@ -134,7 +136,8 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
 
 // Damping at a rate c loses c times the time integral of the quantity. An engine may damp the value at
 // the start of a step, at its end, or in between; the reading that fits best gives the rate.
-std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss, double dt) {
+std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss,
+                          double dt) {
   const std::size_t middle = measured.size() / 2;
   if (middle < 2) return "";
   double best_rate = 0;
@@ -142,17 +145,20 @@ std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, c
   for (const double end_share : {1.0, 0.5, 0.0}) {
     std::vector<Vec3> integral{{}};
     for (std::size_t i = 1; i < measured.size(); ++i) {
-      integral.push_back(integral.back() + dt * ((1 - end_share) * measured[i - 1] + end_share * measured[i]));
+      integral.push_back(integral.back() +
+                         dt * ((1 - end_share) * measured[i - 1] + end_share * measured[i]));
     }
     const double rate = dot(loss.back(), integral.back()) / dot(integral.back(), integral.back());
     const double misfit = norm(loss[middle] - rate * integral[middle]);
-    if (misfit < least_misfit && fits(loss.back(), rate * integral.back()) && fits(loss[middle], rate * integral[middle])) {
+    if (misfit < least_misfit && fits(loss.back(), rate * integral.back()) &&
+        fits(loss[middle], rate * integral[middle])) {
       least_misfit = misfit;
       best_rate = rate;
     }
   }
   if (best_rate <= 0) return "";
-  return fmt::format("fits {} damping of {:.2g} % a second: switch it off in the adapter", kind, 100 * best_rate);
+  return fmt::format("fits {} damping of {:.2g} % a second: switch it off in the adapter", kind,
+                     100 * best_rate);
 }
 
 std::string cause_of(const Scene& scene, const Trajectory& run, bool angular) {
@@ -177,7 +183,8 @@ std::string cause_of(const Scene& scene, const Trajectory& run, bool angular) {
     return fmt::format("fits a cap of {:.4g} {}: raise it in the adapter", norm(rate(last)),
                        angular ? "rad/s" : "m/s");
   }
-  if (angular && scene.loads.empty() && !is_isotropic(body) && norm(rate(last) - rate(0)) < 1e-5 * norm(rate(0))) {
+  if (angular && scene.loads.empty() && !is_isotropic(body) &&
+      norm(rate(last) - rate(0)) < 1e-5 * norm(rate(0))) {
     return "fits a missing gyroscopic term: the angular velocity stays constant instead of the momentum";
   }
   return damping_cause(angular ? "angular" : "linear", measured, loss, scene.world.dt);

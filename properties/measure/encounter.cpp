@@ -87,7 +87,8 @@ Exchange read_exchange(const Encounter& encounter, int step, const Judging& judg
   exchange.friction = tangential(exchange.impulse, normal);
   exchange.couple = spin_momentum(body, after) - spin_momentum(body, before) - encounter.dt() * torque;
   exchange.blur = normal_blur(encounter, step, judging);
-  exchange.noise = exact_in_contact(judging, mass * encounter.sizes.speed) + exchange.blur * norm(exchange.impulse);
+  exchange.noise =
+      exact_in_contact(judging, mass * encounter.sizes.speed) + exchange.blur * norm(exchange.impulse);
   return exchange;
 }
 
