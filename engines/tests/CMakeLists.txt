@@ -7,3 +7,14 @@ slipcheck_test(transport SOURCES transport_test.cpp
   LINK slipcheck_engines slipcheck_scene GTest::gmock)
 target_compile_definitions(transport_test PRIVATE MOCK_ENGINE="$<TARGET_FILE:mock_engine>")
 add_dependencies(transport_test mock_engine)
+
+# These drive the program itself, with all six engines. SLIPCHECK_REQUIRE_ENGINES rules out disabling them.
+if(SLIPCHECK_ADAPTERS)
+  string(COMPARE NOTEQUAL "${missing_engines}" "" engines_are_missing)
+  foreach(name adapters findings)
+    add_test(NAME engine_${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.mjs)
+    set_tests_properties(engine_${name} PROPERTIES
+      ENVIRONMENT "SLIPCHECK=${slipcheck_BINARY_DIR}/slipcheck;SLIPCHECK_ENGINES=${adapter_folder}"
+      LABELS Slow DISABLED ${engines_are_missing})
+  endforeach()
+endif()

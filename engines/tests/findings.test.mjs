@@ -51,7 +51,7 @@ for (const [cone, friction] of [["elliptic", "cone"], ["pyramidal", "pyramid"]])
   for (const [name, tables] of Object.entries(softScenes)) {
     test(`contact=soft follows MuJoCo's ${cone} cone step by step: ${name}`, () => {
       const file = caseFile({ world: { dt: 0.002, duration: 1 }, ...tables });
-      const real = states(file, `mujoco:cone=${cone},tolerance=0`);
+      const real = states(file, `mujoco:cone=${cone}`);
       const ours = states(file, `float:contact=soft,friction=${friction},precision=float64`);
       assert.equal(ours.length, real.length);
       ours.forEach((frame, step) => assertNear(frame[1], real[step][1], 1e-6));
