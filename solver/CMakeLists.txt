@@ -2,8 +2,8 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
 slipcheck_library(solver
-  SOURCES batch.cpp body.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp record.cpp
-    schedule.cpp workers.cpp
+  SOURCES batch.cpp body.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp range.cpp
+    record.cpp schedule.cpp workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
     collision/closest.cpp collision/collide.cpp collision/outline.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp

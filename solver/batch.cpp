@@ -1,5 +1,7 @@
 #include "solver/batch.hpp"
 
+#include "solver/range.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
@@ -8,6 +10,7 @@ std::pair<int, int> key_of(const PairOverride* pair) { return std::minmax(pair->
 template <class Real>
 void start_scene(SceneState<Real>& state, const Scene& scene) {
   state.scene = &scene;
+  state.mass_unit = mass_unit_for(scene);
   state.step = 0;
   state.residual = 0;
   state.first_contact = state.end_contact = 0;
@@ -27,7 +30,8 @@ template <class Real>
 void Batch<Real>::load(std::span<const Scene* const> sources) {
   bodies.clear();
   for (const Scene* scene : sources) {
-    for (const Body& body : scene->bodies) bodies.push_back(make_rigid_body<Real>(body));
+    const double mass_unit = mass_unit_for(*scene);
+    for (const Body& body : scene->bodies) bodies.push_back(make_rigid_body<Real>(body, mass_unit));
   }
   // The kernel's spare lanes read the entry after the last body.
   terms.assign(bodies.size() + 1, {});

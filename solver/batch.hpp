@@ -16,6 +16,7 @@ namespace slipcheck::solver {
 template <class Real>
 struct SceneState {
   const Scene* scene = nullptr;
+  double mass_unit = 1;  // kg: masses, inertias and impulses are counted in this
   int step = 0;
   double residual = 0;  // of the latest step
 

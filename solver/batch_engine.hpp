@@ -2,9 +2,10 @@
 
 // A stepper as an Engine. Small scenes are stepped many at a time, so that their manifolds fill the lanes.
 
-#include <numeric>
 #include <utility>
 
+#include "scene/validate.hpp"
+#include "solver/range.hpp"
 #include "solver/record.hpp"
 #include "solver/stepper.hpp"
 
@@ -29,8 +30,14 @@ class BatchEngine final : public Engine {
     // Enough to fill a few bundles of each colour, and few enough to stay in the cache.
     constexpr std::size_t most_bodies = 256;
     std::vector<Outcome> outcomes(scenes.size());
-    std::vector<std::size_t> order(scenes.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::vector<std::size_t> order;
+    for (std::size_t i = 0; i < scenes.size(); ++i) {
+      if (const std::optional<SceneFault> fault = find_fault(scenes[i])) {
+        outcomes[i] = unsupported("not a valid scene: " + fault->key + ": " + fault->cause);
+      } else {
+        order.push_back(i);
+      }
+    }
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return scenes[i].world.steps; });
     for (auto next = order.begin(); next != order.end();) {
       sources_.clear();
@@ -42,6 +49,10 @@ class BatchEngine final : public Engine {
       }
       run_together(options);
     }
+    for (const std::size_t i : order) {
+      if (const auto why = explain_overflow(scenes[i], outcomes[i].trajectory.states.back()))
+        outcomes[i] = unsupported(*why);
+    }
     return outcomes;
   }
 
@@ -52,6 +63,8 @@ class BatchEngine final : public Engine {
     double residual = 0;  // the worst since the last frame
     Frame before;         // kept only if the trajectory skips it and the impulses need it
   };
+
+  static Outcome unsupported(const std::string& reason) { return {Outcome::Status::unsupported, {}, reason}; }
 
   void run_together(const RunOptions& options) {
     Batch<Real>& batch = stepper_.batch();
@@ -71,7 +84,7 @@ class BatchEngine final : public Engine {
 
   void begin_recording(const SceneState<Real>& scene, const RunOptions& options) {
     Recording& recording = recording_of(scene);
-    const std::size_t frames = std::max(scene.world().steps, 0) / std::max(options.every, 1) + 2;
+    const std::size_t frames = scene.world().steps / std::max(options.every, 1) + 2;
     recording.trajectory->states.reserve(frames);
     recording.trajectory->residuals.reserve(frames);
     if (options.contacts) recording.trajectory->contacts.reserve(frames);

@@ -58,7 +58,7 @@ Collider make_collider(const Body& body) {
 }  // namespace
 
 template <class Real>
-RigidBody make_rigid_body(const Body& body) {
+RigidBody make_rigid_body(const Body& body, double mass_unit) {
   RigidBody made;
   made.collider = make_collider<Real>(body);
   made.orientation = rounded<Real>(body.start.orientation);
@@ -69,8 +69,8 @@ RigidBody make_rigid_body(const Body& body) {
     made.velocity = {rounded<Real>(body.start.velocity), rounded<Real>(body.start.angular_velocity)};
   }
   if (body.motion == Motion::dynamic) {
-    const Vec3& i = body.inertia;
-    made.inverse_mass = 1 / body.mass;
+    const Vec3 i = body.inertia / mass_unit;
+    made.inverse_mass = mass_unit / body.mass;
     made.inverse_root_inertia = {1 / std::sqrt(i.x), 1 / std::sqrt(i.y), 1 / std::sqrt(i.z)};
     made.euler = {(i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z};
   }
@@ -105,8 +105,8 @@ void displace(RigidBody& body, const Vec3& shift, const Vec3& turn) {
   body.collider.axes = axes_of(body.orientation);
 }
 
-template RigidBody make_rigid_body<float>(const Body&);
-template RigidBody make_rigid_body<double>(const Body&);
+template RigidBody make_rigid_body<float>(const Body&, double);
+template RigidBody make_rigid_body<double>(const Body&, double);
 template void displace<float>(RigidBody&, const Vec3&, const Vec3&);
 template void displace<double>(RigidBody&, const Vec3&, const Vec3&);
 

@@ -46,7 +46,7 @@ Quat rounded(const Quat& q) {
 }
 
 template <class Real>
-RigidBody make_rigid_body(const Body& body);
+RigidBody make_rigid_body(const Body& body, double mass_unit = 1);
 
 // Advances the angular velocity by Euler's equations, keeping the energy and the size of the angular
 // momentum.

@@ -38,8 +38,8 @@ void accelerate(SceneState<Real>& scene, Workers& workers) {
   for (const Load& load : scene.scene->loads) {
     if (scene.step < load.from_step || scene.step >= load.to_step) continue;
     RigidBody& body = scene.bodies[load.body];
-    body.velocity.linear += dt * body.inverse_mass * load.force;
-    body.velocity.angular += spin_from(body, dt * load.torque);
+    body.velocity.linear += dt / scene.mass_unit * body.inverse_mass * load.force;
+    body.velocity.angular += spin_from(body, dt / scene.mass_unit * load.torque);
   }
   double gained = norm(fall);
   for (const Load& load : scene.scene->loads) {

@@ -24,22 +24,23 @@ ContactImpulse as_patch(std::span<const ContactImpulse> points) {
 
 // The manifold's one couple is shared out by load, which keeps each point within its own limit.
 template <class Real>
-void append_points(const Manifold<Real>& manifold, int first_body, const Frame& before,
+void append_points(const Manifold<Real>& manifold, const SceneState<Real>& scene, const Frame& before,
                    std::vector<ContactImpulse>& impulses) {
   double load = 0;
   for (int i = 0; i < manifold.count; ++i) load += manifold.impulses[i].normal;
   const double twist_per_load =
       load > 0 ? (double{manifold.twist_impulse} + manifold.capped_twist) / load : 0;
-  const int b = manifold.b - first_body;
+  const int b = manifold.b - scene.first_body;
   const Vec3 normal = widen(manifold.pair.normal);
   for (int i = 0; i < manifold.count; ++i) {
     const double gap = manifold.points[i].gap;
     const Vec3 position =
         before[b].position + widen(manifold.points[i].arm) - manifold.pair.lever[1] * gap * normal;
     // Adding zero turns -0 into 0: the sign of a zero is the one thing in which SIMD targets may differ.
-    const double push = manifold.impulses[i].normal + 0.0;
-    impulses.push_back({manifold.a - first_body, b, position, normal, gap, push,
-                        widen(manifold.impulses[i].friction) + Vec3{}, twist_per_load * push + 0.0});
+    const double push = scene.mass_unit * manifold.impulses[i].normal + 0.0;
+    impulses.push_back({manifold.a - scene.first_body, b, position, normal, gap, push,
+                        scene.mass_unit * widen(manifold.impulses[i].friction) + Vec3{},
+                        twist_per_load * push + 0.0});
   }
 }
 
@@ -65,7 +66,7 @@ std::vector<ContactImpulse> impulses_of(const Batch<Real>& batch, const SceneSta
   impulses.reserve(points);
   for (const Manifold<Real>* manifold : batch.contacts_of(scene)) {
     const std::size_t first = impulses.size();
-    append_points(*manifold, scene.first_body, before, impulses);
+    append_points(*manifold, scene, before, impulses);
     if (batch.model.friction != FrictionModel::patch) continue;
     impulses[first] = as_patch(std::span(impulses).subspan(first));
     impulses.resize(first + 1);

@@ -51,7 +51,7 @@ void assume_solid_balls(const Step& step) {
     Body solid = step.scene.scene->bodies[i];
     if (solid.shape != Shape::sphere) continue;
     solid.inertia = solid_inertia(solid);
-    step.scene.bodies[i] = solver::make_rigid_body<float>(solid);
+    step.scene.bodies[i] = solver::make_rigid_body<float>(solid, step.scene.mass_unit);
   }
 }
 

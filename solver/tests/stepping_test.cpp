@@ -114,6 +114,31 @@ TEST(Precision, EveryStateIsAFloat) {
   }
 }
 
+TEST(Range, TheUnitOfMassChangesNoBit) {
+  const Scene scene = Random(6).heap(4);
+  for (const int exponent : {-80, 80}) {
+    Scene scaled = scene;
+    for (Body& body : scaled.bodies) {
+      body.mass = std::ldexp(body.mass, exponent);
+      body.inertia = std::ldexp(1.0, exponent) * body.inertia;
+    }
+    const Trajectory found = simulate(scaled, {}, {.iterations = 10});
+    const Trajectory plain = simulate(scene, {}, {.iterations = 10});
+    EXPECT_EQ(found.states, plain.states);
+    EXPECT_EQ(found.contacts.back().at(0).normal_impulse,
+              std::ldexp(plain.contacts.back().at(0).normal_impulse, exponent));
+  }
+}
+
+TEST(Range, AnInvalidOrOverflowingSceneIsDeclined) {
+  Scene scene = scene_of({.gravity = {0, 0, 1e30}, .dt = 1e10, .steps = 2}, {ball(1, 1, {})});
+  EXPECT_EQ(make_float_engine()->run(scene, {}).status, Outcome::Status::unsupported);
+  EXPECT_EQ(make_float_engine({}, {.precision = Precision::float64})->run(scene, {}).status,
+            Outcome::Status::ok);
+  scene.loads = {{.body = 7, .to_step = 1}};
+  EXPECT_NE(make_float_engine()->run(scene, {}).reason.find("not a valid scene"), std::string::npos);
+}
+
 TEST(Sampling, KeepsEveryNthFrameAndTheLast) {
   Scene scene = Random(3).heap(3);
   scene.world.steps = 25;
