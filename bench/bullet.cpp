@@ -19,7 +19,7 @@ class BulletSubject final : public Subject {
     world_.setGravity(adapter::to_bullet(scene.world.gravity));
     world_.setForceUpdateAllAabbs(false);
     for (const Body& body : scene.bodies) {
-      shapes_.push_back(adapter::bullet_shape(body));
+      shapes_.push_back(adapter::bullet_shape(body, peer_box_rounding));
       bodies_.push_back(adapter::bullet_body(body, shapes_.back().get(), scene.world));
       world_.addRigidBody(bodies_.back().get());
     }

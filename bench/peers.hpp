@@ -9,6 +9,9 @@
 
 namespace slipcheck::bench {
 
+// The share of a box's smallest half extent by which a peer rounds its edges, unless it sets its own.
+constexpr double peer_box_rounding = 0.01;
+
 // One scene, set up in an engine.
 class Subject {
  public:

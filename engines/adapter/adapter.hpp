@@ -43,9 +43,9 @@ int run(int argc, char** argv, Adapter (*describe)(Options&));
 // Every pair of shapes that can meet.
 std::vector<std::string> all_pairs();
 
-// Engines that collide boxes by GJK round their edges. This share of the smallest half extent keeps
-// the shape to within 1 %; with none at all, GJK loses contacts.
-constexpr double box_rounding = 0.01;
+// Engines that collide boxes by GJK round their edges, by default by centimetres. This share of the
+// smallest half extent is too little for a law to see, and not zero, with which GJK can lose contacts.
+constexpr double box_rounding = 1e-4;
 double smallest_half_extent(const Body& box);
 
 template <class Vector>

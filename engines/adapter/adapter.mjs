@@ -49,7 +49,7 @@ import { createInterface } from "node:readline";
 export class Unsupported extends Error {}
 
 /** As box_rounding in adapter.hpp. */
-export const boxRounding = 0.01;
+export const boxRounding = 1e-4;
 
 /** The quarter turn about x that lays a capsule built along y along z. */
 export const yToZ = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };

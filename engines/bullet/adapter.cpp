@@ -29,13 +29,13 @@ btDefaultCollisionConstructionInfo small_pools() {
 
 class BulletSimulator final : public Simulator {
  public:
-  BulletSimulator(const Scene& scene, const btContactSolverInfo& settings) : scene_(scene) {
+  BulletSimulator(const Scene& scene, const btContactSolverInfo& settings, double rounding) : scene_(scene) {
     if (scene.world.friction > most_friction) throw Unsupported("Bullet caps friction at 10");
     world_.getSolverInfo() = settings;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.setGravity(to_bullet(scene.world.gravity));
     for (const Body& body : scene.bodies) {
-      shapes_.push_back(bullet_shape(body));
+      shapes_.push_back(bullet_shape(body, rounding));
       bodies_.push_back(bullet_body(body, shapes_.back().get(), scene.world));
       world_.addRigidBody(bodies_.back().get());
     }
@@ -80,6 +80,8 @@ void read_mode(Options& options, const std::string& key, int& modes, int mode) {
 Adapter describe(Options& options) {
   btContactSolverInfo settings;
   bool split_impulse = settings.m_splitImpulse != 0;
+  double rounding = box_rounding;
+  options.number("box_rounding", rounding, 0, 1);
   options.number("iterations", settings.m_numIterations, 1, 100000);
   options.number("erp", settings.m_erp2, 0, 1);
   options.flag("split_impulse", split_impulse);
@@ -92,7 +94,9 @@ Adapter describe(Options& options) {
            .precision = std::is_same_v<btScalar, float> ? Precision::float32 : Precision::float64,
            .pairs = all_pairs(),
            .features = {"restitution", "loads", "kinematic"}},
-          [settings](const Scene& scene) { return std::make_unique<BulletSimulator>(scene, settings); }};
+          [settings, rounding](const Scene& scene) {
+            return std::make_unique<BulletSimulator>(scene, settings, rounding);
+          }};
 }
 
 }  // namespace

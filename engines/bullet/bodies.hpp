@@ -18,11 +18,11 @@ inline btTransform pose_at(const BodyState& start, double time) {
                      to_bullet(start.position + time * start.velocity));
 }
 
-inline std::unique_ptr<btCollisionShape> bullet_shape(const Body& body) {
+inline std::unique_ptr<btCollisionShape> bullet_shape(const Body& body, double rounding) {
   switch (body.shape) {
     case Shape::box: {
       auto box = std::make_unique<btBoxShape>(to_bullet(body.half_extents));
-      box->setMargin(scalar(box_rounding * smallest_half_extent(body)));
+      box->setMargin(scalar(rounding * smallest_half_extent(body)));
       return box;
     }
     case Shape::capsule:

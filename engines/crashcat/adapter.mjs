@@ -15,6 +15,7 @@ const options = readOptions({
   position_iterations: { least: 0, most: 100000, whole: true },
   slop: { least: 0, most: 1 },
   baumgarte: { least: 0, most: 1 },
+  box_rounding: { least: 0, most: 1 },
   warm_start: "flag",
   contact_cache: "flag",
 });
@@ -28,7 +29,7 @@ function shapeOf(body) {
     case "box":
       return crashcat.box.create({
         halfExtents: body.half_extents,
-        convexRadius: boxRounding * Math.min(...body.half_extents),
+        convexRadius: (options.box_rounding ?? boxRounding) * Math.min(...body.half_extents),
       });
     case "capsule":
       return crashcat.transformed.create({

@@ -45,6 +45,7 @@ class PairOverrides final : public JPH::ContactListener {
 struct Settings {
   JPH::PhysicsSettings physics;
   int substeps = 1;
+  double rounding = box_rounding;
 };
 
 class JoltSimulator final : public Simulator {
@@ -60,7 +61,7 @@ class JoltSimulator final : public Simulator {
     system_.SetPhysicsSettings(settings.physics);
     system_.SetGravity(to_jolt(scene.world.gravity));
     if (!scene.pairs.empty()) system_.SetContactListener(&overrides_);
-    for (const Body& body : scene.bodies) add(body, scene.world);
+    for (const Body& body : scene.bodies) add(body, scene.world, settings.rounding);
   }
 
   void push(int body, const Vec3& force, const Vec3& torque) override {
@@ -78,9 +79,9 @@ class JoltSimulator final : public Simulator {
   BodyState state(int body) const override { return state_of(*bodies_[body]); }
 
  private:
-  void add(const Body& body, const World& world) {
+  void add(const Body& body, const World& world, double rounding) {
     JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
-    JPH::Body* made = interface.CreateBody(body_settings(body, world));
+    JPH::Body* made = interface.CreateBody(body_settings(body, world, rounding));
     made->SetUserData(bodies_.size());
     if (body.motion == Motion::dynamic) {
       // Given through the mass properties, an inertia under 1e-6 would be replaced by a unit sphere's.
@@ -110,6 +111,7 @@ Adapter describe(Options& options) {
   options.number("substeps", settings.substeps, 1, 64);
   options.number("slop", settings.physics.mPenetrationSlop, 0, 1);
   options.number("baumgarte", settings.physics.mBaumgarte, 0, 1);
+  options.number("box_rounding", settings.rounding, 0, 1);
   options.flag("warm_start", settings.physics.mConstraintWarmStart);
   options.flag("contact_cache", settings.physics.mUseBodyPairContactCache);
   return {{.name = "jolt",

@@ -30,11 +30,10 @@ inline JPH::RVec3 to_position(const Vec3& v) {
   return {static_cast<JPH::Real>(v.x), static_cast<JPH::Real>(v.y), static_cast<JPH::Real>(v.z)};
 }
 
-inline JPH::ShapeSettings::ShapeResult jolt_shape(const Body& body) {
+inline JPH::ShapeSettings::ShapeResult jolt_shape(const Body& body, double rounding) {
   switch (body.shape) {
     case Shape::box:
-      return JPH::BoxShapeSettings(to_jolt(body.half_extents),
-                                   single(box_rounding * smallest_half_extent(body)))
+      return JPH::BoxShapeSettings(to_jolt(body.half_extents), single(rounding * smallest_half_extent(body)))
           .Create();
     case Shape::capsule: {
       const JPH::Quat y_to_z = JPH::Quat::sRotation(JPH::Vec3::sAxisX(), JPH::JPH_PI / 2);
@@ -55,8 +54,8 @@ inline JPH::EMotionType motion_type(Motion motion) {
   return motion == Motion::dynamic ? JPH::EMotionType::Dynamic : JPH::EMotionType::Kinematic;
 }
 
-inline JPH::BodyCreationSettings body_settings(const Body& body, const World& world) {
-  const JPH::ShapeSettings::ShapeResult shape = jolt_shape(body);
+inline JPH::BodyCreationSettings body_settings(const Body& body, const World& world, double rounding) {
+  const JPH::ShapeSettings::ShapeResult shape = jolt_shape(body, rounding);
   if (shape.HasError())
     throw Unsupported(fmt::format("Jolt refuses {}: {}", body.name, shape.GetError().c_str()));
   JPH::BodyCreationSettings settings(shape.Get(), to_position(body.start.position),

@@ -104,14 +104,14 @@ test("every option reaches its engine", () => {
       { name: "high", ...tumbling, position: [0.05, 0.02, 0.42], mass: 10 },
     ],
   });
-  const sequential = "iterations=2 position_iterations=0 slop=0 baumgarte=1 warm_start=off contact_cache=off";
+  const sequential = "iterations=2 position_iterations=0 slop=0 baumgarte=1 warm_start=off contact_cache=off box_rounding=0.5";
   const options = {
     jolt: `${sequential} substeps=2`,
     crashcat: sequential,
     mujoco:
       "cone=elliptic solver=pgs integrator=rk4 iterations=1 noslip_iterations=5 tolerance=0.5 impratio=3 " +
       "solref_time=0.05 solref_damping=2 warm_start=off",
-    bullet: "iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on",
+    bullet: "box_rounding=0.5 iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on",
     ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01",
     rapier: "substeps=2 iterations=3 contact_frequency=5",
   };
