@@ -50,7 +50,8 @@ std::vector<NamedCase> select_cases(const CheckCommand& command) {
   for (const std::string& path : expand_folders(command)) cases.push_back({select_case(path), path});
   std::ranges::stable_sort(cases, {},
                            [](const NamedCase& named) -> const std::string& { return named.subject.name; });
-  cases.erase(std::ranges::unique(cases, {}, &NamedCase::subject).begin(), cases.end());
+  const auto is_repeat = [](const NamedCase& a, const NamedCase& b) { return a.subject == b.subject; };
+  cases.erase(std::unique(cases.begin(), cases.end(), is_repeat), cases.end());
   return cases;
 }
 

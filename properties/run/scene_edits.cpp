@@ -89,7 +89,7 @@ void flatten(Body& box, const Vec3& point) {
   const BodyState pose = box.start;
   const Vec3 local = rotate(inverse(pose.orientation), point - pose.position);
   const auto outside = [&](int axis) { return std::abs(local[axis]) - box.half_extents[axis]; };
-  const int axis = std::ranges::max({0, 1, 2}, {}, outside);
+  const int axis = std::ranges::max(std::array{0, 1, 2}, {}, outside);
   Vec3 normal;
   normal[axis] = std::copysign(1, local[axis]);
   box.start.position += box.half_extents[axis] * rotate(pose.orientation, normal);
