@@ -99,8 +99,8 @@ Law cone_clamp_law() {
       .statement =
           "the friction impulse is at most μ times the normal impulse, and twist keeps to its own limit",
       .conditions =
-          "One body against one support, from its change of momentum; twist only for a ball. Any "
-          "scene, per point or patch, if the engine reports impulses.",
+          "One body against one support, from its change of momentum; twist only for a ball. Any scene, per "
+          "point or patch, if the engine reports impulses.",
       .allowance =
           "Exact, step by step: the rounding of the momentum, plus the impulse times the blur of the normal.",
       .driver = "friction coefficient",

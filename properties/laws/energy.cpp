@@ -145,6 +145,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     return undecided("loads, a moving support, or restitution with friction off centre may add energy");
   const Magnitudes sizes = magnitudes(scene, runs[0]);
   Findings findings(judging, runs[0]);
+  const double restitution =
+      scene.bodies.size() == 2 ? restitution_between(scene, 0, 1) : scene.world.restitution;
   Level lowest = level_of(scene, states[0]);
   findings.plot(energy, 0, lowest.total);
   double slack_since = 0;
@@ -158,14 +160,15 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
         slack_since + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
     findings.at_most(energy, step, level.total, lowest.total + lowest.spread + level.spread, allowance);
     if (slack.contact) findings.reach_if_sharp("contact", allowance, most_kinetic);
-    if (level.total + level.spread < lowest.total + lowest.spread + slack_since) {
+    // An engine may close the gap in one step and bounce in the next, and the frame between them is no low.
+    const bool mid_bounce = slack.contact && restitution > 0;
+    if (!mid_bounce && level.total + level.spread < lowest.total + lowest.spread + slack_since) {
       lowest = level;
       slack_since = 0;
     }
   }
-  findings.reach(scene.world.restitution > 0 ? "elastic" : "inelastic");
-  return findings.result(scene.bodies.size() == 2 ? restitution_between(scene, 0, 1)
-                                                  : scene.world.restitution);
+  findings.reach(restitution > 0 ? "elastic" : "inelastic");
+  return with_crowd_note(findings.result(restitution), scene, judging);
 }
 
 }  // namespace

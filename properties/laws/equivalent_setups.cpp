@@ -63,8 +63,8 @@ Law equivalent_setups_law() {
       {.name = "equivalent-setups",
        .statement = "a static floor equals a kinematic one at rest, and gravity equals a load",
        .conditions =
-           "`setup` is 0 for a kinematic support, 1 for gravity as a load, 2 for the world's "
-           "values as a pair override, and 3 for each shape described with its x and y axes exchanged. ",
+           "`setup` is 0 for a kinematic support, 1 for gravity as a load, 2 for the world's values as a "
+           "pair override, and 3 for each shape described with its x and y axes exchanged. ",
        .driver = "setup",
        .generate = generate,
        .parameters = {"setup"}},

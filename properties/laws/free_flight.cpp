@@ -96,10 +96,15 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
     // The cubic term is the error of a first-order quaternion update, (h ω)³ / 12, with a margin.
     const double angle = dt * std::max(norm(before.angular_velocity), norm(after.angular_velocity));
     if (angle > 2) continue;
+    // Torque and tumbling each change the spin, and the turn may come between the two.
+    const double between =
+        !is_dynamic(body) || is_isotropic(body)
+            ? 0
+            : angle * angle + dt * dt * norm(spin_from(body, before, applied(scene, index, step - 1).torque));
     findings.equal(turn, step, rotation_vector(after.orientation * inverse(before.orientation)),
                    dt / 2 * (before.angular_velocity + after.angular_velocity),
-                   dt * norm(after.angular_velocity - before.angular_velocity) + angle * angle * angle / 6 +
-                       rounding(judging, 1));
+                   dt * norm(after.angular_velocity - before.angular_velocity) + between +
+                       angle * angle * angle / 6 + rounding(judging, 1));
   }
   if (!is_dynamic(body)) {
     findings.equal({"angular velocity", "rad/s"}, scene.world.steps,
@@ -208,8 +213,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     if (is_dynamic(scene.bodies[index])) judge_spin(scene, run, index, sizes, judging, findings);
   }
   Measure result = findings.result(sizes.speed);
-  if (wants_diagnosis(result, judging) &&
-      (result.quantity == velocity.name || result.quantity == momentum.name)) {
+  if (!wants_diagnosis(result, judging)) return result;
+  if (judging.precision == Precision::float64 &&
+      measure(trial, runs, {.precision = Precision::float32}).ratio() <= 1 &&
+      result.error < epsilon(Precision::float32) * std::max(std::abs(result.expected), sizes.reach)) {
+    result.cause = "fits rounding: the engine declares float64, but computes or prints fewer digits";
+  } else if (result.quantity == velocity.name || result.quantity == momentum.name) {
     result.cause = cause_of(scene, run, result.quantity == momentum.name);
   }
   return result;
@@ -223,9 +232,9 @@ Law free_flight_law() {
       .statement = "without contact, gravity, loads, mass and inertia act as given, with no damping or caps",
       .conditions = "No two bodies come near each other.",
       .allowance =
-          "Exact for velocity. The path may lie anywhere between explicit and semi-implicit Euler. "
-          "First order for a tumbling body: its angular momentum may drift by 3 h ΔI ω (Δω + h ω²) a "
-          "step, where ΔI is the spread of its moments and Δω what torque adds.",
+          "Exact for velocity. The path may lie anywhere between explicit and semi-implicit Euler. First "
+          "order for a tumbling body: its angular momentum may drift by 3 h ΔI ω (Δω + h ω²) a step, where "
+          "ΔI is the spread of its moments and Δω what torque adds.",
       .driver = "speed (m/s)",
       .regimes = {"falling", "spinning"},
       .generate = generate,

@@ -11,7 +11,14 @@ namespace {
 constexpr Quantity momentum{"total momentum", "kg m/s"};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  if (std::optional<Trial> trial = draw_free_collision(draw, engine)) return trial;
+  if (std::optional<Trial> trial = draw_free_collision(draw, engine)) {
+    Scene& scene = trial->scene;
+    const double strength = scene.bodies[0].mass * draw.scale(0.1, 10, 1);
+    const Vec3 force = strength * draw.unit_vector();
+    if (draw.chance(0.25) && engine.has_feature("loads"))
+      scene.loads.push_back({.force = force, .to_step = scene.world.steps});
+    return trial;
+  }
   // With no pair of free bodies, a frictionless floor still leaves the momentum along it alone.
   std::optional<Stage> stage =
       draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);

@@ -108,8 +108,8 @@ Law max_dissipation_law() {
       .statement = "sliding friction is opposite to the slip and on the cone, also at an off-centre point",
       .conditions = "Steps in which the slip is over twice what the step can change it by.",
       .allowance =
-          "First order: μ J_n times the angle through which the slip can turn within the step, or from "
-          "one end of the gap to the other, plus iteration tolerance and rounding.",
+          "First order: μ J_n times the angle through which the slip can turn within the step, or from one "
+          "end of the gap to the other, plus iteration tolerance and rounding.",
       .driver = "largest over smallest moment of inertia",
       .regimes = {"slip"},
       .generate = generate,

@@ -32,7 +32,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
     world.dt = draw.scale(0.002, 0.02, 0.005);
     world.steps = std::max(removal_steps, static_cast<int>(removal_time / world.dt) + 1);
     stage->start().orientation = draw.orientation();
-    set_gap(*stage, -stage->size() * draw.uniform(0.2, 0.01) * (draw.chance(0.5) ? 2 : 1));
+    set_gap(*stage, -stage->size() * draw.uniform(0.4, 0.01));
   } else {
     throw_at_support(draw, engine, *stage);
     world.steps += 15;
@@ -118,7 +118,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   } else {
     judge_depth(scene, runs[0], sizes, judging, findings);
   }
-  return findings.result(mass_ratio(scene));
+  return with_crowd_note(findings.result(mass_ratio(scene)), scene, judging);
 }
 
 }  // namespace
@@ -131,9 +131,9 @@ Law non_penetration_law() {
               "an overlap, without gravity: after 40 steps and 0.2 s, half of what exceeds 2 cm is gone, or "
               "0.1 m/s × the time if that is less.",
           .allowance =
-              "First order: 2 h v, what two bodies close in the step before a contact is made, plus "
-              "h² ω (r ω + 2 v) a step for the curved paths of corners, plus iteration tolerance × travel. "
-              "Launch speed is converged, with overlap / h as its scale.",
+              "First order: 2 h v, what two bodies close in the step before a contact is made, plus h² ω (r "
+              "ω + 2 v) a step for the curved paths of corners, plus iteration tolerance × travel. Launch "
+              "speed is converged, with overlap / h as its scale.",
           .driver = "mass ratio",
           .regimes = {"touching", "overlap removal"},
           .generate = generate,

@@ -23,7 +23,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const double speed = draw_speed(draw, stage->size(), world.dt) / (round ? 1 : 10);
   const double slant = draw.uniform(0, 2);
   aim(draw, *stage, speed * direction(slant * draw_heading(draw) - unit_z), Impact::steps + 4);
-  const double delay = draw.uniform(0.5, 0.99) - (draw.chance(0.5) ? 0.49 : 0);
+  const double delay = 0.5 + draw.around_zero(0.49);
   Trial trial = finish(draw, engine, std::move(*stage));
   trial.parameters["delay"] = delay;
   return trial;

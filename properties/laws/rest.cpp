@@ -148,7 +148,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     findings.reach_if_sharp("resting", allowance, step * step * kick * world.dt / 2);
   }
   findings.reach(stack.size() > 2 ? "stack" : "one body");
-  return findings.result(mass_ratio(scene));
+  return with_crowd_note(findings.result(mass_ratio(scene)), scene, judging);
 }
 
 }  // namespace

@@ -25,20 +25,23 @@ void drop_flat(Draw& draw, Stage& stage) {
   World& world = stage.world();
   world.gravity = {};
   const double travel = draw.uniform(0.1, 0.3) * stage.size();
-  const double phase = draw.one_of({0.45, 0.03, 0.52, 0.91}) + draw.uniform(0, 0.03);
+  const double clear_of_substeps = draw.one_of({0.45, 0.03, 0.52, 0.91});
+  const double phase = clear_of_substeps + draw.uniform(0, 0.03);
   set_gap(stage, (1 + phase) * travel);
   stage.start().velocity.z = -travel / world.dt;
   world.steps = 3 + Impact::steps;
 }
 
-void strike_once(Draw& draw, Stage& stage) {
+void strike_once(Draw& draw, const EngineInfo& engine, Stage& stage) {
   World& world = stage.world();
   const bool round = stage.body().shape == Shape::sphere;
   const bool has_free_box = stage.support().shape == Shape::box && is_dynamic(stage.support());
   const double speed = draw_speed(draw, stage.size(), world.dt) / (round && !has_free_box ? 1 : 10);
-  if (!draw.chance(0.3) || speed < 10 * stage.pressing() * world.dt) world.gravity = {};
+  // Gravity widens the range of sound rebounds by a step's worth, so it is weak beside the approach.
+  const double weakness = std::min(1.0, draw.scale(0.001, 0.1, 0.01) * speed / (stage.pressing() * world.dt));
+  world.gravity = draw.chance(0.4) ? weakness * world.gravity : Vec3{};
   stand_on_corner(draw, stage);
-  const double slant = draw.uniform(0, 2);
+  const double slant = std::max(0.0, draw.uniform(-1, 2));
   const Vec3 velocity = speed * direction(slant * draw_heading(draw) - unit_z);
   const Vec3 spin = speed / stage.size() * draw.unit_vector();
   if (draw.chance(0.5) && round) stage.start().angular_velocity = spin;
@@ -47,6 +50,7 @@ void strike_once(Draw& draw, Stage& stage) {
   if (world.gravity == Vec3{} && stage.support().shape == Shape::plane)
     world.restitution_threshold = threshold;
   aim(draw, stage, velocity, Impact::steps + 2);
+  if (world.gravity != Vec3{}) vary_weight(draw, engine, stage);
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
@@ -54,7 +58,11 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
       draw_stage(draw, engine, {Shape::sphere, Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
   if (!stage || !engine.has_feature("restitution")) return std::nullopt;
   stage->world().restitution = draw_restitution(draw, engine);
-  (draw.chance(0.5) && stage->body().shape == Shape::box ? drop_flat : strike_once)(draw, *stage);
+  if (draw.chance(0.5) && stage->body().shape == Shape::box) {
+    drop_flat(draw, *stage);
+  } else {
+    strike_once(draw, engine, *stage);
+  }
   vary_floor_motion(draw, engine, *stage);
   return finish(draw, engine, std::move(*stage));
 }
@@ -80,6 +88,17 @@ double separation_speed(const Encounter& encounter, int met, int frame) {
                                speed_of(encounter.support_state(met), encounter.support_state(frame)));
 }
 
+// The speed that an error in the normal mixes into the rebound. Two balls' spins have no part in it.
+double speed_across_normal(const Encounter& encounter, const Impact& impact) {
+  if (encounter.support().shape != Shape::sphere) return encounter.sizes.speed;
+  double fastest = 0;
+  for (int frame = impact.first; frame <= impact.end(); ++frame) {
+    const Vec3 velocity = encounter.state(frame).velocity - encounter.support_state(frame).velocity;
+    fastest = std::max(fastest, norm(tangential(velocity, encounter.touches[impact.first].normal)));
+  }
+  return 2 * fastest + impact.total.blur * encounter.sizes.speed;
+}
+
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
   if (!encounter) return undecided(not_an_encounter);
@@ -94,15 +113,21 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double approach = touch.approach();
   const double kick = -encounter->dt() * dot(encounter->pull(0), touch.normal);
   const double speed = encounter->sizes.speed;
+  // One central point needs no iteration to stop it, so there the tolerance is on the rebound alone.
+  const double iterated = encounter->is_ball() && encounter->support().shape != Shape::box
+                              ? encounter->restitution * approach
+                              : approach;
+  const double blurred = impact->total.blur * speed_across_normal(*encounter, *impact);
   const double allowance =
-      judging.iteration_tolerance * approach + (impact->total.blur + impact->turning) * speed +
+      judging.iteration_tolerance * iterated + blurred + impact->turning * speed +
+      exact_in_contact(judging, speed) +
       rounding(judging,
                encounter->sizes.reach *
                    (1 / encounter->dt() + inertia_ratio(encounter->body()) * speed / encounter->sizes.size),
                0);
   const double threshold = trial.scene.world.restitution_threshold;
   if (approach <= 0 || kick < -allowance || touch.gap < -2 * encounter->dt() * speed ||
-      (threshold > 0 && std::abs(approach - threshold) <= kick + impact->total.blur * speed)) {
+      (threshold > 0 && std::abs(approach - threshold) <= kick + blurred + rounding(judging, speed))) {
     return undecided("the impact is on the bounce threshold, or is no approach");
   }
 
@@ -133,18 +158,19 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law restitution_law() {
-  return {.name = "restitution",
-          .statement = "the rebound speed is e times the approach speed, and zero below the threshold",
-          .conditions =
-              "The first impact at one point, or of a face dropped flat. The rebound is the fastest "
-              "separation within three steps. It may lie from e u − g h to e (u + g h).",
-          .allowance =
-              "Converged: iteration tolerance × approach, plus speed × the blur of the normal and the "
-              "first-order share of a body that turns during the impact.",
-          .driver = "restitution",
-          .regimes = {"bounce", "no bounce"},
-          .generate = generate,
-          .measure = measure};
+  return {
+      .name = "restitution",
+      .statement = "the rebound speed is e times the approach speed, and zero below the threshold",
+      .conditions =
+          "The first impact at one point, or of a face dropped flat. The rebound is the fastest separation "
+          "within three steps. It may lie from e u − g h to e (u + g h).",
+      .allowance =
+          "Converged: iteration tolerance × approach (× rebound for a ball on a plane or ball), plus speed × "
+          "the blur of the normal and the first-order share of a body that turns during the impact.",
+      .driver = "restitution",
+      .regimes = {"bounce", "no bounce"},
+      .generate = generate,
+      .measure = measure};
 }
 
 }  // namespace slipcheck

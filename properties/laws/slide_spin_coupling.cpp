@@ -106,8 +106,8 @@ Law slide_spin_coupling_law() {
           "friction's force and torque together stay within what some distribution of the load can give",
       .conditions = "A flat box. The load may lie anywhere on its face that balances the measured couple.",
       .allowance =
-          "First order: μ J_n × (iteration tolerance + the corners' travel in one step and their "
-          "distance from the floor, over the half width), plus rounding.",
+          "First order: μ J_n × (iteration tolerance + the corners' travel in one step and their distance "
+          "from the floor, over the half width), plus rounding.",
       .driver = "share of a corner's slip that is spin",
       .regimes = {"slides and spins"},
       .generate = generate,

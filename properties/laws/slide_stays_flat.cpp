@@ -41,7 +41,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     if (encounter->is_ball()) continue;
     const Vec3 up = rotate(inverse(encounter->state(frame).orientation), footing->normal);
     const double difference = 2 * (std::abs(dot(up, footing->face[0])) + std::abs(dot(up, footing->face[1])));
-    findings.at_most(rocking, frame, difference, 0, 4 * footing->settling + unconverged + blur);
+    findings.at_most(rocking, frame, difference, 0,
+                     (3 + 1 / footing->tipping_margin) * footing->settling + unconverged + blur);
   }
   Measure result = described(findings, *encounter, judging, norm(footing->slip));
   if (wants_diagnosis(result, judging) && result.step > 0)
@@ -52,19 +53,19 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law slide_stays_flat_law() {
-  return {
-      .name = "slide-stays-flat",
-      .statement = "a box within its tipping limit neither lifts nor rocks, at any speed",
-      .conditions =
-          "A flat box without spin whose half width exceeds μ × its half height; a ball if the engine has no "
-          "box.",
-      .allowance =
-          "First order: s = (1 + μ) g h², the fall of one step without contact, for lift; 4 s for rocking, "
-          "since the far corner of a box that pivots on one falls faster than its centre.",
-      .driver = "sliding speed (m/s)",
-      .regimes = {"slip"},
-      .generate = generate,
-      .measure = measure};
+  return {.name = "slide-stays-flat",
+          .statement = "a box within its tipping limit neither lifts nor rocks, at any speed",
+          .conditions =
+              "A flat box without spin whose half width exceeds μ × its half height; a ball if the engine "
+              "has no box.",
+          .allowance =
+              "First order: s = (1 + μ) g h², the fall of one step without contact, for lift; (3 + 1/t) s "
+              "for rocking, since the far corner of a box that pivots on one falls faster than its centre, "
+              "and gravity rights it only by its tipping margin t.",
+          .driver = "sliding speed (m/s)",
+          .regimes = {"slip"},
+          .generate = generate,
+          .measure = measure};
 }
 
 }  // namespace slipcheck

@@ -91,11 +91,11 @@ Law spin_down_law() {
       .name = "spin-down",
       .statement = "a slab's spin decays at the rate for its support, and a ball's only by spinning_friction",
       .conditions =
-          "A flat box or a ball spins in place. A box may stand on its four corners or on uniform "
-          "pressure. The rate is a line fit of angular against normal impulse.",
+          "A flat box or a ball spins in place. A box may stand on its four corners or on uniform pressure. "
+          "The rate is a line fit of angular against normal impulse.",
       .allowance =
-          "Converged: iteration tolerance × the rate, plus the rounding of the fit, plus second-order "
-          "shares for the turn in one step, (h ω)² / 2, and for any sliding.",
+          "Converged: iteration tolerance × the rate, plus the rounding of the fit, plus second-order shares "
+          "for the turn in one step, (h ω)² / 2, and for any sliding.",
       .driver = "friction coefficient",
       .regimes = {"spinning"},
       .generate = generate,

@@ -73,20 +73,19 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law step_convergence_law() {
-  return {
-      .name = "step-convergence",
-      .statement = "the error of a slide shrinks as the step does",
-      .conditions =
-          "A flat box slides to a stop, or a ball until it rolls, at the scene's step, a third and a ninth "
-          "of it.",
-      .allowance =
-          "First order at each step size: h × the speed lost, twice the error of either Euler method, plus "
-          "4 (1 + μ) g h² for settling, iteration tolerance × the distance, and rounding.",
-      .driver = "longest step (ms)",
-      .regimes = {"refined"},
-      .generate = generate,
-      .measure = measure,
-      .scenes = scenes};
+  return {.name = "step-convergence",
+          .statement = "the error of a slide shrinks as the step does",
+          .conditions =
+              "A flat box slides to a stop, or a ball until it rolls, at the scene's step, a third and a "
+              "ninth of it.",
+          .allowance =
+              "First order at each step size: h × the speed lost, twice the error of either Euler method, "
+              "plus 4 (1 + μ) g h² for settling, iteration tolerance × the distance, and rounding.",
+          .driver = "longest step (ms)",
+          .regimes = {"refined"},
+          .generate = generate,
+          .measure = measure,
+          .scenes = scenes};
 }
 
 }  // namespace slipcheck

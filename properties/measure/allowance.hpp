@@ -15,10 +15,13 @@ double epsilon(Precision precision);
 // on its way in and the states on their way out.
 double rounding(const Judging& judging, double scale, int steps = 1);
 
-// The exact class for one contact step. A solver that iterates on velocities, not on impulses, meets
-// such laws only at convergence, and Newton's method leaves the square of the iteration tolerance.
+// The exact class for one contact step. Once a float solver's updates are below its rounding they can
+// all err the same way, by about ε / 3 a sweep, so 256 ε covers some 750 sweeps. A solver that iterates on
+// velocities, not on impulses, meets such laws only at convergence, and Newton's method leaves the square
+// of the iteration tolerance.
 inline double exact_in_contact(const Judging& judging, double scale) {
-  return rounding(judging, scale) + judging.iteration_tolerance * judging.iteration_tolerance * scale;
+  return (256 * epsilon(judging.precision) + judging.iteration_tolerance * judging.iteration_tolerance) *
+         scale;
 }
 
 // The sizes of the terms in a run.

@@ -1,7 +1,11 @@
 #include "properties/measure/findings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
+
+#include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
 
@@ -78,6 +82,14 @@ Measure Findings::result(double driver, const char* if_empty) const {
   measure.driver = driver;
   if (const auto found = series_.find(measure.quantity); found != series_.end())
     measure.series = found->second;
+  return measure;
+}
+
+Measure with_crowd_note(Measure measure, const Scene& scene, const Judging& judging) {
+  if (wants_diagnosis(measure, judging) && scene.bodies.size() > 2) {
+    measure.contact = fmt::format("{} bodies, mass ratio {:.3g}: see first whether more iterations cure it",
+                                  scene.bodies.size(), mass_ratio(scene));
+  }
   return measure;
 }
 

@@ -50,4 +50,7 @@ inline bool wants_diagnosis(const Measure& measure, const Judging& judging) {
   return judging.describe && measure.undecided.empty() && measure.ratio() > 1;
 }
 
+// Points out, on a failure with more than two bodies, that an iterative solver may not have converged.
+Measure with_crowd_note(Measure measure, const Scene& scene, const Judging& judging);
+
 }  // namespace slipcheck

@@ -15,6 +15,8 @@ bool read_face(const Body& box, double friction, Footing& footing) {
     if (!is_negligible(up[axis], 1)) continue;
     if (!is_safe_from_tipping(friction, footing.height, box.half_extents[axis], footing.settling))
       return false;
+    footing.tipping_margin =
+        std::min(footing.tipping_margin, 1 - friction * footing.height / box.half_extents[axis]);
     footing.face.at(sides++)[axis] = box.half_extents[axis];
   }
   const Vec3& spin = box.start.angular_velocity;

@@ -20,6 +20,9 @@ struct Footing {
   // only on overlap lets it drop or tip before it holds it.
   double settling = 0;
 
+  // The share of its least half width that a box has to spare before friction tips it.
+  double tipping_margin = 1;
+
   double corner_radius() const { return norm(face[0] + face[1]); }
 };
 

@@ -50,16 +50,19 @@ int unique_steps(const Encounter& encounter) {
 Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, const Judging& judging,
                                  bool any_slop) {
   Uniqueness unique;
+  bool turns = false;
   if (is_frictionless_balls(scene)) {
     unique.steps = scene.world.steps;
   } else if (const std::optional<Encounter> encounter = read_encounter(scene, run, judging)) {
     unique.steps = unique_steps(*encounter);
+    turns = !encounter->is_ball() && encounter->touches[0].points == 1;
   }
   const double seated = norm(scene.world.gravity) * scene.world.dt * scene.world.dt / 4;
   for (int step = 0; any_slop && step < unique.steps; ++step) {
     const double depth = -least_gap(scene, run.states[step], 0);
     unique.overlap = std::max({unique.overlap, depth, -least_gap(scene, run.states[step + 1], 0)});
-    if (depth > seated && step > 0) unique.steps = step + 1;
+    // Removing overlap at a corner turns the body, which changes even the next step's impulse.
+    if (step > 0 && depth > (turns ? 0 : seated)) unique.steps = turns ? step : step + 1;
   }
   return unique;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "properties/measure/geometry.hpp"
 #include "properties/measure/one_answer.hpp"
 
 namespace slipcheck {
@@ -11,13 +12,13 @@ constexpr Quantity velocity{"velocity in the twin scene", "m/s"};
 constexpr Quantity spin{"angular velocity in the twin scene", "rad/s"};
 constexpr Quantity travel{"displacement in the twin scene", "m"};
 
-// The largest coordinate that a run can reach.
-double foreseen_reach(const Scene& scene) {
+// The largest coordinate that a run can reach, without the first few bodies.
+double foreseen_reach(const Scene& scene, std::size_t bystanders) {
   const double time = scene.world.steps * scene.world.dt;
   const double fall =
       std::ranges::all_of(scene.bodies, is_dynamic) ? norm(scene.world.gravity) * time * time / 2 : 0;
   double reach = 0;
-  for (const Body& body : scene.bodies) {
+  for (const Body& body : std::span(scene.bodies).subspan(bystanders)) {
     reach = std::max(
         reach, norm(body.start.position) + outer_radius(body) + norm(body.start.velocity) * time + fall);
   }
@@ -27,7 +28,8 @@ double foreseen_reach(const Scene& scene) {
 // What rounding can add up to in a gap, in the original's units: ε of the reach for each step's update of
 // a position, and 16 for setting up the scene and measuring the gap.
 double gap_margin(const Scene& scene, const Twin& twin, const Judging& judging) {
-  const double reach = std::max(foreseen_reach(scene), foreseen_reach(twin.scene) / twin.transform.length);
+  const double reach =
+      std::max(foreseen_reach(scene, 0), foreseen_reach(twin.scene, twin.bystanders) / twin.transform.length);
   return (16 + scene.world.steps) * epsilon(judging.precision) * reach;
 }
 
@@ -78,39 +80,95 @@ double speed_allowance(const Scene& scene, const Twin& twin, const Magnitudes& s
              (1 / scene.world.dt + sizes.speed / sizes.size);
 }
 
+// Whether the step from `frame` starts with a gap of zero, or would end with one, to within `margin`. An
+// engine makes such ties itself whenever it closes a gap exactly, and then the controls land on them too.
+bool is_tie(const Scene& scene, const Frame& frame, double margin) {
+  const double dt = scene.world.dt;
+  const auto coast = [&](double time, double fall) {
+    Frame moved = frame;
+    for (std::size_t i = 0; i < moved.size(); ++i) {
+      moved[i] = coasted(frame[i], time);
+      if (is_dynamic(scene.bodies[i])) moved[i].position += fall * scene.world.gravity;
+    }
+    return moved;
+  };
+  for (const Frame& at : {frame, coast(dt, 0), coast(dt, dt * dt)}) {
+    for (std::size_t i = 0; i < at.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if (!is_dynamic(scene.bodies[i]) && !is_dynamic(scene.bodies[j])) continue;
+        if (std::abs(gap_between(scene.bodies[i], at[i], scene.bodies[j], at[j])) < margin) return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Whether the twin's motion differs along the normal, or by tipping, as it does if a tie went the other
+// way. A fault of friction shows along the floor instead. `difference` is in the original's units.
+bool differs_as_by_a_tie(const Scene& scene, const Frame& frame, std::size_t body,
+                         const BodyState& difference, const Transform& transform, double speed) {
+  if (scene.bodies.size() != 2) return norm(difference.velocity) > speed;
+  const std::size_t support = scene.bodies[1 - body].shape == Shape::sphere ? body : 1 - body;
+  const Vec3 own_normal = scene.bodies[support].shape == Shape::sphere
+                              ? direction(frame[0].position - frame[1].position)
+                              : rotate(frame[support].orientation, unit_z);
+  const Vec3 normal =
+      transformed({.velocity = own_normal}, {.mirror = transform.mirror, .turn = transform.turn}, 0).velocity;
+  const double arm = scene.bodies[body].shape == Shape::sphere ? 0 : outer_radius(scene.bodies[body]);
+  return std::abs(dot(difference.velocity, normal)) +
+             arm * norm(tangential(difference.angular_velocity, normal)) >
+         speed;
+}
+
 Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory> runs,
                 const Judging& judging, double driver) {
   const Transform& transform = twin.transform;
   const double dt = scene.world.dt;
-  const Magnitudes sizes = magnitudes(scene, runs[0]);
-  const double allowed = speed_allowance(scene, twin, sizes, judging);
+  const double allowed = speed_allowance(scene, twin, magnitudes(scene, runs[0]), judging);
   const double unit_speed = transform.length / transform.time;
   const Uniqueness unique = steps_with_one_answer(scene, runs[0], judging, transform.length != 1);
+  const auto expected = [&](int step, std::size_t i) {
+    return transformed(runs[0].states[step][i], transform, step * dt);
+  };
+  const auto measured = [&](int step, std::size_t i) { return runs[1].states[step][twin.index_of(i)]; };
+  const auto has_parted_at_a_tie = [&](int step) {
+    const Frame& before = runs[0].states[step - 1];
+    for (const Trajectory& control : runs.subspan(2)) {
+      if (!within(scene, runs[0].states[step], control.states[step], allowed / 4, step * dt)) return true;
+    }
+    for (std::size_t i = 0; step > 1 && i < before.size(); ++i) {
+      const BodyState difference{
+          .velocity = (measured(step, i).velocity - expected(step, i).velocity) / unit_speed,
+          .angular_velocity =
+              transform.time * (measured(step, i).angular_velocity - expected(step, i).angular_velocity)};
+      if (is_dynamic(scene.bodies[i]) &&
+          differs_as_by_a_tie(scene, before, i, difference, transform, allowed / 8) &&
+          is_tie(scene, before, gap_margin(scene, twin, judging)))
+        return true;
+    }
+    return false;
+  };
 
   Findings findings(judging, runs[0]);
-  for (int step = 1; step <= unique.steps; ++step) {
-    const Frame& frame = runs[0].states[step];
-    const auto stays_with = [&](const Trajectory& other) {
-      return within(scene, frame, other.states[step], allowed / 4, step * dt);
-    };
-    if (!std::ranges::all_of(runs.subspan(2), stays_with)) break;
-    for (std::size_t i = 0; i < frame.size(); ++i) {
+  for (int step = 1; step <= unique.steps && !has_parted_at_a_tie(step); ++step) {
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       const Body& body = scene.bodies[i];
       if (!is_dynamic(body)) continue;
-      const BodyState expected = transformed(frame[i], transform, step * dt);
-      const BodyState& measured = runs[1].states[step][twin.order.empty() ? i : twin.order[i]];
+      const BodyState wanted = expected(step, i);
+      const BodyState found = measured(step, i);
       const Vec3 origin = transformed(body.start, transform, 0).position;
-      findings.equal(velocity, step, measured.velocity, expected.velocity, unit_speed * allowed);
-      findings.equal(spin, step, measured.angular_velocity, expected.angular_velocity,
+      findings.equal(velocity, step, found.velocity, wanted.velocity, unit_speed * allowed);
+      findings.equal(spin, step, found.angular_velocity, wanted.angular_velocity,
                      allowed / inner_radius(body) / transform.time);
-      findings.equal(travel, step, measured.position - origin, expected.position - origin,
+      findings.equal(travel, step, found.position - origin, wanted.position - origin,
                      transform.length * (allowed * step * dt + unique.overlap));
-      const Vec3 kick = frame[i].velocity - runs[0].states[step - 1][i].velocity -
+      const Vec3 kick = runs[0].states[step][i].velocity - runs[0].states[step - 1][i].velocity -
                         dt / body.mass * applied(scene, static_cast<int>(i), step - 1).force;
       findings.reach_if_sharp("contact", allowed, norm(kick));
     }
   }
-  return findings.result(driver, "the scene has several right answers, or starts on a tie");
+  return with_crowd_note(findings.result(driver, "the scene has several right answers, or starts on a tie"),
+                         scene, judging);
 }
 
 }  // namespace
@@ -127,17 +185,13 @@ Vec3 direction_parameter(const Trial& trial, const std::string& name) {
 Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
   law.conditions +=
       "The scene has one right answer: a ball against one support, a box that only slides or only spins, the "
-      "first "
-      "impact of one corner, or frictionless balls without restitution. The comparison ends at a tie, which "
-      "shows "
-      "as a control run with slightly larger, smaller or tilted bodies parting from the scene.";
+      "first impact of one corner, or frictionless balls without restitution. The comparison ends at a tie, "
+      "which shows as a control run with slightly larger, smaller or tilted bodies parting from the scene, "
+      "or as a difference along the normal in a step that starts or ends at zero gap.";
   law.allowance =
       "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + 2 μ) η (1/h + "
-      "speed/size), "
-      "where "
-      "η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. Positions get that "
-      "times the "
-      "elapsed time.";
+      "speed/size), where η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. "
+      "Positions get that times the elapsed time.";
   law.regimes = {"contact"};
   law.scenes = [twin_of](const Trial& trial, const Judging& judging) {
     Twin twin = twin_of(trial);

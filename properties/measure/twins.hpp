@@ -15,6 +15,10 @@ struct Twin {
   Scene scene;
   Transform transform;     // takes the original's states to the twin's
   std::vector<int> order;  // the twin's index of each body; empty if unchanged
+  std::size_t bystanders =
+      0;  // bodies that the twin lists first and that touch none of the original's dynamic ones
+
+  std::size_t index_of(std::size_t body) const { return bystanders + (order.empty() ? body : order[body]); }
 };
 
 // The twin that a transform makes.

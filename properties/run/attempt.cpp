@@ -49,6 +49,20 @@ void count_error(Tally& tally, const Law& law, const Attempt& attempt, const Jud
                            .log = judgement.log});
 }
 
+// Names what the law's simplest trial uses on an engine that has everything, and this one lacks.
+std::string what_is_missing(const Law& law, const EngineInfo& engine) {
+  EngineInfo complete{
+      .features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides"}};
+  for (const Shape a : {Shape::box, Shape::capsule, Shape::sphere}) {
+    for (const Shape b : {Shape::box, Shape::capsule, Shape::plane, Shape::sphere})
+      complete.pairs.push_back(pair_name(a, b));
+  }
+  Draw simplest({});
+  const std::optional<Trial> trial = law.generate(simplest, complete);
+  const std::optional<std::string> missing = trial ? why_unsupported(engine, trial->scene) : std::nullopt;
+  return missing.value_or("needs a shape pair or a feature that the engine lacks");
+}
+
 }  // namespace
 
 std::string group_of(const Measure& measure) {
@@ -70,10 +84,9 @@ void run_attempts(const Law& law, std::span<Attempt> attempts, Subject& subject,
   std::vector<Judgement> judgements = judge(law, trials, subject, judging);
   auto next = judgements.begin();
   for (Attempt& attempt : attempts) {
-    attempt.judgement = attempt.trial
-                            ? std::move(*next++)
-                            : Judgement{.status = Status::unsupported,
-                                        .reason = "needs a shape pair or a feature that the engine lacks"};
+    attempt.judgement = attempt.trial ? std::move(*next++)
+                                      : Judgement{.status = Status::unsupported,
+                                                  .reason = what_is_missing(law, subject.info)};
   }
 }
 
