@@ -1,6 +1,6 @@
 find_package(benchmark QUIET)
-if(NOT benchmark_FOUND OR NOT TARGET jolt_engine OR NOT TARGET bullet_engine)
-  message(STATUS "The benchmark is left out: it needs Google Benchmark, Jolt and Bullet")
+if(NOT benchmark_FOUND OR NOT TARGET jolt_engine OR NOT TARGET bullet_engine OR NOT TARGET siconos_peer)
+  message(STATUS "The benchmark is left out: it needs Google Benchmark, Jolt, Bullet and Siconos")
   return()
 endif()
 
@@ -8,10 +8,11 @@ endif()
 slipcheck_library(bench_jolt SOURCES jolt.cpp LINK slipcheck_adapter jolt_engine)
 slipcheck_library(bench_bullet SOURCES bullet.cpp LINK slipcheck_adapter bullet_engine)
 
-add_executable(slipcheck-bench fuzz_bench.cpp main.cpp scenes.cpp solver_bench.cpp table.cpp)
+add_executable(slipcheck-bench fuzz_bench.cpp main.cpp reference_bench.cpp scenes.cpp solver_bench.cpp table.cpp)
 slipcheck_configure(slipcheck-bench)
 target_link_libraries(slipcheck-bench PRIVATE
-  slipcheck_bench_jolt slipcheck_bench_bullet slipcheck_solver slipcheck_scene benchmark::benchmark)
+  slipcheck_bench_jolt slipcheck_bench_bullet slipcheck_solver slipcheck_fclib slipcheck_reference slipcheck_scene
+  siconos_peer benchmark::benchmark)
 target_compile_definitions(slipcheck-bench PRIVATE
   SLIPCHECK_PROGRAM="${PROJECT_BINARY_DIR}/slipcheck" SLIPCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(slipcheck-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -19,3 +19,20 @@ slipcheck_library(fclib
   SOURCES fclib/export.cpp fclib/file.cpp fclib/global_form.cpp fclib/hdf5.cpp fclib/isolate.cpp fclib/solve.cpp
   LINK slipcheck_reference slipcheck_scene ${HDF5_C_LIBRARIES})
 target_include_directories(slipcheck_fclib SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
+
+# Siconos is a peer for the tests and the benchmark. Its own CMake package is broken.
+find_library(SICONOS_LIBRARY siconos_numerics)
+find_path(SICONOS_INCLUDE_DIR SiconosConfig.h PATH_SUFFIXES siconos)
+if(SICONOS_LIBRARY AND SICONOS_INCLUDE_DIR)
+  add_library(siconos_peer STATIC EXCLUDE_FROM_ALL tests/siconos_peer.cpp)
+  slipcheck_configure(siconos_peer)
+  target_include_directories(siconos_peer SYSTEM PRIVATE ${SICONOS_INCLUDE_DIR} ${SICONOS_INCLUDE_DIR}/numerics)
+  target_link_libraries(siconos_peer PRIVATE ${SICONOS_LIBRARY})
+elseif(SLIPCHECK_TESTS)
+  message(FATAL_ERROR "The tests need Siconos numerics (Debian: libsiconos-numerics-dev)")
+endif()
+
+slipcheck_test(reference
+  SOURCES tests/certificate_test.cpp tests/collision_test.cpp tests/engine_test.cpp tests/fclib_test.cpp
+    tests/problems.cpp
+  LINK slipcheck_fclib slipcheck_reference slipcheck_scene siconos_peer Boost::headers GTest::gmock)

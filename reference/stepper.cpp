@@ -10,6 +10,18 @@ namespace {
 
 constexpr double no_certificate = std::numeric_limits<double>::infinity();
 
+// The most speed that this step's gravity and loads gave any point of a body.
+double largest_push(const std::vector<Solid>& solids) {
+  double most = 0;
+  for (const Solid& solid : solids) {
+    if (!solid.dynamic()) continue;
+    const double linear = norm(rounded(solid.velocity.linear - solid.approach.linear));
+    const double angular = norm(rounded(solid.velocity.angular - solid.approach.angular));
+    most = std::max(most, linear + angular * bounding_radius(*solid.body));
+  }
+  return most;
+}
+
 // The normal impulse between each pair of the island.
 std::vector<Real> loads_of(const Formulation& formulation, const std::vector<Real>& impulses) {
   std::vector<Real> loads(formulation.first_rows.size() - 1);
@@ -86,10 +98,13 @@ bool Stepper::accelerate() {
 
 std::vector<Island> Stepper::islands() const {
   const World& world = scene_.world;
-  const Reach reach =
-      model_.contact == NormalModel::soft
-          ? Reach{}
-          : Reach{world.speculative_distance, model_.detect == Detection::swept ? world.dt : 0};
+  Reach reach;
+  if (model_.contact == NormalModel::rigid) reach.distance = world.speculative_distance;
+  if (model_.contact == NormalModel::rigid && model_.detect == Detection::swept) {
+    // Bodies that fall together do not approach each other, until a contact stops one of them.
+    reach.distance += 2 * world.dt * largest_push(solids_);
+    reach.time = world.dt;
+  }
   return find_islands(scene_, solids_, detect(solids_, reach));
 }
 
@@ -142,6 +157,7 @@ double Stepper::solve(const Island& island, Impulses& remembered, std::vector<Co
       contacts->push_back(report(island.pairs[site.pair].manifold, site, impulses, loads[site.pair]));
     }
   }
+  if (solution.certificate > certificate_limit) uncertified_rows_ = impulses.size();
   return solution.certificate;
 }
 

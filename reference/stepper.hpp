@@ -30,6 +30,9 @@ class Stepper {
   bool accelerate();
   std::vector<Island> islands() const;
 
+  // The number of rows of the last island that got no certificate; zero if there was none.
+  std::size_t uncertified_rows() const { return uncertified_rows_; }
+
   const std::vector<Solid>& solids() const { return solids_; }
   Frame states() const;
 
@@ -44,6 +47,7 @@ class Stepper {
   ContactModel model_;
   std::vector<Solid> solids_;
   int step_ = 0;
+  std::size_t uncertified_rows_ = 0;
   Impulses last_impulses_;  // by pair of bodies
 };
 

@@ -166,6 +166,20 @@ TEST_F(Program, ExplainsAnErrorOrSaysWhyItCannot) {
   EXPECT_EQ(run(explain + Words{shell_engine("exit 1")}).status, 3);
 }
 
+TEST_F(Program, ExportsAStepAndSolvesIt) {
+  EXPECT_EQ(run({"export", "pushed-cube", "--step", "150", "--out", "a step.hdf5"}).out,
+            "wrote a step.hdf5: 4 contacts\n");
+  const Ending solved = run({"solve", "a step.hdf5", "--format", "json"});
+  EXPECT_EQ(solved.status, 0);
+  EXPECT_THAT(solved.out, testing::ContainsRegex(
+                              R"re("r": \[([^,]+, ){11}[^,]+\], "residual": (0|[0-9.]+e-[1-9][0-9])\})re"));
+  write_file_atomically(at("cut.hdf5"), read_file(at("a step.hdf5")).substr(0, 2000));
+  const Ending refused = run({"solve", "cut.hdf5"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("cut.hdf5: the HDF5 file is cut short or damaged"));
+  EXPECT_EQ(run({"export", "pushed-cube", "--step", "300", "--out", "none.hdf5"}).status, 2);
+}
+
 TEST_F(Program, NamesTheLineOfABadOrDoubtfulCaseFile) {
   const std::string start =
       "format = 1\nworld = {dt = 1, duration = 1}\n[[body]]\nname = 'a'\nshape = 'plane'\n";

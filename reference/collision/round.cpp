@@ -88,8 +88,8 @@ Stretch stretch_along_box(const Solid& box, const Segment& core) {
   Stretch stretch{closest_to_box(local, half_extents), -core.half_length, core.half_length};
   const Vector normal = to_body(box.axes, nearest_on_box(box, core.at(stretch.closest)).normal);
   for (int axis = 0; axis < 3; ++axis) {
-    // Only the box's extents across the normal cut the stretch short.
-    if (abs(normal[axis]) > 0.25 || is_zero(local.axis[axis])) continue;
+    // The stretch ends where it runs off the box, which it does not across an edge that it lies along.
+    if (4 * abs(normal[axis]) >= abs(local.axis[axis])) continue;
     const Real middle = -local.centre[axis] / local.axis[axis];
     const Real half = half_extents[axis] / abs(local.axis[axis]);
     stretch.from = std::max(stretch.from, middle - half);
@@ -117,6 +117,14 @@ Manifold touch_along(const Solid& a, const Segment& core, const Real& radius, co
   return manifold;
 }
 
+// Whether both ends, and so all points between them, are nearest to the inside of the same face.
+bool is_over_one_face(const Solid& box, const Segment& core) {
+  const Vector first = nearest_on_box(box, core.at(-core.half_length)).normal;
+  const Vector second = nearest_on_box(box, core.at(core.half_length)).normal;
+  return std::any_of(box.axes.begin(), box.axes.end(),
+                     [&](const Vector& axis) { return abs(dot(first + second, axis)) > 2 - 1e-12; });
+}
+
 }  // namespace
 
 Manifold collide_sphere(const Solid& a, const Solid& sphere) {
@@ -129,17 +137,14 @@ Manifold collide_capsule(const Solid& a, const Solid& capsule) {
   if (a.body->shape == Shape::plane) {
     return touch_along(a, core, radius, {core.half_length, -core.half_length, core.half_length});
   }
-  const bool on_box = a.body->shape == Shape::box;
-  Manifold manifold =
-      touch_along(a, core, radius, on_box ? stretch_along_box(a, core) : stretch_along_capsule(a, core));
-  // Engines agree on two ends that lie on one face, and on one point between capsules that cross steeply.
-  const auto at_an_end = [&](const Contact& point) {
-    return abs(dot(point.on_b + radius * point.normal - core.centre, core.axis)) >=
-           (1 - 1e-9) * core.half_length;
-  };
-  const bool on_one_face = on_box && std::all_of(manifold.points.begin(), manifold.points.end(), at_an_end) &&
-                           dot(manifold.points.front().normal, manifold.points.back().normal) > 1 - 1e-12;
-  manifold.ambiguous = on_box ? !on_one_face : norm(cross(core.axis, a.axes[2])) < 0.5;
+  if (a.body->shape == Shape::box) {
+    Manifold manifold = touch_along(a, core, radius, stretch_along_box(a, core));
+    manifold.ambiguous = !is_over_one_face(a, core);
+    return manifold;
+  }
+  Manifold manifold = touch_along(a, core, radius, stretch_along_capsule(a, core));
+  // Engines agree on the one point between capsules only if they cross steeply.
+  manifold.ambiguous = norm(cross(core.axis, a.axes[2])) < 0.5;
   return manifold;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "reference/fclib/fclib.hpp"
@@ -160,7 +161,7 @@ LocalProblem read_fclib(const std::filesystem::path& file) {
   try {
     return read_either(read_arrays(file, paths_to_read()));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(file.string()), error.what()));
+    throw InputError(fmt::format("{}: {}", printable(file.string(), PATH_MAX), error.what()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "reference/solve/newton.hpp"
@@ -20,7 +21,12 @@ constexpr int newton_steps = 40;
 constexpr int rough_path_steps = 400;
 constexpr int exact_path_steps = 100;
 constexpr unsigned most_rounds = 8;
-constexpr int most_optional_walks = 2;  // at 50 digits, for a problem that has a certificate already
+
+// A factorisation at 50 digits is dense and slow. A small problem gets a few walks with them to improve a
+// certificate that it has; a larger one gets them only if it has none.
+constexpr int most_optional_walks = 2;
+constexpr int small_rows = 64;
+constexpr int most_exact_rows = 400;
 
 // Works on the balanced problem, in which W has a unit diagonal and the largest speed is one.
 class Certifier {
@@ -51,6 +57,12 @@ class Certifier {
  private:
   bool done() const { return best_.residual <= goal_; }
 
+  bool may_work_exactly() const {
+    if (done() || rough_.size() > most_exact_rows) return false;
+    return best_.residual > certificate_limit ||
+           (rough_.size() <= small_rows && exact_walks_ < most_optional_walks);
+  }
+
   // From the cheapest method to the dearest, until one reaches the goal.
   void search(const std::vector<Real>& start) {
     best_ = {start, std::numeric_limits<double>::infinity()};
@@ -64,10 +76,10 @@ class Certifier {
     });
     constexpr std::array stretches{1.0, 0.03, 30.0, 0.001};
     for (unsigned round = 0; round < most_rounds && !done(); ++round) {
-      if (best_.residual <= certificate_limit && exact_walks_ >= most_optional_walks) return;
+      if (round > 0 && best_.residual <= certificate_limit && !may_work_exactly()) return;
       const double size = std::max(1.0, largest(first.x)) * stretches.at(round % stretches.size());
       if (!has_cones) walk(make_route(rough_, size, round));
-      if (!done() && round % 2 == 0) newton_exactly();
+      if (round % 2 == 0 && may_work_exactly()) newton_exactly();
     }
   }
 
@@ -83,7 +95,7 @@ class Certifier {
     const bool arrived = follow_path<double>(
         rough_, route, {1e-11 * route.size, rough_path_steps, try_rough_end, stop}, rough);
     // More digits help only a walk that rounding stopped.
-    if (done() || (!arrived && rough.tau > 1e-6 * std::pow(largest(rough.x), 2))) return;
+    if (!may_work_exactly() || (!arrived && rough.tau > 1e-6 * std::pow(largest(rough.x), 2))) return;
     PathPoint<Real> point = widened(rough);
     ++exact_walks_;
     const auto try_exact_end = [this](const std::vector<Real>& x) { refine(x); };
@@ -163,6 +175,8 @@ bool at_ease(const RowProblem& problem) {
 
 Solution certify(const RowProblem& problem, const std::vector<Real>& guess, double goal) {
   if (at_ease(problem)) return {std::vector<Real>(problem.rows.size()), 0};
+  if (problem.rows.size() > most_rows)
+    return {std::vector<Real>(problem.rows.size()), std::numeric_limits<double>::infinity()};
   return Certifier(problem, goal).solve(guess);
 }
 

@@ -12,6 +12,9 @@ namespace slipcheck::reference {
 constexpr double certificate_goal = 1e-30;
 constexpr double certificate_limit = 1e-12;
 
+// A larger problem gets no certificate, since trying could take hours.
+constexpr std::size_t most_rows = 6000;
+
 struct Solution {
   std::vector<Real> impulses;
   // The largest defect of the contact law, at 50 digits. Each row's is weighted by its effective mass,

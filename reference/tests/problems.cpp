@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "reference/stepper.hpp"
+#include "reference/tests/scenes.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -68,7 +68,7 @@ class Generator {
     return scene_.bodies.emplace_back(body);
   }
 
-  // Turning the whole scene leaves rounding in every gap, which makes a face's rows almost consistent.
+  // Turning the whole scene leaves rounding in every point and normal.
   RowProblem detected() {
     const Quat turn = chance(0.5) ? Quat{} : rotation(3 * vector());
     scene_.world.gravity = rotate(turn, scene_.world.gravity);
@@ -77,10 +77,7 @@ class Generator {
       state = {rotate(turn, state.position), turn * state.orientation, rotate(turn, state.velocity),
                rotate(turn, state.angular_velocity)};
     }
-    Stepper stepper(scene_, {});
-    stepper.accelerate();
-    const std::vector<Island> islands = stepper.islands();
-    return islands.empty() ? RowProblem{} : formulate(islands.front(), scene_.world, {}).problem;
+    return first_problem(scene_);
   }
 
   RowProblem placed(std::vector<Manifold> manifolds) {
