@@ -11,8 +11,8 @@
 
 namespace slipcheck::solver::HWY_NAMESPACE {
 
-static_assert(HWY_TARGET == HWY_SCALAR);
 using Exact = Lanes<double>;
+static_assert(lane_count<Exact> == 1);
 
 // What a model's `describe` talks to.
 class ProblemBuilder {

@@ -14,7 +14,7 @@ namespace {
 constexpr ContactModel midpoint{.lever_arm = LeverArm::midpoint};
 constexpr ContactModel per_body{.lever_arm = LeverArm::per_body};
 constexpr ContactModel soft{.contact = NormalModel::soft};
-constexpr SolverOptions in_double{.precision = Precision::float64};
+const SolverOptions in_double{.precision = Precision::float64};
 
 const BodyState& last(const Trajectory& run) { return run.states.back().back(); }
 
