@@ -77,6 +77,11 @@ void lower_into_place(const Scene& scene, Body& body, const Vec3& target, const 
   body.start.position = target + far * from;
 }
 
+struct Limits {
+  int bodies = 0;
+  double mass_ratio = 0;
+};
+
 // How one scene's bodies are drawn.
 struct Crowd {
   double size = 0;
@@ -133,7 +138,7 @@ void add_member(Draw& draw, Scene& scene, Shape shape, const Crowd& crowd, bool 
 }
 
 std::optional<Scene> draw_crowd(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
-                                int most_bodies, bool touching) {
+                                const Limits& limits, bool touching) {
   std::vector<Shape> solids = known_solids(engine);
   if (surroundings == Surroundings::none) {
     std::erase_if(
@@ -141,9 +146,9 @@ std::optional<Scene> draw_crowd(Draw& draw, const EngineInfo& engine, Surroundin
   }
   if (solids.empty()) return std::nullopt;
   const int fewest = surroundings == Surroundings::none ? 2 : 1;
-  const int count = fewest + draw.index(most_bodies - fewest + 1);
+  const int count = fewest + draw.index(limits.bodies - fewest + 1);
   Crowd crowd{.size = draw_size(draw), .touching = touching, .stacked = draw.chance(touching ? 0.7 : 0.25)};
-  crowd.mass_range = draw.one_of({10.0, 10.0, 100.0, touching ? 1e6 : 1e3});
+  crowd.mass_range = draw.one_of({10.0, 10.0, 100.0, limits.mass_ratio});
   crowd.mass = draw.scale(0.01, std::max(0.02, 1000 / crowd.mass_range), 0.02);
   Scene scene{.world = draw_world(draw, crowd.size)};
   crowd.speed = draw_speed(draw, crowd.size, scene.world.dt);
@@ -176,11 +181,11 @@ std::optional<Scene> draw_crowd(Draw& draw, const EngineInfo& engine, Surroundin
 }  // namespace
 
 std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
-                                      int most_bodies) {
+                                      int most_bodies, double mass_ratio) {
   const int steps = 10 + draw.index(31);
   const double restitution = draw_restitution(draw, engine);
   const bool bounces = draw.chance(0.6);
-  std::optional<Scene> scene = draw_crowd(draw, engine, surroundings, most_bodies, false);
+  std::optional<Scene> scene = draw_crowd(draw, engine, surroundings, {most_bodies, mass_ratio}, false);
   if (!scene) return std::nullopt;
   scene->world.steps = steps;
   scene->world.restitution = bounces ? restitution : 0;
@@ -188,15 +193,15 @@ std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surr
 }
 
 std::optional<Scene> draw_contact_configuration(Draw& draw, const EngineInfo& engine,
-                                                Surroundings surroundings) {
-  std::optional<Scene> scene = draw_crowd(draw, engine, surroundings, 4, true);
+                                                Surroundings surroundings, double mass_ratio) {
+  std::optional<Scene> scene = draw_crowd(draw, engine, surroundings, {4, mass_ratio}, true);
   if (scene) scene->world.steps = 1;
   return scene;
 }
 
 std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings) {
-  if (draw.chance(0.4)) return draw_contact_configuration(draw, engine, surroundings);
-  return draw_whole_scene(draw, engine, surroundings, 8);
+  if (draw.chance(0.4)) return draw_contact_configuration(draw, engine, surroundings, extreme_mass_ratio);
+  return draw_whole_scene(draw, engine, surroundings, 8, 1e3);
 }
 
 std::optional<Trial> draw_free_collision(Draw& draw, const EngineInfo& engine) {

@@ -13,15 +13,19 @@ enum class Surroundings {
   none,   // two or more free bodies
 };
 
+// The gate holds every engine to mass ratios of 100 among several contacts; the fuzzer goes further.
+constexpr double usual_mass_ratio = 100;
+constexpr double extreme_mass_ratio = 1e6;
+
 // Up to `most_bodies` dynamic bodies that are about to meet, and a run of 10 to 40 steps.
 std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
-                                      int most_bodies);
+                                      int most_bodies, double mass_ratio = usual_mass_ratio);
 
 // One step of bodies that already touch, often degenerately: equal faces with coincident corners, edges
-// and parallel capsules with collinear points, zero slip, a push at the cone's edge, and mass ratios up
-// to 1e6. There is no restitution.
+// and parallel capsules with collinear points, zero slip, and a push at the cone's edge. There is no
+// restitution.
 std::optional<Scene> draw_contact_configuration(Draw& draw, const EngineInfo& engine,
-                                                Surroundings surroundings);
+                                                Surroundings surroundings, double mass_ratio);
 
 // Either of the two, with up to eight bodies: what the fuzzer explores.
 std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings);

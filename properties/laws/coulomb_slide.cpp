@@ -5,12 +5,29 @@
 #include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/footing.hpp"
+#include "properties/measure/geometry.hpp"
 
 namespace slipcheck {
 namespace {
 
 constexpr Quantity coefficient{"friction force over normal force", ""};
 constexpr int fewest_steps = 5;
+
+// A second body on the box's middle, which the floor's friction must brake too.
+void add_rider(Draw& draw, const EngineInfo& engine, Stage& stage) {
+  const Shape shape = draw.one_of({Shape::box, Shape::sphere});
+  const double mass = stage.body().mass * draw.scale(0.2, 2, 1);
+  Body rider = draw_body(draw, shape, stage.size() / 4, mass);
+  if (!engine.has_pair(shape, Shape::box) || !engine.has_pair(shape, stage.support().shape)) return;
+  const Vec3& extents = stage.body().half_extents;
+  if (shape == Shape::box) rider.half_extents = {extents.x / 2, extents.y / 2, extents.z / 4};
+  rider.inertia = solid_inertia(rider);
+  rider.name = "rider";
+  rider.start = stage.start();
+  rider.start.position.z +=
+      extents.z + extent_along(rider, rider.start.orientation, unit_z) + stage.start().position.z - extents.z;
+  stage.scene.bodies.push_back(rider);
+}
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<Stage> stage =
@@ -24,15 +41,60 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   slide(draw, *stage, 40 * (draw.chance(0.3) && stage->body().shape == Shape::box ? faster : 1));
   const double along = draw.uniform(2, -0.5) * world.friction * stage->pressing();
   if (draw.chance(0.4)) push(draw, engine, *stage, along * direction(stage->start().velocity));
+  if (draw.chance(0.4) && stage->body().shape == Shape::box && stage->scene.loads.empty())
+    add_rider(draw, engine, *stage);
   vary_floor_motion(draw, engine, *stage);
   return finish(draw, engine, std::move(*stage));
 }
 
+// Of three bodies without loads or overrides, the one furthest from the floor.
+std::optional<int> find_rider(const Scene& scene) {
+  const auto floor = std::ranges::find_if_not(scene.bodies, is_dynamic);
+  if (scene.bodies.size() != 3 || std::ranges::count_if(scene.bodies, is_dynamic) != 2 ||
+      !scene.loads.empty() || !scene.pairs.empty())
+    return std::nullopt;
+  const auto height = [&](const Body& body) {
+    return &body == &*floor ? -1 : gap_between(*floor, floor->start, body, body.start);
+  };
+  return std::ranges::max_element(scene.bodies, {}, height) - scene.bodies.begin();
+}
+
+// Adds the rider's change of momentum to the floor's impulses, for as long as it is clear of the floor.
+void carry(Encounter& encounter, const Body& rider, const std::vector<BodyState>& path,
+           const Judging& judging) {
+  for (int step = 0; step < encounter.steps(); ++step) {
+    if (gap_between(encounter.support(), encounter.support_state(step + 1), rider, path[step + 1]) <
+        encounter.sizes.size) {
+      encounter.exchanges.resize(step);
+      return;
+    }
+    Exchange& exchange = encounter.exchanges[step];
+    exchange.impulse += rider.mass * (path[step + 1].velocity - path[step].velocity -
+                                      encounter.dt() * encounter.scene.world.gravity);
+    exchange.normal = dot(exchange.impulse, encounter.touches[step].normal);
+    exchange.friction = tangential(exchange.impulse, encounter.touches[step].normal);
+    exchange.noise += exact_in_contact(judging, rider.mass * encounter.sizes.speed);
+  }
+}
+
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
+  Scene scene = trial.scene;
+  Trajectory run{.states = runs[0].states};
+  const std::optional<int> rider = find_rider(scene);
+  std::vector<BodyState> rider_path;
+  if (rider) {
+    scene.bodies.erase(scene.bodies.begin() + *rider);
+    for (Frame& frame : run.states) {
+      rider_path.push_back(frame[*rider]);
+      frame.erase(frame.begin() + *rider);
+    }
+  }
+  std::optional<Encounter> encounter = read_encounter(scene, run, judging);
+  if (encounter && rider) carry(*encounter, trial.scene.bodies[*rider], rider_path, judging);
   const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
   if (!footing) return undecided(no_footing);
   const Body& body = encounter->body();
+  const double mass = body.mass + (rider ? trial.scene.bodies[*rider].mass : 0);
   const Vec3 heading = direction(footing->slip);
   if ((footing->spin != 0 && !encounter->is_ball()) ||
       !is_negligible(norm(tangential(footing->sideways, heading)), footing->pressing)) {
@@ -40,8 +102,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   // The window comes from theory, so that an engine that stops the body too soon is still judged.
   const double mu = encounter->friction;
-  const double braking =
-      encounter->dt() * (slip_gain(body) * mu * footing->pressing - dot(footing->sideways, heading));
+  const double braking = encounter->dt() * (slip_gain(body) * mass / body.mass * mu * footing->pressing -
+                                            dot(footing->sideways, heading));
   int steps = 0;
   double veer = 0;  // rad: how far a corner's slip is turned by spin that settling started
   for (; steps < encounter->steps() && norm(footing->slip) - (steps + 1) * braking > norm(footing->slip) / 4;
@@ -59,7 +121,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   const double allowance =
       mu * (judging.iteration_tolerance + veer * veer) + (1 + mu * mu) * encounter->exchanges[0].blur +
-      3 * (1 + mu) * rounding(judging, body.mass * encounter->sizes.speed, steps) / rate.normal_total;
+      3 * (1 + mu) * rounding(judging, mass * encounter->sizes.speed, steps) / rate.normal_total;
   Findings findings(judging, runs[0]);
   for (int step = 0; step + 1 < steps; ++step) {
     const Exchange& exchange = encounter->exchanges[step];
@@ -69,6 +131,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   findings.equal(coefficient, steps, rate.slope, mu, allowance);
   findings.reach_if_sharp("slip", allowance, mu);
   findings.reach(trial.scene.loads.empty() ? "weight" : "load");
+  if (rider) findings.reach("rider");
   if (encounter->support().motion == Motion::kinematic) findings.reach("moving floor");
   Measure result = described(findings, *encounter, judging, mu);
   if (wants_diagnosis(result, judging)) {
@@ -88,8 +151,9 @@ Law coulomb_slide_law() {
   return {.name = "coulomb-slide",
           .statement = "a sliding body slows at μ N / m, with N from gravity or from a load",
           .conditions =
-              "A flat box without spin, or a ball, pushed only along its slip. The rate is a line fit of "
-              "friction against normal impulse, while theory leaves a quarter of the slip.",
+              "A flat box without spin, or a ball, pushed only along its slip; a box may carry a second "
+              "body. The rate is a line fit of friction against normal impulse, while theory leaves a "
+              "quarter of the slip.",
           .allowance =
               "Converged: iteration tolerance × μ, plus the rounding of the fit, plus μ times the square of "
               "the angle by which any spin turns a corner's slip.",

@@ -29,7 +29,7 @@ Trial rattle_in_wedge(Draw& draw, const EngineInfo& engine) {
   world.friction = 0;
   world.restitution = engine.has_feature("restitution") ? draw.uniform(1, 0.5) : 0;
   world.steps = 6;
-  const double half_angle = draw.scale(0.05, 0.7, 0.1);
+  const double half_angle = draw.scale(0.087, 0.7, 0.1);  // rad: a wedge of 10 to 80 degrees
   const double speed = draw_speed(draw, size, world.dt);
   const double gap = draw.uniform(0, 0.2) * speed * world.dt;
   scene.bodies[0].start = {.position = {0, 0, (size + gap) / std::sin(half_angle)},

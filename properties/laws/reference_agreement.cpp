@@ -40,7 +40,8 @@ bool make_unambiguous(Scene& scene) {
   return false;
 }
 
-std::optional<Trial> draw_trial(Draw& draw, const EngineInfo& engine, int most_bodies, int most_steps) {
+std::optional<Trial> draw_trial(Draw& draw, const EngineInfo& engine, int most_bodies, int most_steps,
+                                double mass_ratio) {
   constexpr int most_attempts = 4;
   std::optional<Scene> scene;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
@@ -48,7 +49,7 @@ std::optional<Trial> draw_trial(Draw& draw, const EngineInfo& engine, int most_b
     const bool pressed = draw.chance(0.6);
     const int steps = 1 + draw.index(most_steps);
     scene = apart ? draw_whole_scene(draw, engine, Surroundings::any, most_bodies)
-                  : draw_contact_configuration(draw, engine, Surroundings::any);
+                  : draw_contact_configuration(draw, engine, Surroundings::any, mass_ratio);
     if (!scene) break;
     scene->world.steps = apart ? 2 * steps : steps;
     scene->world.restitution = 0;
@@ -273,23 +274,26 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law reference_agreement_law() {
-  return {.name = "reference-agreement",
-          .statement =
-              "a step's velocities agree with the certified reference started from the same state, or obey "
-              "the contact law in another way",
-          .conditions =
-              "Bodies that may bounce, overlap by more than 0.2 % of their size or have an ambiguous "
-              "manifold are left to other laws in that step, with all that they touch. A contact must stop "
-              "closing only if it overlaps by more than rounding.",
-          .allowance =
-              "First order: rounding, the iteration tolerance, the gyroscopic slack, and the impulses times "
-              "the angle that normals and lever arms can turn in a step. A contact counts as sticking, "
-              "sliding or open if it can have been so at some time within the step.",
-          .driver = "mass ratio",
-          .regimes = {"stick", "slip", "impact"},
-          .generate = [](Draw& draw, const EngineInfo& engine) { return draw_trial(draw, engine, 3, 3); },
-          .measure = measure,
-          .explore = [](Draw& draw, const EngineInfo& engine) { return draw_trial(draw, engine, 8, 4); }};
+  return {
+      .name = "reference-agreement",
+      .statement =
+          "a step's velocities agree with the certified reference started from the same state, or obey "
+          "the contact law in another way",
+      .conditions =
+          "Bodies that may bounce, overlap by more than 0.2 % of their size or have an ambiguous "
+          "manifold are left to other laws in that step, with all that they touch. A contact must stop "
+          "closing only if it overlaps by more than rounding.",
+      .allowance =
+          "First order: rounding, the iteration tolerance, the gyroscopic slack, and the impulses times "
+          "the angle that normals and lever arms can turn in a step. A contact counts as sticking, "
+          "sliding or open if it can have been so at some time within the step.",
+      .driver = "mass ratio",
+      .regimes = {"stick", "slip", "impact"},
+      .generate = [](Draw& draw,
+                     const EngineInfo& engine) { return draw_trial(draw, engine, 3, 3, usual_mass_ratio); },
+      .measure = measure,
+      .explore = [](Draw& draw,
+                    const EngineInfo& engine) { return draw_trial(draw, engine, 8, 4, extreme_mass_ratio); }};
 }
 
 }  // namespace slipcheck

@@ -13,13 +13,13 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
   if (!trial) return std::nullopt;
   const Scene& scene = trial->scene;
-  const double length = std::clamp(draw_size(draw) / magnitudes(scene, {}).size, 0.02, 50.0);
+  const int kind = draw.index(4);
+  const double other_size = draw_size(draw);
+  const double length = kind == 1 ? 1 : std::clamp(other_size / magnitudes(scene, {}).size, 0.02, 50.0);
   const double mass = draw_mass(draw) / std::ranges::max(scene.bodies, {}, &Body::mass).mass;
   const double time =
       std::clamp(draw_step(draw) / scene.world.dt, std::sqrt(length) / 3, std::sqrt(length) * 3);
-  const int kind = draw.index(4);
-  trial->parameters = {
-      {"length", kind == 1 ? 1 : length}, {"mass", kind == 0 ? 1 : mass}, {"time", kind == 1 ? 1 : time}};
+  trial->parameters = {{"length", length}, {"mass", kind == 0 ? 1 : mass}, {"time", time}};
   return trial;
 }
 

@@ -45,6 +45,22 @@ int unique_steps(const Encounter& encounter) {
   return alone && is_below_jamming(encounter, impact) ? impact + 1 : impact;
 }
 
+// An engine that substeps can make and remove an overlap between two frames. Its mark is an impact step
+// in which a body does not move by its final velocity.
+bool may_hide_an_overlap(const Scene& scene, const Trajectory& run, int step, const Judging& judging) {
+  const double dt = scene.world.dt;
+  for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+    const BodyState& before = run.states[step][i];
+    const BodyState& after = run.states[step + 1][i];
+    const double drift = norm(after.position - before.position - dt * after.velocity);
+    const bool struck = norm(after.velocity - before.velocity - dt * scene.world.gravity) >
+                        2 * dt * norm(scene.world.gravity);
+    if (struck && drift > rounding(judging, norm(after.position) + outer_radius(scene.bodies[i])))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, const Judging& judging,
@@ -59,10 +75,12 @@ Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, cons
   }
   const double seated = norm(scene.world.gravity) * scene.world.dt * scene.world.dt / 4;
   for (int step = 0; any_slop && step < unique.steps; ++step) {
+    if (may_hide_an_overlap(scene, run, step, judging)) unique.steps = step;
     const double depth = -least_gap(scene, run.states[step], 0);
     unique.overlap = std::max({unique.overlap, depth, -least_gap(scene, run.states[step + 1], 0)});
     // Removing overlap at a corner turns the body, which changes even the next step's impulse.
-    if (step > 0 && depth > (turns ? 0 : seated)) unique.steps = turns ? step : step + 1;
+    if (step > 0 && depth > (turns ? 0 : seated))
+      unique.steps = std::min(unique.steps, turns ? step : step + 1);
   }
   return unique;
 }

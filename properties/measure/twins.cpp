@@ -48,12 +48,15 @@ Scene grown(Scene scene, double growth) {
   return scene;
 }
 
-// Corners that were level now differ in height by about `margin`.
-Scene tilted(Scene scene, double margin) {
+// Corners that were level, and bodies that were in line, now differ by about `margin`.
+Scene disturbed(Scene scene, double margin) {
+  Vec3 way{0.48, 0.6, 0.64};
   for (Body& body : scene.bodies) {
     if (!is_dynamic(body)) continue;
     body.start.orientation =
         body.start.orientation * rotation(margin / outer_radius(body) * Vec3{0.8, 0.6, 0});
+    body.start.position += margin / 2 * way;
+    way = {-way.y, way.z, way.x};
   }
   return scene;
 }
@@ -136,7 +139,7 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
     for (const Trajectory& control : runs.subspan(2)) {
       if (!within(scene, runs[0].states[step], control.states[step], allowed / 4, step * dt)) return true;
     }
-    for (std::size_t i = 0; step > 1 && i < before.size(); ++i) {
+    for (std::size_t i = 0; i < before.size(); ++i) {
       const BodyState difference{
           .velocity = (measured(step, i).velocity - expected(step, i).velocity) / unit_speed,
           .angular_velocity =
@@ -186,7 +189,8 @@ Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
   law.conditions +=
       "The scene has one right answer: a ball against one support, a box that only slides or only spins, the "
       "first impact of one corner, or frictionless balls without restitution. The comparison ends at a tie, "
-      "which shows as a control run with slightly larger, smaller or tilted bodies parting from the scene, "
+      "which shows as a control run with slightly larger, smaller or displaced bodies parting from the "
+      "scene, "
       "or as a difference along the normal in a step that starts or ends at zero gap.";
   law.allowance =
       "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + 2 μ) η (1/h + "
@@ -197,7 +201,7 @@ Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
     Twin twin = twin_of(trial);
     const double margin = gap_margin(trial.scene, twin, judging);
     return std::vector{trial.scene, std::move(twin.scene), grown(trial.scene, margin),
-                       grown(trial.scene, -margin), tilted(trial.scene, margin)};
+                       grown(trial.scene, -margin), disturbed(trial.scene, margin)};
   };
   law.measure = [twin_of, driver = law.parameters.front()](
                     const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {

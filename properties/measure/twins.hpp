@@ -3,8 +3,8 @@
 // Symmetry laws run a scene and its twin, and compare them.
 //
 // Two sound runs can part for good at a tie, such as a gap within rounding of zero, and engines differ
-// in where their ties lie. So three controls run too: the scene with every body grown, shrunk and tilted by
-// what rounding can add up to. The comparison ends where a control parts from the scene.
+// in where their ties lie. So three controls run too: the scene with every body grown, shrunk and displaced
+// by what rounding can add up to. The comparison ends where a control parts from the scene.
 
 #include "properties/measure/transform.hpp"
 #include "slipcheck/law.hpp"
