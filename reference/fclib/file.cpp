@@ -96,6 +96,7 @@ class Reader {
     const int layout = array(name + "/nz").whole(0, compressed_rows, most);
     const Array p = array(name + "/p"), i = array(name + "/i"), x = array(name + "/x");
     std::vector<Entry<double>> entries;
+    entries.reserve(x.values.size());
     for (int k = 0; k < layout; ++k)
       entries.push_back({i.whole(k, 0, rows - 1), p.whole(k, 0, columns - 1), x.real(k)});
     const int lines = layout == compressed_rows ? rows : layout == compressed_columns ? columns : 0;

@@ -8,6 +8,7 @@
 #include <SparseBlockMatrix.h>
 
 #include <array>
+#include <cstdlib>
 #include <map>
 
 namespace slipcheck::reference {
@@ -65,7 +66,10 @@ std::vector<double> SiconosPeer::solve(double tolerance, int most_sweeps) {
   options->iparam[SICONOS_IPARAM_MAX_ITER] = most_sweeps;
   std::vector<double> r(data_->q.size()), u(r.size());
   fc3d_driver(&problem, r.data(), u.data(), options);
+  // This frees what the options and their local solver hold, but not the two themselves.
+  SolverOptions* local_solver = options->internalSolvers[0];
   solver_options_delete(options);
+  std::free(local_solver);
   std::free(options);
   return r;
 }
