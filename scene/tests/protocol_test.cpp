@@ -1,5 +1,6 @@
 #include "scene/protocol.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <bit>
@@ -102,8 +103,7 @@ TEST(Protocol, EveryFiniteNumberKeepsItsBits) {
 
 TEST(Protocol, ANonFiniteStateIsAnAnswer) {
   for (const std::string word : {"null", "NaN", "-nan", "Infinity", "-inf", "1e999"}) {
-    const std::string odd = "[" + word + row.substr(2);
-    const Reply reply = reply_in(R"({"states":[[)" + odd + "],[" + odd + "]]}");
+    const Reply reply = reply_in(fmt::format(R"({{"states":[[[{0}{1}],[[{0}{1}]]}})", word, row.substr(2)));
     ASSERT_EQ(reply.fault, "") << word;
     EXPECT_FALSE(std::isfinite(reply.outcome.trajectory.states.at(1).at(0).position.x)) << word;
   }
@@ -113,7 +113,7 @@ TEST(Protocol, ANonFiniteStateIsAnAnswer) {
 
 TEST(Protocol, NamesWhatIsWrongWithAReply) {
   const std::string frame = "[" + row + "]";
-  for (const auto& [value, fault] : std::vector<std::pair<std::string, std::string>>{
+  const std::vector<std::pair<std::string, std::string>> replies{
            {"[]", "states: expected 2 frames, not 0"},
            {"[" + frame + "]", "expected 2 frames, not 1"},
            {"[" + frame + "," + frame + "," + frame + "]", "expected 2 frames, not more"},
@@ -124,7 +124,8 @@ TEST(Protocol, NamesWhatIsWrongWithAReply) {
            {"[" + frame + ",[[true]]]", "expected a number"},
            {"[[[5" + row.substr(2) + "]," + frame + "]", "must be the scene's start"},
            {"null", "expected a list"},
-           {"7", "expected a list"}}) {
+           {"7", "expected a list"}};
+  for (const auto& [value, fault] : replies) {
     EXPECT_THAT(reply_in(R"({"states":)" + value + "}").fault, HasSubstr(fault));
   }
 }
