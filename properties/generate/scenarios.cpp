@@ -45,6 +45,15 @@ void throw_at_support(Draw& draw, const EngineInfo& engine, Stage& stage) {
   aim(draw, stage, velocity, 3 + draw.index(12));
 }
 
+std::optional<Trial> draw_frictionless_throw(Draw& draw, const EngineInfo& engine) {
+  std::optional<Stage> stage =
+      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
+  if (!stage) return std::nullopt;
+  throw_at_support(draw, engine, *stage);
+  stage->world().friction = 0;
+  return finish(draw, engine, std::move(*stage));
+}
+
 void drop_ball(Draw& draw, const EngineInfo& engine, Stage& stage) {
   World& world = stage.world();
   Body& ball = stage.body();

@@ -16,6 +16,9 @@ void stand_on_corner(Draw& draw, Stage& stage);
 // An oblique impact in any attitude, often with spin, with or without gravity.
 void throw_at_support(Draw& draw, const EngineInfo& engine, Stage& stage);
 
+// A whole trial of that, on a floor without friction.
+std::optional<Trial> draw_frictionless_throw(Draw& draw, const EngineInfo& engine);
+
 // A ball with any slip and spin falls for a few steps or starts on the floor, then bounces and slides.
 // Friction can end its slip within about twenty steps of contact.
 void drop_ball(Draw& draw, const EngineInfo& engine, Stage& stage);

@@ -15,12 +15,7 @@ namespace {
 std::optional<Trial> draw_on_smooth_plane(Draw& draw, EngineInfo engine) {
   std::erase_if(engine.pairs,
                 [](const std::string& pair) { return pair.find("plane") == std::string::npos; });
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
-  if (!stage) return std::nullopt;
-  throw_at_support(draw, engine, *stage);
-  stage->world().friction = 0;
-  return finish(draw, engine, std::move(*stage));
+  return draw_frictionless_throw(draw, engine);
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {

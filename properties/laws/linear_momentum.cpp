@@ -20,12 +20,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
     return trial;
   }
   // With no pair of free bodies, a frictionless floor still leaves the momentum along it alone.
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
-  if (!stage) return std::nullopt;
-  throw_at_support(draw, engine, *stage);
-  stage->world().friction = 0;
-  return finish(draw, engine, std::move(*stage));
+  return draw_frictionless_throw(draw, engine);
 }
 
 Measure along_frictionless_floor(const Scene& scene, const Trajectory& run, const Judging& judging) {
