@@ -49,15 +49,31 @@ const Schedule& ContactSolver<Real>::plan() {
     lane_manifolds_[i] = lanes[i] == Schedule::spare_lane ? &spare_ : batch_.contacts[lanes[i]];
   }
   for (std::vector<Real>* by_lane : {&active_, &violation_, &speed_}) by_lane->resize(lanes.size());
-  const std::size_t lines = schedule_.colour_starts().back() * kernel.bundle_bytes / sizeof(CacheLine);
-  if (bundles_.size() < lines) {
-    bundles_.clear();  // nothing in it outlives a step, so it need not be copied
-    bundles_.resize(lines + lines / 8);
-  }
+  place_bundles();
   work_ = {&batch_.model,         batch_.terms.data(),    batch_.approaches.data(),
            batch_.changes.data(), lane_manifolds_.data(), active_.data(),
-           violation_.data(),     speed_.data(),          reinterpret_cast<std::byte*>(bundles_.data())};
+           violation_.data(),     speed_.data(),          bundles_.data()};
   return schedule_;
+}
+
+template <class Real>
+void ContactSolver<Real>::place_bundles() {
+  const Kernel<Real>& kernel = method_.kernel;
+  const auto lines_of = [&](std::size_t bundle) {
+    const std::size_t bytes =
+        kernel.bundle_bytes + kernel.point_bytes * lane_manifolds_[bundle * kernel.lanes]->count;
+    return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+  };
+  bundles_.resize(schedule_.colour_starts().back());
+  std::size_t lines = 0;
+  for (std::size_t i = 0; i < bundles_.size(); ++i) lines += lines_of(i);
+  if (memory_.size() < lines) {
+    memory_.clear();  // nothing in it outlives a step, so it need not be copied
+    memory_.resize(lines + lines / 4);
+  }
+  CacheLine* next = memory_.data();
+  for (std::size_t i = 0; i < bundles_.size(); next += lines_of(i++))
+    bundles_[i] = reinterpret_cast<std::byte*>(next);
 }
 
 template <class Real>
@@ -112,10 +128,15 @@ void ContactSolver<Real>::run(Stage stage, std::size_t first_bundle, std::size_t
 }
 
 template <class Real>
-void ContactSolver<Real>::run_by_colour(Stage stage) {
+void ContactSolver<Real>::run_by_colour(Stage stage, int times) {
   const std::span<const std::size_t> starts = schedule_.colour_starts();
-  for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour)
-    run(stage, starts[colour], starts[colour + 1]);
+  std::size_t first = 0;
+  for (const std::size_t end : schedule_.section_ends()) {
+    for (int i = 0; i < times; ++i) {
+      for (std::size_t colour = first; colour < end; ++colour) run(stage, starts[colour], starts[colour + 1]);
+    }
+    first = end;
+  }
 }
 
 template <class Real>
@@ -163,7 +184,7 @@ void ContactSolver<Real>::start_from_demand() {
 template <class Real>
 void ContactSolver<Real>::sweep_times(Stage sweep, int count) {
   if (live_.empty()) return;
-  for (int i = 0; i < count; ++i) run_by_colour(sweep);
+  run_by_colour(sweep, count);
   measure();
 }
 

@@ -55,9 +55,10 @@ class ContactSolver {
     std::array<std::byte, 64> bytes;
   };
 
+  void place_bundles();
   void run(Stage stage, std::size_t first_bundle, std::size_t end_bundle);
   void run_all(Stage stage) { run(stage, 0, schedule_.colour_starts().back()); }
-  void run_by_colour(Stage stage);
+  void run_by_colour(Stage stage, int times = 1);
 
   void activate_sweeping_islands();
   void retire_lanes();
@@ -82,7 +83,8 @@ class ContactSolver {
   Manifold<Real> spare_{};
   std::vector<Manifold<Real>*> lane_manifolds_;
   std::vector<Real> active_, violation_, speed_;
-  std::vector<CacheLine> bundles_;
+  std::vector<CacheLine> memory_;
+  std::vector<std::byte*> bundles_;
 
   std::vector<std::pair<int, int>> stalled_;  // island and contact
   std::vector<Manifold<Real>*> island_manifolds_;

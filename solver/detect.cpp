@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "solver/models/lever_arm.hpp"
+#include "solver/prefetch.hpp"
 
 namespace slipcheck::solver {
 namespace {
@@ -148,6 +149,7 @@ bool update_pair(const ContactModel& model, SceneState<Real>& scene, const Pair&
 template <class Real>
 void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
   constexpr std::size_t least_to_share = 256;
+  constexpr std::size_t look_ahead = 16;
   scene.broad_phase.update(scene.bodies);
   if (scene.manifolds.size() < scene.broad_phase.slot_count())
     scene.manifolds.resize(scene.broad_phase.slot_count());
@@ -155,8 +157,14 @@ void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& worke
   const auto per_dt = static_cast<Real>(1 / scene.world().dt);
   workers.for_ranges(0, pairs.size(), least_to_share, [&](std::size_t first, std::size_t end) {
     Touch touch;
-    for (std::size_t i = first; i < end; ++i)
+    for (std::size_t i = first; i < end; ++i) {
+      if (i + look_ahead < end) {
+        const Pair& coming = pairs[i + look_ahead];
+        prefetch(scene.bodies[coming.b]);
+        if (coming.touching) prefetch(scene.manifolds[coming.slot]);
+      }
       pairs[i].touching = update_pair(batch.model, scene, pairs[i], per_dt, touch);
+    }
   });
   scene.first_contact = batch.contacts.size();
   for (const Pair& pair : pairs) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "solver/collision/collide.hpp"
@@ -12,6 +13,7 @@ void Schedule::build(std::span<const Link> links, std::size_t body_count, std::s
   nodes_.resize(body_count);
   for (std::size_t i = 0; i < body_count; ++i) nodes_[i] = {static_cast<int>(i)};
   find_islands(links);
+  colour_sections(links);
   fill_lanes(links, lanes);
 }
 
@@ -57,16 +59,37 @@ int Schedule::take_colour(const Link& link) {
   return extra;
 }
 
+void Schedule::colour_sections(std::span<const Link> links) {
+  constexpr int section_bodies = 512;
+  section_ends_.assign(1, 0);
+  island_sections_.resize(nodes_.size());
+  for (int island = 0, bodies = 0; island < std::ssize(island_sizes_); bodies += island_sizes_[island++]) {
+    if (bodies >= section_bodies) {
+      section_ends_.push_back(0);
+      bodies = 0;
+    }
+    island_sections_[island] = static_cast<int>(section_ends_.size()) - 1;
+  }
+  link_colours_.resize(links.size());
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    link_colours_[i] = take_colour(links[i]);
+    std::size_t& colours = section_ends_[island_sections_[link_islands_[i]]];
+    colours = std::max<std::size_t>(colours, link_colours_[i] + 1);
+  }
+  if (section_ends_.size() == 1) return;
+  std::partial_sum(section_ends_.begin(), section_ends_.end(), section_ends_.begin());
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    const int section = island_sections_[link_islands_[i]];
+    if (section > 0) link_colours_[i] += static_cast<int>(section_ends_[section - 1]);
+  }
+}
+
 // A counting sort by colour and then by points, since a bundle costs as much as its fullest lane.
 void Schedule::fill_lanes(std::span<const Link> links, std::size_t lanes) {
-  link_buckets_.resize(links.size());
-  bucket_starts_.clear();
-  for (std::size_t i = 0; i < links.size(); ++i) {
-    const std::size_t colour_end = std::size_t{max_points} * (take_colour(links[i]) + 1);
-    if (bucket_starts_.size() < colour_end) bucket_starts_.resize(colour_end, 0);
-    link_buckets_[i] = static_cast<int>(colour_end) - links[i].points;
-    ++bucket_starts_[link_buckets_[i]];
-  }
+  const auto bucket_of = [&](std::size_t i) { return max_points * (link_colours_[i] + 1) - links[i].points; };
+  bucket_starts_.resize(max_points * section_ends_.back());
+  std::ranges::fill(bucket_starts_, 0);
+  for (std::size_t i = 0; i < links.size(); ++i) ++bucket_starts_[bucket_of(i)];
   colour_starts_.assign(1, 0);
   std::size_t next = 0;
   for (std::size_t bucket = 0; bucket < bucket_starts_.size(); ++bucket) {
@@ -78,8 +101,7 @@ void Schedule::fill_lanes(std::span<const Link> links, std::size_t lanes) {
   }
   lanes_.resize(next);
   std::ranges::fill(lanes_, spare_lane);
-  for (std::size_t i = 0; i < links.size(); ++i)
-    lanes_[bucket_starts_[link_buckets_[i]]++] = static_cast<int>(i);
+  for (std::size_t i = 0; i < links.size(); ++i) lanes_[bucket_starts_[bucket_of(i)]++] = static_cast<int>(i);
 }
 
 }  // namespace slipcheck::solver

@@ -31,6 +31,10 @@ class Schedule {
   // Where each colour's bundles start, and where the last one's end. A colour has each body at most once.
   std::span<const std::size_t> colour_starts() const { return colour_starts_; }
 
+  // Islands are grouped into sections small enough to stay in the cache from one sweep to the next, each
+  // with colours of its own. This is where each section's colours end.
+  std::span<const std::size_t> section_ends() const { return section_ends_; }
+
  private:
   struct Node {
     int parent = 0;  // in the union-find forest
@@ -43,12 +47,13 @@ class Schedule {
   int root_of(int body);
   void find_islands(std::span<const Link> links);
   int take_colour(const Link& link);
+  void colour_sections(std::span<const Link> links);
   void fill_lanes(std::span<const Link> links, std::size_t lanes);
 
   std::vector<Node> nodes_;
   std::vector<int> link_islands_, island_sizes_;
-  std::vector<int> link_buckets_, lanes_;
-  std::vector<std::size_t> bucket_starts_, colour_starts_;
+  std::vector<int> island_sections_, link_colours_, lanes_;
+  std::vector<std::size_t> bucket_starts_, colour_starts_, section_ends_;
 };
 
 }  // namespace slipcheck::solver

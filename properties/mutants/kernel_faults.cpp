@@ -66,6 +66,8 @@ struct StaleBasis : Cone<V> {
 
 // The previous step's normal impulse sets the limit.
 struct LaggingLimit : Cone<V> {
+  static constexpr bool is_soft = true;  // for a spare field in each point
+
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {
     Cone<V>::prepare(rows, geometry);
     for (int i = 0; i < rows.count; ++i) previous_load(rows, i) = rows.point[i].normal.impulse;
@@ -75,7 +77,6 @@ struct LaggingLimit : Cone<V> {
     solve_disc(visit, rows.point[i].tangent, rows.friction * previous_load(rows, i));
   }
 
-  // Rigid contact has no other use for this field.
   static V& previous_load(Rows<V>& rows, int i) { return rows.soft[i].softness; }
 };
 

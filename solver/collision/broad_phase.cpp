@@ -8,17 +8,8 @@ namespace {
 // Up to here, trying every pair costs less than keeping a tree.
 constexpr std::size_t few_bodies = 12;
 
-bool can_collide(const RigidBody& a, const RigidBody& b) {
-  return (a.is_dynamic() || b.is_dynamic()) &&
-         (a.collider.shape != Shape::plane || b.collider.shape != Shape::plane);
-}
-
-bool comes_before(const Pair& a, const Pair& b) { return a.a != b.a ? a.a < b.a : a.b < b.b; }
-
-Pair pair_of(std::span<const RigidBody> bodies, int one, int other) {
-  const auto order = [&](int body) { return std::pair(collision_rank(bodies[body].collider.shape), body); };
-  return order(one) < order(other) ? Pair{one, other} : Pair{other, one};
-}
+std::int64_t key_of(const Pair& pair) { return std::int64_t{pair.a} << 32 | pair.b; }
+bool comes_before(const Pair& a, const Pair& b) { return key_of(a) < key_of(b); }
 
 Bounds with_room(const RigidBody& body) {
   const double room = body.motion == Motion::fixed ? 0 : 0.15 * body.collider.size + body.travel;
@@ -27,17 +18,28 @@ Bounds with_room(const RigidBody& body) {
 
 }  // namespace
 
+void BroadPhase::add_if_able(std::vector<Pair>& list, int one, int other) const {
+  const Kind& first = kinds_[std::min(one, other)];
+  const Kind& second = kinds_[std::max(one, other)];
+  if (!(first.dynamic || second.dynamic) || std::max(first.rank, second.rank) == collision_rank(Shape::plane))
+    return;
+  const bool in_order = (first.rank <= second.rank) == (one < other);
+  list.push_back({in_order ? one : other, in_order ? other : one});
+}
+
 void BroadPhase::reset(std::span<const RigidBody> bodies) {
   pairs_.clear();
   free_slots_.clear();
   slot_count_ = 0;
+  kinds_.clear();
+  for (const RigidBody& body : bodies) {
+    kinds_.push_back({static_cast<std::uint8_t>(collision_rank(body.collider.shape)), body.is_dynamic()});
+  }
   const int count = static_cast<int>(bodies.size());
   lists_all_ = bodies.size() <= few_bodies;
   if (lists_all_) {
     for (int first = 0; first < count; ++first) {
-      for (int second = first + 1; second < count; ++second) {
-        if (can_collide(bodies[first], bodies[second])) pairs_.push_back(pair_of(bodies, first, second));
-      }
+      for (int second = first + 1; second < count; ++second) add_if_able(pairs_, first, second);
     }
     for (Pair& pair : pairs_) pair.slot = take_slot();
     return;
@@ -91,14 +93,11 @@ bool BroadPhase::is_near(const RigidBody& plane, int body) const {
 void BroadPhase::find_neighbours(std::span<const RigidBody> bodies) {
   found_.clear();
   for (const int i : moved_) {
-    const auto add = [&](int other) {
-      if (can_collide(bodies[i], bodies[other])) found_.push_back(pair_of(bodies, i, other));
-    };
     tree_.for_each_overlap(roomy_[i], [&](int other) {
-      if (has_moved_[other] == 0 || other > i) add(other);
+      if (has_moved_[other] == 0 || other > i) add_if_able(found_, i, other);
     });
     for (const int plane : planes_) {
-      if (is_near(bodies[plane], i)) add(plane);
+      if (is_near(bodies[plane], i)) add_if_able(found_, i, plane);
     }
   }
   std::sort(found_.begin(), found_.end(), [](const Pair& a, const Pair& b) { return comes_before(a, b); });

@@ -2,6 +2,7 @@
 
 // Keeps the list of the pairs of one scene that are near enough to be worth the narrow phase.
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -28,12 +29,19 @@ class BroadPhase {
   std::size_t slot_count() const { return slot_count_; }
 
  private:
+  struct Kind {
+    std::uint8_t rank = 0;
+    bool dynamic = false;
+  };
+
+  void add_if_able(std::vector<Pair>& list, int one, int other) const;
   void find_moved(std::span<const RigidBody> bodies);
   void find_neighbours(std::span<const RigidBody> bodies);
   void merge_found();
   bool is_near(const RigidBody& plane, int body) const;
   int take_slot();
 
+  std::vector<Kind> kinds_;
   bool lists_all_ = false;
   std::vector<Pair> pairs_, found_, merged_;
   std::vector<int> free_slots_;

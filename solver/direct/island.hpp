@@ -67,12 +67,12 @@ class IslandSolver final : public DirectSolver<Real> {
                const Goal& goal) override {
     if (rows_.size() < island.size()) rows_.resize(island.size());
     builder_.clear();
-    for (std::size_t i = 0; i < island.size(); ++i) describe(work, island[i], unknowns, rows_[i]);
+    for (std::size_t i = 0; i < island.size(); ++i) describe(work, island[i], unknowns, rows_[i].link());
     const std::optional<double> defect = builder_.solve(unknowns, goal);
     if (!defect) return goal.sweeps_reached;
     write_changes(work);
     if (unknowns == Unknowns::velocities) {
-      for (std::size_t i = 0; i < island.size(); ++i) store_impulses<Model>(rows_[i], &island[i]);
+      for (std::size_t i = 0; i < island.size(); ++i) store_impulses<Model>(rows_[i].rows, &island[i]);
     }
     return *defect;
   }
@@ -107,7 +107,7 @@ class IslandSolver final : public DirectSolver<Real> {
     }
   }
 
-  std::vector<Rows<Exact>> rows_;
+  std::vector<OwnedRows<Exact>> rows_;
   ProblemBuilder builder_;
 };
 

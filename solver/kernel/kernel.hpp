@@ -24,7 +24,7 @@ struct Work {
   const Real* active = nullptr;                // 1 or 0; a lane at 0 is left exactly as it is
   Real* violation = nullptr;                   // out, m/s: how far the lane was from its contact law
   Real* speed = nullptr;                       // out of `prepare`, m/s: the size of the terms of its rows
-  std::byte* bundles = nullptr;                // the kernel's own memory, aligned to 64 bytes
+  std::byte* const* bundles = nullptr;         // by bundle: the kernel's own memory, aligned to 64 bytes
 };
 
 template <class Real>
@@ -32,7 +32,9 @@ struct Kernel {
   using Stage = void (*)(const Work<Real>& work, std::size_t first_bundle, std::size_t end_bundle);
 
   std::size_t lanes = 0;
+  // A bundle needs the first, and the second for each point of its first lane, which has the most.
   std::size_t bundle_bytes = 0;
+  std::size_t point_bytes = 0;
   Stage prepare = nullptr;     // manifolds to rows
   Stage warm_start = nullptr;  // applies the previous step's impulses, and zeroes those of inactive lanes
   Stage sweep = nullptr;       // like `warm_start`, on bundles of one colour

@@ -48,9 +48,24 @@ struct Rows {
   std::array<V, 2> inverse_mass, inertia_scale;
   V friction;
   V points;  // how many each lane has
-  std::array<PointRows<V>, max_points> point;
   Row<V> twist;
+  // `count` of each, kept by the owner of the rows. Only soft models have the second.
+  PointRows<V>* point;
+  SoftRows<V>* soft;
+};
+
+// Rows with room for any manifold.
+template <class V>
+struct OwnedRows {
+  Rows<V> rows;
+  std::array<PointRows<V>, max_points> point;
   std::array<SoftRows<V>, max_points> soft;
+
+  HWY_INLINE Rows<V>& link() {
+    rows.point = point.data();
+    rows.soft = soft.data();
+    return rows;
+  }
 };
 
 // Holds both bodies' changes in registers while a manifold's rows are solved in turn.

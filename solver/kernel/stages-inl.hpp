@@ -9,10 +9,12 @@
 
 #include "solver/kernel/transfer-inl.hpp"
 #include "solver/models/frictionless-inl.hpp"
+#include "solver/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace slipcheck::solver::HWY_NAMESPACE {
 
+// Followed in memory by the rows of its points.
 template <class Real>
 struct alignas(64) Bundle {
   using V = Lanes<Real>;
@@ -28,14 +30,25 @@ class Stages {
  public:
   static Kernel<Real> make() {
     using Overlap = Stages<Real, Frictionless<V>>;
-    return {lanes, sizeof(Bundle<Real>),     prepare,       warm_start, sweep,
-            store, Overlap::prepare_overlap, Overlap::sweep};
+    return {lanes,
+            sizeof(Bundle<Real>),
+            sizeof(PointRows<V>) + (Model::is_soft ? sizeof(SoftRows<V>) : 0),
+            prepare,
+            warm_start,
+            sweep,
+            store,
+            Overlap::prepare_overlap,
+            Overlap::sweep};
   }
 
   static void prepare(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       Bundle<Real>& bundle = bundle_at(work, i);
+      for (std::size_t lane = 0; lane < lanes && i + 1 < end; ++lane)
+        prefetch(*work.manifolds[(i + 1) * lanes + lane]);
       Geometry<V> geometry;
+      bundle.rows.point = reinterpret_cast<PointRows<V>*>(&bundle + 1);
+      bundle.rows.soft = reinterpret_cast<SoftRows<V>*>(bundle.rows.point + work.manifolds[i * lanes]->count);
       link_bodies(work, work.manifolds + i * lanes, bundle);
       prepare_rows<Model>(work, work.manifolds + i * lanes, bundle.rows, geometry);
       const RelativeMotion<V>& motion = geometry.motion;
@@ -88,7 +101,7 @@ class Stages {
   static constexpr std::size_t lanes = lane_count<V>;
 
   static HWY_INLINE Bundle<Real>& bundle_at(const Work<Real>& work, std::size_t i) {
-    return reinterpret_cast<Bundle<Real>*>(work.bundles)[i];
+    return *reinterpret_cast<Bundle<Real>*>(work.bundles[i]);
   }
 
   static HWY_INLINE V active(const Work<Real>& work, std::size_t i) {
@@ -136,12 +149,12 @@ class Stages {
   // Each row waits for the one before it, so the CPU has time for a second bundle's rows in between.
   template <std::size_t... k>
   static HWY_INLINE void sweep_together(const Work<Real>& work, std::size_t first) {
-    Bundle<Real>* bundles = &bundle_at(work, first);
+    const std::array rows{&bundle_at(work, first + k).rows...};
     std::array<Visit<V>, sizeof...(k)> visits{begin_visit(work, first + k)...};
-    const int count = bundles->rows.count;
-    for (int i = 0; i < count; ++i) (Model::solve_normal(bundles[k].rows, visits[k], i), ...);
-    for (int i = 0; i < count; ++i) (Model::solve_friction(bundles[k].rows, visits[k], i), ...);
-    (Model::solve_shared(bundles[k].rows, visits[k]), ...);
+    const int count = rows[0]->count;
+    for (int i = 0; i < count; ++i) (Model::solve_normal(*rows[k], visits[k], i), ...);
+    for (int i = 0; i < count; ++i) (Model::solve_friction(*rows[k], visits[k], i), ...);
+    (Model::solve_shared(*rows[k], visits[k]), ...);
     (end_visit(work, first + k, visits[k]), ...);
   }
 };

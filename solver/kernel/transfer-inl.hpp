@@ -115,7 +115,7 @@ template <class Model, class V, class Real>
 HWY_INLINE void prepare_rows(const Work<Real>& work, Manifold<Real>* const* manifolds, Rows<V>& rows,
                              Geometry<V>& geometry) {
   load_manifolds(work, manifolds, rows, geometry);
-  if constexpr (Model::needs_approach) {
+  if constexpr (Model::is_soft) {
     Approach<V> a;
     Approach<V> b;
     gather_bodies(manifolds, work.approaches, a, b);

@@ -28,7 +28,7 @@ using Shares = std::array<V, max_points>;
 
 template <class V>
 struct Frictionless {
-  static constexpr bool needs_approach = false;
+  static constexpr bool is_soft = false;
 
   static void prepare(Rows<V>& /*rows*/, const Geometry<V>& /*geometry*/) {}
 

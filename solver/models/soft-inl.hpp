@@ -60,7 +60,7 @@ HWY_INLINE void make_soft_rows(Rows<V>& rows, const Geometry<V>& geometry, int i
 
 template <class V>
 struct SoftFrictionless : Frictionless<V> {
-  static constexpr bool needs_approach = true;
+  static constexpr bool is_soft = true;
 
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {
     for (int i = 0; i < rows.count; ++i) {
@@ -86,7 +86,7 @@ struct SoftFrictionless : Frictionless<V> {
 // A projected gradient step on each point's three rows together.
 template <class V>
 struct SoftCone : Cone<V> {
-  static constexpr bool needs_approach = true;
+  static constexpr bool is_soft = true;
 
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {
     for (int i = 0; i < rows.count; ++i) {
@@ -139,7 +139,7 @@ struct SoftCone : Cone<V> {
 // Four unilateral rows a point, along the pyramid's edges n + mu t1, n - mu t1, n + mu t2, n - mu t2.
 template <class V>
 struct SoftPyramid : Frictionless<V> {
-  static constexpr bool needs_approach = true;
+  static constexpr bool is_soft = true;
   static constexpr int edge_count = 4;
 
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {

@@ -16,7 +16,7 @@ using V = Lanes<double>;
 Vec3 plain(const Triple<V>& v) { return {GetLane(v.x), GetLane(v.y), GetLane(v.z)}; }
 
 // With unit masses and inertias a row's angular part is plainly r x d, negated on body a.
-Rows<V> rows_at(const Vec3& normal, const Vec3& arm, double gap, double lever) {
+OwnedRows<V> rows_at(const Vec3& normal, const Vec3& arm, double gap, double lever) {
   std::array<BodyTerms<double>, 2> bodies{};
   for (BodyTerms<double>& body : bodies) body = {{}, {}, 1, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
   Manifold<double> manifold{};
@@ -24,9 +24,9 @@ Rows<V> rows_at(const Vec3& normal, const Vec3& arm, double gap, double lever) {
   manifold.b = manifold.count = 1;
   manifold.points[0] = {narrow<double>(arm), gap};
   Manifold<double>* lane = &manifold;
-  Rows<V> rows{};
+  OwnedRows<V> rows{};
   Geometry<V> geometry{};
-  prepare_rows<Cone<V>>(Work<double>{.bodies = bodies.data()}, &lane, rows, geometry);
+  prepare_rows<Cone<V>>(Work<double>{.bodies = bodies.data()}, &lane, rows.link(), geometry);
   return rows;
 }
 
@@ -39,7 +39,7 @@ std::vector<Vec3> normals() {
 
 TEST(ContactFrame, IsOrthonormalAndRightHandedForEveryNormal) {
   for (const Vec3& normal : normals()) {
-    const Rows<V> rows = rows_at(normal, {}, 0, 0);
+    const Rows<V> rows = rows_at(normal, {}, 0, 0).rows;
     EXPECT_NEAR(norm(plain(rows.frame[0])), 1, 1e-14);
     EXPECT_LT(norm(cross(normal, plain(rows.frame[0])) - plain(rows.frame[1])), 1e-14);
     EXPECT_LT(norm(cross(plain(rows.frame[0]), plain(rows.frame[1])) - normal), 1e-14);
@@ -51,8 +51,8 @@ TEST(NormalAxis, MovingThePointAlongItChangesOnlyTheFrictionRows) {
   for (const Vec3& normal : normals()) {
     const Vec3 arm = random.within(1);
     const double alpha = random.uniform(-0.1, 0.1);
-    const Rows<V> before = rows_at(normal, arm, -alpha, 0);
-    const Rows<V> after = rows_at(normal, arm, -alpha, 1);
+    const OwnedRows<V> before = rows_at(normal, arm, -alpha, 0);
+    const OwnedRows<V> after = rows_at(normal, arm, -alpha, 1);
     const PointRows<V>& p = before.point[0];
     const PointRows<V>& q = after.point[0];
     EXPECT_LT(norm(plain(p.normal.spin_b) - cross(arm, normal)), 1e-14);
@@ -60,7 +60,7 @@ TEST(NormalAxis, MovingThePointAlongItChangesOnlyTheFrictionRows) {
     EXPECT_EQ(plain(q.normal.spin_b), plain(p.normal.spin_b));
     EXPECT_EQ(GetLane(q.normal.step), GetLane(p.normal.step));
     for (int t = 0; t < 2; ++t) {
-      const Vec3 change = alpha * cross(normal, plain(before.frame[t]));
+      const Vec3 change = alpha * cross(normal, plain(before.rows.frame[t]));
       EXPECT_LT(norm(plain(q.tangent[t].spin_b - p.tangent[t].spin_b) - change), 1e-14);
       EXPECT_LT(norm(plain(q.tangent[t].spin_a - p.tangent[t].spin_a) + change), 1e-14);
     }
