@@ -30,8 +30,13 @@ bool ran_against_baseline(const Record& record, const Result& result) {
 }
 
 std::optional<Change> change_from_baseline(const Record& record, const Result& result) {
-  if (result.verdict == Verdict::fixed)
-    return Change{&result, Trend::better, "fixed: the baseline entry can go"};
+  if (result.verdict == Verdict::fixed) {
+    // A rare failure may only have been missed, so the count matters.
+    return Change{
+        &result, Trend::better,
+        "fixed" +
+            (result.kind == Kind::law ? ", or not met in " + counted(result.tally.judged, "trial") : "")};
+  }
   if (result.verdict != Verdict::fail) return std::nullopt;
   if (result.baseline)
     return Change{&result, Trend::worse, joined({"outside its baseline band", result.note}, ": ")};

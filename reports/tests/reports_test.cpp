@@ -156,7 +156,7 @@ TEST(Overview, ChangesAgainstABaselineAreNewGrownOrFixed) {
                "Changes against the baseline:\n"
                "  new: new failure, at 1512 × the allowance\n"
                "  grown: outside its baseline band\n"
-               "  mended: fixed: the baseline entry can go\n\n");
+               "  mended: fixed, or not met in 200 trials\n\n");
 }
 
 TEST(Overview, ChangesAgainstAnEarlierRunLeaveOutNoise) {
