@@ -102,6 +102,7 @@ test("every option reaches its engine", () => {
       { name: "floor", shape: "plane" },
       { name: "low", ...tumbling, position: [0, 0, 0.1], velocity: [1, 0, 0] },
       { name: "high", ...tumbling, position: [0.05, 0.02, 0.42], mass: 10 },
+      { ...ball, radius: 0.05, mass: 0.5, position: [0.15, 0.02, 0.7] },
     ],
   });
   const sequential = "iterations=2 position_iterations=0 slop=0 baumgarte=1 warm_start=off contact_cache=off box_rounding=0.5";
