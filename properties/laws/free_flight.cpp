@@ -86,7 +86,10 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
     const double kick = is_dynamic(body) ? dt * sizes.acceleration : 0;
     if (is_dynamic(body)) expected += dt / body.mass * applied(scene, index, step - 1).force;
     fastest = std::max(fastest, norm(expected));
-    findings.equal(velocity, step, after.velocity, expected, rounding(judging, fastest + kick, step));
+    // An engine that works about another point than the centre rounds the speed of that point too.
+    const double rim_speed = outer_radius(body) * norm(before.angular_velocity);
+    findings.equal(velocity, step, after.velocity, expected,
+                   rounding(judging, fastest + kick + (is_dynamic(body) ? rim_speed : 0), step));
 
     // Moving with the old velocity, with the new one, or with anything between, is sound.
     mean_path += dt / 2 * (before.velocity + after.velocity);
