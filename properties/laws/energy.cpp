@@ -151,13 +151,17 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   findings.plot(energy, 0, lowest.total);
   double slack_since = 0;
   double most_kinetic = lowest.kinetic;
+  // Bodies that touch overlap by the rounding of their positions, which may be undone within a step.
+  const double stir = epsilon(judging.precision) * sizes.reach / scene.world.dt;
+  double stirred = 0;
+  for (const Body& body : scene.bodies) stirred += body.mass * stir * stir / 2;
   for (int step = 1; step <= scene.world.steps; ++step) {
     const Level level = level_of(scene, states[step]);
     const StepSlack slack = step_slack(scene, states[step - 1], states[step], sizes, judging);
     slack_since += slack.energy;
     most_kinetic = std::max(most_kinetic, level.kinetic);
     const double allowance =
-        slack_since + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
+        slack_since + stirred + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
     findings.at_most(energy, step, level.total, lowest.total + lowest.spread + level.spread, allowance);
     if (slack.contact) findings.reach_if_sharp("contact", allowance, most_kinetic);
     // An engine may close the gap in one step and bounce in the next, and the frame between them is no low.
