@@ -244,7 +244,8 @@ void define(CLI::App& app, ListCommand& command) {
   app.footer(R"(Examples:
   slipcheck list laws
   slipcheck list engines)");
-  add_keyword(app, "what", {"laws", "cases", "engines", "mutants"}, command.what, "What to list")->required();
+  add_keyword(app, "topic", {"laws", "cases", "engines", "mutants"}, command.what, "What to list")
+      ->required();
 }
 
 template <class Options>

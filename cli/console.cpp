@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "reports/escape.hpp"
+#include "scene/interrupt.hpp"
 #include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
@@ -19,7 +20,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::atomic<bool> stop_requested = false;
 std::atomic<Clock::time_point> first_signal;
 Clock::time_point last_progress;  // the epoch while no line is shown
 

@@ -84,7 +84,7 @@ void Output::save(const Record& record) const {
     warn(fmt::format("{} is unchanged, because the run was interrupted", options_.baseline));
   } else {
     write_file_atomically(options_.baseline, format_baseline(baseline_));
-    warn(fmt::format("wrote {}, with {} known failures", options_.baseline, baseline_.entries.size()));
+    warn(fmt::format("wrote {}; known failures in it: {}", options_.baseline, baseline_.entries.size()));
   }
 }
 

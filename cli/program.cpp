@@ -3,6 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "scene/interrupt.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -13,7 +14,9 @@ int run_command_line(int argc, const char* const* argv, const std::map<std::stri
   try {
     cli::Invocation invocation{"slipcheck", engines};
     for (int i = 1; i < argc; ++i) invocation.command_line += " " + shell_word(argv[i]);
-    return cli::parse_arguments(argc, argv)(invocation);
+    const int status = cli::parse_arguments(argc, argv)(invocation);
+    stop_requested = false;
+    return status;
   } catch (const InputError& error) {
     cli::warn(error.what());
     return cli::bad_input;

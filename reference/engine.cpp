@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "reference/stepper.hpp"
+#include "scene/interrupt.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/simulation.hpp"
 
@@ -60,6 +61,7 @@ class ReferenceEngine final : public Engine {
     double worst = 0;
     std::vector<ContactImpulse> contacts;
     for (int step = 1; step <= scene.world.steps; ++step) {
+      if (should_abandon(scene)) return abandoned();
       worst = std::max(worst, stepper.step(options.contacts ? &contacts : nullptr));
       if (std::isinf(worst)) {
         outcome.status = Outcome::Status::undecided;

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "scene/interrupt.hpp"
 #include "scene/validate.hpp"
 #include "solver/range.hpp"
 #include "solver/record.hpp"
@@ -50,8 +51,11 @@ class BatchEngine final : public Engine {
       run_together(options);
     }
     for (const std::size_t i : order) {
-      if (const auto why = explain_overflow(scenes[i], outcomes[i].trajectory.states.back()))
+      if (should_abandon(scenes[i])) {
+        outcomes[i] = abandoned();
+      } else if (const auto why = explain_overflow(scenes[i], outcomes[i].trajectory.states.back())) {
         outcomes[i] = unsupported(*why);
+      }
     }
     return outcomes;
   }
@@ -70,7 +74,9 @@ class BatchEngine final : public Engine {
     Batch<Real>& batch = stepper_.batch();
     batch.load(sources_);
     for (const SceneState<Real>* scene : batch.running) begin_recording(*scene, options);
-    const auto has_ended = [](const SceneState<Real>* scene) { return scene->step >= scene->world().steps; };
+    const auto has_ended = [](const SceneState<Real>* scene) {
+      return scene->step >= scene->world().steps || should_abandon(*scene->scene);
+    };
     for (std::erase_if(batch.running, has_ended); !batch.running.empty();
          std::erase_if(batch.running, has_ended)) {
       stepper_.step();

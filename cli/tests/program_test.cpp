@@ -256,6 +256,26 @@ TEST_F(Program, LeavesAValidReportWhenInterrupted) {
   }
 }
 
+TEST_F(Program, StopsInTheMiddleOfALongScene) {
+  Case endless = read_case(SLIPCHECK_SOURCE_DIR "/cases/pushed-cube.toml");
+  endless.scene.world.steps = 1000000;
+  write_file_atomically(at("endless.toml"), format_case(endless));
+  const Ending ending = signal_when({"check", "endless.toml", "--engine", "reference", "--out", "o"}, SIGINT,
+                                    [&] { return fs::exists(at("o")); });
+  EXPECT_EQ(ending.status, 3);
+  EXPECT_EQ(load_results(at("o")).results.at(0).tally.judged, 0);
+}
+
+TEST_F(Program, PointsOutAMistypedNameInAGreeting) {
+  const std::string greeting =
+      R"({"protocol":1,"name":"a","version":"1","precision":"float64","pairs":["plane-spere"],"features":[]})";
+  const Ending ending =
+      run({"check", "--law", "energy", "--engine",
+           "exec:sh -c " + shell_word("echo " + shell_word(greeting) + "; cat >/dev/null")});
+  EXPECT_EQ(ending.status, 3);
+  EXPECT_THAT(ending.err, HasSubstr("did you mean 'plane-sphere'?"));
+}
+
 TEST_F(Program, KeepsItsFailuresWhenKilledAndResumes) {
   const Words campaign = Words{"fuzz", "--out", "c"} + midpoint();
   const auto has_counted_failures = [&] {

@@ -126,6 +126,22 @@ FolderRecord join_shards(std::vector<FolderRecord> shards) {
   return whole;
 }
 
+// Two sets of shards that are both short, and have no index in common, were meant as one run.
+void refuse_mixed_engines(const std::vector<std::vector<FolderRecord>>& groups) {
+  const auto is_short = [](const std::vector<FolderRecord>& group) {
+    return is_shard(group.front().record) && std::ssize(group) < group.front().record.runs[0].shard.count;
+  };
+  const auto first = std::ranges::find_if(groups, is_short);
+  if (first == groups.end()) return;
+  const auto second = std::find_if(first + 1, groups.end(), is_short);
+  if (second == groups.end()) return;
+  const auto index_of = [](const FolderRecord& part) { return part.record.runs[0].shard.index; };
+  if (std::ranges::find_first_of(*first, *second, {}, index_of, index_of) != first->end()) return;
+  throw InputError(fmt::format("mismatched shard: {} ran '{}', but {} ran '{}'", name_shard(second->front()),
+                               fmt::join(specs_of(second->front().record), ", "), name_shard(first->front()),
+                               fmt::join(specs_of(first->front().record), ", ")));
+}
+
 // Shards belong together if they ran the same engines.
 std::vector<FolderRecord> whole_runs(std::vector<FolderRecord> parts) {
   std::vector<std::vector<FolderRecord>> groups;
@@ -137,6 +153,7 @@ std::vector<FolderRecord> whole_runs(std::vector<FolderRecord> parts) {
     if (group == groups.end()) group = groups.emplace(groups.end());
     group->push_back(std::move(part));
   }
+  refuse_mixed_engines(groups);
   std::vector<FolderRecord> runs;
   runs.reserve(groups.size());
   for (auto& group : groups) {

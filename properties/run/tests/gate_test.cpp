@@ -206,6 +206,9 @@ TEST(Shards, AreNamedIfMissingRepeatedOrMismatched) {
   refuses({shard(0), shard(2)}, "missing shard 1/3");
   refuses({shard(0), shard(1), shard(1), shard(2)}, "repeated shard: shard 1/3");
   refuses({shard(0), shard(1), shard(2, 7)}, "shard 2/3 in s2 has seed '7'");
+  FolderRecord stranger = shard(2);
+  stranger.record.engines[0].spec = "other";
+  refuses({shard(0), shard(1), stranger}, "mismatched shard: shard 2/3 in s2 ran 'other'");
 }
 
 TEST(Merge, KeepsTwoRunsOfOneEngineAndTheirFilesApart) {
