@@ -52,6 +52,14 @@ std::vector<NamedCase> select_cases(const CheckCommand& command) {
                            [](const NamedCase& named) -> const std::string& { return named.subject.name; });
   const auto is_repeat = [](const NamedCase& a, const NamedCase& b) { return a.subject == b.subject; };
   cases.erase(std::unique(cases.begin(), cases.end(), is_repeat), cases.end());
+  for (std::size_t i = 1; i < cases.size(); ++i) {
+    if (cases[i].subject.name != cases[i - 1].subject.name) continue;
+    const std::string clash =
+        fmt::format("{} and {} are different cases with one name", cases[i - 1].path, cases[i].path);
+    if (!command.judge.output.baseline.empty())
+      throw InputError(clash + ", which a baseline cannot tell apart; rename one");
+    warn(clash);
+  }
   return cases;
 }
 

@@ -256,6 +256,27 @@ TEST_F(Program, LeavesAValidReportWhenInterrupted) {
   }
 }
 
+TEST_F(Program, ShrinksOnResumeWhatAStopLeftRaw) {
+  const Words campaign = Words{"fuzz", "--out", "c"} + midpoint();
+  ASSERT_EQ(run(campaign + Words{"--trials", "50"}).status, 1);
+  Record stopped = load_results(at("c"));
+  Failure& failure = stopped.results.at(0).tally.failures.at(0);
+  failure.simplest.subject = failure.worst.subject;
+  failure.playback = {};
+  save_results(stopped, at("c"));
+  ASSERT_EQ(run(campaign + Words{"--trials", "60"}).status, 1);
+  const Failure resumed = load_results(at("c")).results.at(0).tally.failures.at(0);
+  EXPECT_LT(format_case(resumed.simplest.subject).size(), format_case(failure.worst.subject).size() * 3 / 4);
+  EXPECT_FALSE(resumed.playback.steps.empty());
+}
+
+TEST_F(Program, RefusesTwoCasesWithOneNameAgainstABaseline) {
+  write_file_atomically(at("x/a.toml"), read_file(SLIPCHECK_SOURCE_DIR "/cases/pushed-cube.toml"));
+  write_file_atomically(at("y/a.toml"), read_file(SLIPCHECK_SOURCE_DIR "/cases/moving-floor.toml"));
+  EXPECT_THAT(run({"check", "x", "y"}).err, HasSubstr("different cases with one name"));
+  EXPECT_EQ(run({"check", "x", "y", "--baseline", "b.toml", "--update-baseline"}).status, 2);
+}
+
 TEST_F(Program, StopsInTheMiddleOfALongScene) {
   Case endless = read_case(SLIPCHECK_SOURCE_DIR "/cases/pushed-cube.toml");
   endless.scene.world.steps = 1000000;

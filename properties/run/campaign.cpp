@@ -70,6 +70,17 @@ class Campaign {
     return failing;
   }
 
+  // A failure gets its playback once it is shrunk, so one without was still being shrunk at the stop.
+  void finish_shrinking() {
+    if (!settings_.reference) return;
+    Subject subject(target_.make);
+    for (std::size_t law = 0; law < results_.size(); ++law) {
+      for (Failure failure : results_[law].tally.failures) {
+        if (failure.playback.steps.empty()) simplify(law, {}, failure, subject);
+      }
+    }
+  }
+
   void search(double seconds, bool climbs_from_corpus) {
     seconds_ = seconds;
     work_in_parallel(target_, settings_.jobs, [&](Subject& subject) {
@@ -229,6 +240,7 @@ void run_campaign(const CampaignPlan& plan, std::span<const Target> targets, con
   const bool climbs_from_corpus = !resumption.resumed || settings.trials == 0;
   for (const Target& target : targets) {
     Campaign campaign(plan, target, settings, record, corpus);
+    if (resumption.resumed) campaign.finish_shrinking();
     if (!saved.empty()) {
       tell(fmt::format("replayed the saved scenes on {}: {} fail", target.spec, campaign.replay(saved)));
     }
