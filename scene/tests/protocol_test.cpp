@@ -114,17 +114,17 @@ TEST(Protocol, ANonFiniteStateIsAnAnswer) {
 TEST(Protocol, NamesWhatIsWrongWithAReply) {
   const std::string frame = "[" + row + "]";
   const std::vector<std::pair<std::string, std::string>> replies{
-           {"[]", "states: expected 2 frames, not 0"},
-           {"[" + frame + "]", "expected 2 frames, not 1"},
-           {"[" + frame + "," + frame + "," + frame + "]", "expected 2 frames, not more"},
-           {"[" + frame + ",[]]", "states[1]: expected 1 bodies, not 0"},
-           {"[" + frame + ",[[1,2,3]]]", "states[1][0]: expected 13 numbers, not 3"},
-           {"[" + row + "," + row + "]", "expected '['"},
-           {"[" + frame + R"(,[["0"]]])", "expected a number"},
-           {"[" + frame + ",[[true]]]", "expected a number"},
-           {"[[[5" + row.substr(2) + "]," + frame + "]", "must be the scene's start"},
-           {"null", "expected a list"},
-           {"7", "expected a list"}};
+      {"[]", "states: expected 2 frames, not 0"},
+      {"[" + frame + "]", "expected 2 frames, not 1"},
+      {"[" + frame + "," + frame + "," + frame + "]", "expected 2 frames, not more"},
+      {"[" + frame + ",[]]", "states[1]: expected 1 bodies, not 0"},
+      {"[" + frame + ",[[1,2,3]]]", "states[1][0]: expected 13 numbers, not 3"},
+      {"[" + row + "," + row + "]", "expected '['"},
+      {"[" + frame + R"(,[["0"]]])", "expected a number"},
+      {"[" + frame + ",[[true]]]", "expected a number"},
+      {"[[[5" + row.substr(2) + "]," + frame + "]", "must be the scene's start"},
+      {"null", "expected a list"},
+      {"7", "expected a list"}};
   for (const auto& [value, fault] : replies) {
     EXPECT_THAT(reply_in(R"({"states":)" + value + "}").fault, HasSubstr(fault));
   }
