@@ -13,6 +13,14 @@ namespace {
 constexpr Quantity coefficient{"friction force over normal force", ""};
 constexpr int fewest_steps = 5;
 
+// How far from the box's middle braking puts the load of the two, over the box's least half width.
+double tipping_share(const Body& box, const Vec3& box_position, const Body& rider, const Vec3& rider_position,
+                     const Vec3& up, double friction) {
+  const Vec3 shift = rider.mass / (rider.mass + box.mass) * (rider_position - box_position);
+  const double height = extent_along(box, box.start.orientation, up) + dot(shift, up);
+  return (friction * height + norm(tangential(shift, up))) / least_half_width(box, up);
+}
+
 // A second body on the box's middle, which the floor's friction must brake too.
 void add_rider(Draw& draw, const EngineInfo& engine, Stage& stage) {
   const Shape shape = draw.one_of({Shape::box, Shape::sphere});
@@ -21,11 +29,14 @@ void add_rider(Draw& draw, const EngineInfo& engine, Stage& stage) {
   if (!engine.has_pair(shape, Shape::box) || !engine.has_pair(shape, stage.support().shape)) return;
   const Vec3& extents = stage.body().half_extents;
   if (shape == Shape::box) rider.half_extents = {extents.x / 2, extents.y / 2, extents.z / 4};
-  rider.inertia = solid_inertia(rider);
   rider.name = "rider";
   rider.start = stage.start();
   rider.start.position.z +=
       extents.z + extent_along(rider, rider.start.orientation, unit_z) + stage.start().position.z - extents.z;
+  while (tipping_share(stage.body(), stage.start().position, rider, rider.start.position, unit_z,
+                       stage.world().friction) > 0.92)
+    rider.mass /= 2;
+  rider.inertia = solid_inertia(rider);
   stage.scene.bodies.push_back(rider);
 }
 
@@ -59,12 +70,16 @@ std::optional<int> find_rider(const Scene& scene) {
   return std::ranges::max_element(scene.bodies, {}, height) - scene.bodies.begin();
 }
 
-// Adds the rider's change of momentum to the floor's impulses, for as long as it is clear of the floor.
+// Adds the rider's change of momentum to the floor's impulses, for as long as it is clear of the floor and
+// cannot tip the box.
 void carry(Encounter& encounter, const Body& rider, const std::vector<BodyState>& path,
            const Judging& judging) {
   for (int step = 0; step < encounter.steps(); ++step) {
-    if (gap_between(encounter.support(), encounter.support_state(step + 1), rider, path[step + 1]) <
-        encounter.sizes.size) {
+    const double clearance =
+        gap_between(encounter.support(), encounter.support_state(step + 1), rider, path[step + 1]);
+    if (encounter.is_ball() || clearance < encounter.sizes.size ||
+        tipping_share(encounter.body(), encounter.state(step).position, rider, path[step].position,
+                      encounter.touches[step].normal, encounter.friction) > 0.95) {
       encounter.exchanges.resize(step);
       return;
     }

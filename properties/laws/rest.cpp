@@ -79,12 +79,7 @@ bool is_balanced_on(const Body& base, const Body& body, const Vec3& up) {
   if (base.shape == Shape::plane) return true;
   if (base.shape != Shape::box)
     return base.shape == Shape::sphere && body.shape == Shape::sphere && up == unit_z && offset == 0;
-  const Vec3 local = rotate(inverse(base.start.orientation), up);
-  double half_width = outer_radius(base);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(local[axis]) < 0.5) half_width = std::min(half_width, base.half_extents[axis]);
-  }
-  return offset < half_width / 2 && (!is_dynamic(base) || offset < inner_radius(body) / 2);
+  return offset < least_half_width(base, up) / 2 && (!is_dynamic(base) || offset < inner_radius(body) / 2);
 }
 
 // The bodies from the floor up, if they are one stack in balance; else none.

@@ -61,6 +61,15 @@ double extent_along(const Body& body, const Quat& orientation, const Vec3& axis)
   return core_extent(core_of(body), rotate(inverse(orientation), axis)) + body.radius;
 }
 
+double least_half_width(const Body& box, const Vec3& up) {
+  const Vec3 local = rotate(inverse(box.start.orientation), up);
+  double half_width = outer_radius(box);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(local[axis]) < 0.5) half_width = std::min(half_width, box.half_extents[axis]);
+  }
+  return half_width;
+}
+
 double gap_between(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b) {
   if (a.shape == Shape::plane) {
     const Vec3 normal = rotate(at_a.orientation, unit_z);

@@ -18,6 +18,9 @@ double least_gap(const Scene& scene, const Frame& frame, double beyond);
 // lowest point of each end of a capsule, the lowest point of a ball.
 std::vector<Vec3> low_points(const Body& body, const BodyState& state, const Vec3& normal);
 
+// The smaller half extent of the face on which a level box starts.
+double least_half_width(const Body& box, const Vec3& up);
+
 // How far the body reaches from its centre along a unit vector.
 double extent_along(const Body& body, const Quat& orientation, const Vec3& axis);
 

@@ -175,6 +175,20 @@ TEST(SlowDiagnosis, NamesTheMechanismOnlyWhereItIsThere) {
   }
 }
 
+TEST(Conditions, ARiderThatTipsTheBoxIsNotJudged) {
+  Trial trial{.scene = {.world = {.dt = 0.005, .steps = 5, .friction = 1.8}}};
+  trial.scene.bodies = {{.name = "floor", .shape = Shape::plane, .motion = Motion::fixed},
+                        {.name = "box",
+                         .shape = Shape::box,
+                         .half_extents = {16, 16, 8},
+                         .mass = 1,
+                         .start = {{0, 0, 8}, {}, {4, 0, 0}}},
+                        {.name = "rider", .radius = 2, .mass = 2, .start = {{0, 0, 18}, {}, {4, 0, 0}}}};
+  for (Body& body : trial.scene.bodies) body.inertia = solid_inertia(body);
+  const std::vector runs{make_reference_engine()->run(trial.scene, {}).trajectory};
+  EXPECT_FALSE(find_law("coulomb-slide").measure(trial, runs, {}).undecided.empty());
+}
+
 TEST(Manual, StatesEveryLawAsTheCodeDoes) {
   const auto unwrapped = [](std::string text) {
     std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
