@@ -42,7 +42,13 @@ class MpfrView {
 
 namespace {
 
+// MPFR's transcendental functions and its printing keep memory for each thread, and leave freeing it to us.
+struct ThreadCache {
+  ~ThreadCache() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
+};
+
 BoostReal to_boost(const Real& a) {
+  thread_local const ThreadCache freed_when_the_thread_ends;
   BoostReal result;
   (mpfr_set)(result.backend().data(), MpfrView(a), MPFR_RNDN);
   return result;

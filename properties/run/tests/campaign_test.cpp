@@ -47,6 +47,7 @@ TEST(Campaign, GivesTheSameOnAnyThreadsAndShards) {
 TEST(Campaign, ClimbsToACornerThatRandomTrialsMiss) {
   // The error rises towards one corner of three inputs, and exceeds 1e-3 in 1e-6 of their volume.
   const auto slope = [](const Scene& scene, Outcome& outcome) {
+    if (scene.bodies.size() < 2) return;  // as the shrinker will try
     const Body& ball = scene.bodies[0];
     const double distance = (5 - ball.start.velocity.x) / 4.877 + (5 - std::abs(ball.start.velocity.y)) / 5 +
                             (5 - scene.bodies[1].start.velocity.x) / 4.877;
