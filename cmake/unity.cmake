@@ -4,7 +4,7 @@
 set_target_properties(slipcheck_laws slipcheck_mutants PROPERTIES UNITY_BUILD OFF)
 
 set_source_files_properties(
-  engines/session.cpp
+  engines/conversation.cpp
   properties/run/judge.cpp
   properties/run/tests/gate_test.cpp
   properties/studies/friction_by_heading.cpp

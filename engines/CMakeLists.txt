@@ -1,5 +1,5 @@
 slipcheck_library(engines
-  SOURCES channel.cpp external.cpp process.cpp process_engine.cpp session.cpp words.cpp
+  SOURCES channel.cpp conversation.cpp external.cpp process.cpp process_engine.cpp words.cpp
   LINK slipcheck_scene)
 
 option(SLIPCHECK_ADAPTERS "Build an adapter for each third-party engine that is found" ${PROJECT_IS_TOP_LEVEL})

@@ -10,8 +10,8 @@
 #include <filesystem>
 #include <system_error>
 
+#include "engines/conversation.hpp"
 #include "engines/process_engine.hpp"
-#include "engines/session.hpp"
 #include "engines/words.hpp"
 #include "scene/text.hpp"
 #include "slipcheck/error.hpp"
@@ -83,7 +83,7 @@ EngineFactory start(const std::vector<std::string>& command, const Patience& pat
                     bool is_adapter) {
   try {
     return process_engine(command, patience);
-  } catch (const SessionFailure& failure) {
+  } catch (const ConversationFailure& failure) {
     const Ending ending = failure.ending.value_or(Ending{});
     if (ending.exec_error != 0) {
       std::error_code unknown;

@@ -5,13 +5,13 @@
 #include <mutex>
 #include <system_error>
 
+#include "engines/conversation.hpp"
 #include "engines/restarts.hpp"
-#include "engines/session.hpp"
 
 namespace slipcheck {
 namespace {
 
-using Kind = SessionFailure::Kind;
+using Kind = ConversationFailure::Kind;
 using Status = Outcome::Status;
 
 // The processes of one command. A scene borrows an idle one or starts another, so there are never more
@@ -20,27 +20,27 @@ class Pool {
  public:
   Pool(std::vector<std::string> command, const Patience& patience)
       : command_(std::move(command)), patience_(patience) {
-    idle_.push_back(std::make_unique<Session>(command_, patience_));
+    idle_.push_back(std::make_unique<Conversation>(command_, patience_));
     info_ = idle_.back()->info();
   }
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
   ~Pool() {
-    for (const auto& session : idle_) session->hang_up();
+    for (const auto& conversation : idle_) conversation->hang_up();
   }
 
   const EngineInfo& info() const { return info_; }
 
   Outcome run(const Scene& scene, const RunOptions& options) {
     if (patience_.stop != nullptr && *patience_.stop) return interrupted();
-    std::unique_ptr<Session> session;
-    if (std::optional<Outcome> refusal = borrow(session)) return std::move(*refusal);
+    std::unique_ptr<Conversation> conversation;
+    if (std::optional<Outcome> refusal = borrow(conversation)) return std::move(*refusal);
     try {
-      if (!session) session = start();
-      Outcome outcome = session->run(scene, options);
-      give_back(std::move(session));
+      if (!conversation) conversation = start();
+      Outcome outcome = conversation->run(scene, options);
+      give_back(std::move(conversation));
       return outcome;
-    } catch (const SessionFailure& failure) {
+    } catch (const ConversationFailure& failure) {
       return failure.kind == Kind::stopped ? interrupted() : charge(failure);
     } catch (const std::system_error& error) {
       return charge({Kind::quick, error.what(), "", std::nullopt});
@@ -50,8 +50,8 @@ class Pool {
  private:
   static Outcome interrupted() { return {.status = Status::undecided, .reason = "interrupted"}; }
 
-  // Leaves `session` empty if none is idle. Returns the scene's outcome if the engine has been given up.
-  std::optional<Outcome> borrow(std::unique_ptr<Session>& session) {
+  // Leaves `conversation` empty if none is idle. Returns the scene's outcome if the engine has been given up.
+  std::optional<Outcome> borrow(std::unique_ptr<Conversation>& conversation) {
     const std::scoped_lock lock(mutex_);
     if (credit_.used_up()) {
       return Outcome{.status = Status::error,
@@ -60,29 +60,29 @@ class Pool {
                      .log = last_failure_.log};
     }
     if (!idle_.empty()) {
-      session = std::move(idle_.back());
+      conversation = std::move(idle_.back());
       idle_.pop_back();
     }
     return std::nullopt;
   }
 
-  std::unique_ptr<Session> start() const {
-    auto session = std::make_unique<Session>(command_, patience_);
-    const EngineInfo& now = session->info();
+  std::unique_ptr<Conversation> start() const {
+    auto conversation = std::make_unique<Conversation>(command_, patience_);
+    const EngineInfo& now = conversation->info();
     if (now.precision != info_.precision || now.pairs != info_.pairs || now.features != info_.features) {
-      throw SessionFailure(Kind::quick, "the engine declared other abilities when it was started again", "",
-                           {});
+      throw ConversationFailure(Kind::quick, "the engine declared other abilities when it was started again",
+                                "", {});
     }
-    return session;
+    return conversation;
   }
 
-  void give_back(std::unique_ptr<Session> session) {
+  void give_back(std::unique_ptr<Conversation> conversation) {
     const std::scoped_lock lock(mutex_);
     credit_.answered();
-    idle_.push_back(std::move(session));
+    idle_.push_back(std::move(conversation));
   }
 
-  Outcome charge(const SessionFailure& failure) {
+  Outcome charge(const ConversationFailure& failure) {
     const std::scoped_lock lock(mutex_);
     ++failures_;
     if (failure.kind == Kind::slow) {
@@ -99,7 +99,7 @@ class Pool {
   EngineInfo info_;
 
   std::mutex mutex_;  // guards the rest
-  std::vector<std::unique_ptr<Session>> idle_;
+  std::vector<std::unique_ptr<Conversation>> idle_;
   RestartCredit credit_;
   int failures_ = 0;
   Outcome last_failure_;

@@ -7,7 +7,8 @@
 
 namespace slipcheck {
 
-// Engines that run `command`, restarting it when it fails. Throws SessionFailure if its first start does.
+// Engines that run `command`, restarting it when it fails. Throws ConversationFailure if its first start
+// does.
 EngineFactory process_engine(const std::vector<std::string>& command, const Patience& patience);
 
 }  // namespace slipcheck

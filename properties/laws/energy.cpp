@@ -184,9 +184,9 @@ Law energy_law() {
               "No loads or moving supports, and e = 0, μ = 0 or one contact of a ball. Each frame is held "
               "against every earlier one, less h |g·p| / 2 at both, so that it is the apex that counts.",
           .allowance =
-              "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact step "
-              "adds m (g h)² / 4 and the lift from removing overlap. A tumbling body adds 2 ΔI ω² × h ω in a "
-              "contact step, and h ω times that in flight.",
+              "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact "
+              "step adds m (g h)² / 4 and the lift from removing overlap. A tumbling body adds 2 ΔI ω² × h "
+              "ω in a contact step, and h ω times that in flight.",
           .driver = "restitution",
           .regimes = {"contact"},
           .generate = generate,

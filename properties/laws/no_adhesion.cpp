@@ -91,8 +91,8 @@ Law no_adhesion_law() {
       .name = "no-adhesion",
       .statement = "a contact never pulls, and gives no impulse across a gap that cannot close in the step",
       .conditions =
-          "One body against one support. A gap counts as open if it exceeds h × the closing speed, with this "
-          "step's forces and the most that spin can add.",
+          "One body against one support. A gap counts as open if it exceeds h × the closing speed, with "
+          "this step's forces and the most that spin can add.",
       .allowance =
           "Exact, step by step: the rounding of the momentum, plus the impulse times the blur of the normal.",
       .driver = "restitution",

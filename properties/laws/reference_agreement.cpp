@@ -277,16 +277,16 @@ Law reference_agreement_law() {
   return {
       .name = "reference-agreement",
       .statement =
-          "a step's velocities agree with the certified reference started from the same state, or obey "
-          "the contact law in another way",
+          "a step's velocities agree with the certified reference started from the same state, or obey the "
+          "contact law in another way",
       .conditions =
-          "Bodies that may bounce, overlap by more than 0.2 % of their size or have an ambiguous "
-          "manifold are left to other laws in that step, with all that they touch. A contact must stop "
-          "closing only if it overlaps by more than rounding.",
+          "Bodies that may bounce, overlap by more than 0.2 % of their size or have an ambiguous manifold "
+          "are left to other laws in that step, with all that they touch. A contact must stop closing only "
+          "if it overlaps by more than rounding.",
       .allowance =
-          "First order: rounding, the iteration tolerance, the gyroscopic slack, and the impulses times "
-          "the angle that normals and lever arms can turn in a step. A contact counts as sticking, "
-          "sliding or open if it can have been so at some time within the step.",
+          "First order: rounding, the iteration tolerance, the gyroscopic slack, and the impulses times the "
+          "angle that normals and lever arms can turn in a step. A contact counts as sticking, sliding or "
+          "open if it can have been so at some time within the step.",
       .driver = "mass ratio",
       .regimes = {"stick", "slip", "impact"},
       .generate = [](Draw& draw,

@@ -165,8 +165,8 @@ Law restitution_law() {
           "The first impact at one point, or of a face dropped flat. The rebound is the fastest separation "
           "within three steps. It may lie from e u − g h to e (u + g h).",
       .allowance =
-          "Converged: iteration tolerance × approach (× rebound for a ball on a plane or ball), plus speed × "
-          "the blur of the normal and the first-order share of a body that turns during the impact.",
+          "Converged: iteration tolerance × approach (× rebound for a ball on a plane or ball), plus speed "
+          "× the blur of the normal and the first-order share of a body that turns during the impact.",
       .driver = "restitution",
       .regimes = {"bounce", "no bounce"},
       .generate = generate,

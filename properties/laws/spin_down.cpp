@@ -94,8 +94,8 @@ Law spin_down_law() {
           "A flat box or a ball spins in place. A box may stand on its four corners or on uniform pressure. "
           "The rate is a line fit of angular against normal impulse.",
       .allowance =
-          "Converged: iteration tolerance × the rate, plus the rounding of the fit, plus second-order shares "
-          "for the turn in one step, (h ω)² / 2, and for any sliding.",
+          "Converged: iteration tolerance × the rate, plus the rounding of the fit, plus second-order "
+          "shares for the turn in one step, (h ω)² / 2, and for any sliding.",
       .driver = "friction coefficient",
       .regimes = {"spinning"},
       .generate = generate,

@@ -110,8 +110,8 @@ Law stiction_law() {
   return {.name = "stiction",
           .statement = "inside the friction cone nothing creeps, and just outside it the body goes",
           .conditions =
-              "A flat box, or a ball that then rolls, starts at rest under a steady sideways force. Creep is "
-              "the mean slip over the second half of the run.",
+              "A flat box, or a ball that then rolls, starts at rest under a steady sideways force. Creep "
+              "is the mean slip over the second half of the run.",
           .allowance =
               "Converged: iteration tolerance × the speed that the forces add in one step (inside the cone) "
               "or over the run (outside it), plus rounding, with reach / h among the terms. A body that "

@@ -34,14 +34,15 @@ Twin twin(const Trial& trial) {
 }  // namespace
 
 Law unit_scaling_law() {
-  return with_twin({.name = "unit-scaling",
-                    .statement = "the units of mass, length and time do not matter",
-                    .conditions = "An engine may leave a fixed length of overlap, so the comparison ends "
-                                  "once an impact leaves one. ",
-                    .driver = "factor on lengths",
-                    .generate = generate,
-                    .parameters = {"length", "mass", "time"}},
-                   twin);
+  return with_twin(
+      {.name = "unit-scaling",
+       .statement = "the units of mass, length and time do not matter",
+       .conditions = "An engine may leave a fixed length of overlap, so the comparison ends once an "
+                     "impact leaves one. ",
+       .driver = "factor on lengths",
+       .generate = generate,
+       .parameters = {"length", "mass", "time"}},
+      twin);
 }
 
 }  // namespace slipcheck

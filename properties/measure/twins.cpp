@@ -187,11 +187,10 @@ Vec3 direction_parameter(const Trial& trial, const std::string& name) {
 
 Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
   law.conditions +=
-      "The scene has one right answer: a ball against one support, a box that only slides or only spins, the "
-      "first impact of one corner, or frictionless balls without restitution. The comparison ends at a tie, "
-      "which shows as a control run with slightly larger, smaller or displaced bodies parting from the "
-      "scene, "
-      "or as a difference along the normal in a step that starts or ends at zero gap.";
+      "The scene has one right answer: a ball against one support, a box that only slides or only spins, "
+      "the first impact of one corner, or frictionless balls without restitution. The comparison ends at a "
+      "tie, which shows as a control run with slightly larger, smaller or displaced bodies parting from the "
+      "scene, or as a difference along the normal in a step that starts or ends at zero gap.";
   law.allowance =
       "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + 2 μ) η (1/h + "
       "speed/size), where η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. "

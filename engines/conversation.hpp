@@ -13,15 +13,15 @@
 
 namespace slipcheck {
 
-// After it, the session is of no further use.
-struct SessionFailure : std::runtime_error {
+// After it, the conversation is of no further use.
+struct ConversationFailure : std::runtime_error {
   enum class Kind {
     quick,    // a crash or a broken reply
     slow,     // a hang or a flood
     stopped,  // by Patience::stop
   };
 
-  SessionFailure(Kind how, const std::string& reason, std::string tail, std::optional<Ending> end)
+  ConversationFailure(Kind how, const std::string& reason, std::string tail, std::optional<Ending> end)
       : std::runtime_error(reason), kind(how), log(std::move(tail)), ending(end) {}
 
   Kind kind;
@@ -29,10 +29,10 @@ struct SessionFailure : std::runtime_error {
   std::optional<Ending> ending;
 };
 
-// The constructor and `run` throw SessionFailure.
-class Session {
+// The constructor and `run` throw ConversationFailure.
+class Conversation {
  public:
-  Session(const std::vector<std::string>& command, const Patience& patience);
+  Conversation(const std::vector<std::string>& command, const Patience& patience);
 
   const EngineInfo& info() const { return info_; }
   Outcome run(const Scene& scene, const RunOptions& options);
@@ -53,7 +53,8 @@ class Session {
                                  const std::string& tag) const;
   std::string hint() const;
   void require_no_reply_waiting(const Scene& scene, const RunOptions& options);
-  [[noreturn]] void fail(const std::string& reason, SessionFailure::Kind kind = SessionFailure::Kind::quick);
+  [[noreturn]] void fail(const std::string& reason,
+                         ConversationFailure::Kind kind = ConversationFailure::Kind::quick);
   [[noreturn]] void fail_waiting(Channel::Event event, const Wait& wait);
 
   Channel channel_;

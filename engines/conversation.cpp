@@ -1,4 +1,4 @@
-#include "engines/session.hpp"
+#include "engines/conversation.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@ namespace slipcheck {
 namespace {
 
 using Event = Channel::Event;
-using Kind = SessionFailure::Kind;
+using Kind = ConversationFailure::Kind;
 
 constexpr double least_time_to_start = 5;   // s: an interpreter may need longer to load than a scene takes
 constexpr double long_silence = 1;          // s, after a doubtful line
@@ -31,7 +31,7 @@ Clock::time_point after(double seconds) {
 
 }  // namespace
 
-Session::Session(const std::vector<std::string>& command, const Patience& patience)
+Conversation::Conversation(const std::vector<std::string>& command, const Patience& patience)
     : channel_(command, patience.stop), patience_(patience) {
   const Wait wait{"greeting", std::max(patience.timeout, least_time_to_start), longest_greeting};
   info_ = listen<Greeting>(wait, find_greeting).info;
@@ -41,7 +41,7 @@ Session::Session(const std::vector<std::string>& command, const Patience& patien
 // before the engine falls silent and turns back to its input. To see that it has, it is sent a probe
 // of one space, which does the next request no harm.
 template <class Found, class Find>
-Found Session::listen(const Wait& wait, Find find) {
+Found Conversation::listen(const Wait& wait, Find find) {
   const Clock::time_point deadline = after(wait.seconds);
   Channel::Bounds bounds{deadline, wait.line_bytes, wait.line_bytes + longest_log};
   std::optional<Found> best;
@@ -65,7 +65,7 @@ Found Session::listen(const Wait& wait, Find find) {
   return std::move(*best);
 }
 
-Reply Session::ask(const RequestLine& request, const Scene& scene, const RunOptions& options) {
+Reply Conversation::ask(const RequestLine& request, const Scene& scene, const RunOptions& options) {
   channel_.send(request.text);
   const Wait wait{"reply", patience_.timeout, longest_reply(scene, options)};
   auto reply = listen<Reply>(
@@ -76,8 +76,8 @@ Reply Session::ask(const RequestLine& request, const Scene& scene, const RunOpti
   return reply;
 }
 
-std::optional<Reply> Session::recognise(std::string_view line, const Scene& scene, const RunOptions& options,
-                                        const std::string& tag) const {
+std::optional<Reply> Conversation::recognise(std::string_view line, const Scene& scene,
+                                             const RunOptions& options, const std::string& tag) const {
   std::optional<Reply> reply = find_reply(line, scene, options);
   if (!reply) return reply;
   const bool foreign_tag = !reply->tag.empty() && reply->tag != tag && reply->tag != last_tag_;
@@ -86,7 +86,7 @@ std::optional<Reply> Session::recognise(std::string_view line, const Scene& scen
   return reply;
 }
 
-void Session::require_no_reply_waiting(const Scene& scene, const RunOptions& options) {
+void Conversation::require_no_reply_waiting(const Scene& scene, const RunOptions& options) {
   channel_.catch_up();
   const Channel::Bounds already_read{Clock::time_point::min(), limits::reply_bytes, limits::reply_bytes};
   while (channel_.wait(already_read) == Event::line) {
@@ -95,7 +95,7 @@ void Session::require_no_reply_waiting(const Scene& scene, const RunOptions& opt
   }
 }
 
-Outcome Session::run(const Scene& scene, const RunOptions& options) {
+Outcome Conversation::run(const Scene& scene, const RunOptions& options) {
   const RequestLine request = format_request(scene, options);
   require_no_reply_waiting(scene, options);
   Reply reply = ask(request, scene, options);
@@ -114,13 +114,13 @@ Outcome Session::run(const Scene& scene, const RunOptions& options) {
   return std::move(reply.outcome);
 }
 
-void Session::fail(const std::string& reason, Kind kind) {
+void Conversation::fail(const std::string& reason, Kind kind) {
   channel_.catch_up();
-  throw SessionFailure(kind, reason, valid_utf8(channel_.error_tail()), channel_.ending());
+  throw ConversationFailure(kind, reason, valid_utf8(channel_.error_tail()), channel_.ending());
 }
 
 // What the streams show of why no message came.
-std::string Session::hint() const {
+std::string Conversation::hint() const {
   const auto quote = [](std::string_view text) {
     return printable(text.substr(0, quoted_bytes), quoted_bytes);
   };
@@ -133,7 +133,7 @@ std::string Session::hint() const {
   return "; does it flush its output after each line?";
 }
 
-void Session::fail_waiting(Event event, const Wait& wait) {
+void Conversation::fail_waiting(Event event, const Wait& wait) {
   const auto mebibytes = [](std::size_t bytes) { return bytes / limits::mebibyte; };
   if (event == Event::stopped) fail("interrupted", Kind::stopped);
   if (event == Event::timeout) {
