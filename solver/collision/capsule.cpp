@@ -140,7 +140,9 @@ void collide_box_capsule(const Collider& box, const Collider& capsule, double ma
   }
   const int face = dominant_axis(closest.normal);
   const int along = dominant_axis(found.segment().half);
-  const bool on_edge = std::abs(closest.normal[face]) < parallel_cosine && found.lies_along(along);
+  // Just past a face's rim the normal is still nearly the face's, but no part of the capsule is above it.
+  const bool on_edge =
+      found.lies_along(along) && (along != face || std::abs(closest.normal[face]) < parallel_cosine);
   found.add_balls(t, closest, on_edge ? found.beside(along) : found.above(face), separation_at);
 }
 
