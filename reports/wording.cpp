@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "properties/result/verdict.hpp"
 #include "reports/escape.hpp"
 
 namespace slipcheck::reports {
@@ -32,12 +33,6 @@ bool reads_as_percentage(const Measure& measure) {
   const double difference = std::abs(measure.measured - measure.expected);
   return std::abs(difference - measure.error) <= 1e-3 * measure.error &&
          difference < 9.99 * std::abs(measure.expected);
-}
-
-std::string commonest_reason(const Unjudged& unjudged) {
-  const auto most =
-      std::ranges::max_element(unjudged.reasons, {}, [](const auto& entry) { return entry.second; });
-  return most == unjudged.reasons.end() ? "" : most->first;
 }
 
 std::string band_text(const KnownFailure& known) {

@@ -44,12 +44,6 @@ std::string growth(const Tally& tally, const KnownFailure& band) {
   return "";
 }
 
-std::string main_reason(const Unjudged& trials) {
-  const auto most =
-      std::ranges::max_element(trials.reasons, {}, [](const auto& entry) { return entry.second; });
-  return most == trials.reasons.end() ? "" : most->first;
-}
-
 std::vector<std::string> missing_regimes(const Result& result) {
   std::vector<std::string> missing;
   for (const std::string& regime : result.required_regimes) {
@@ -70,13 +64,14 @@ std::pair<Verdict, std::string> decide(const Result& result) {
     if (std::string grew = growth(tally, *result.baseline); !grew.empty()) return {Verdict::fail, grew};
   }
   if (tally.errors.count > 0) {
-    return {Verdict::error, tally.crashes.empty() ? main_reason(tally.errors) : tally.crashes.front().reason};
+    return {Verdict::error,
+            tally.crashes.empty() ? commonest_reason(tally.errors) : tally.crashes.front().reason};
   }
   if (tally.failed > 0) return {Verdict::known, ""};
   if (!result.complete) return {Verdict::undecided, "interrupted before the last trial"};
   if (tally.judged == 0) {
-    if (tally.undecided.count > 0) return {Verdict::undecided, main_reason(tally.undecided)};
-    if (tally.unsupported.count > 0) return {Verdict::unsupported, main_reason(tally.unsupported)};
+    if (tally.undecided.count > 0) return {Verdict::undecided, commonest_reason(tally.undecided)};
+    if (tally.unsupported.count > 0) return {Verdict::unsupported, commonest_reason(tally.unsupported)};
     return {Verdict::undecided, "no trial was run"};
   }
   if (const std::vector<std::string> missing = missing_regimes(result); !missing.empty()) {
@@ -96,6 +91,12 @@ double round_up(double value) {
 }
 
 }  // namespace
+
+std::string commonest_reason(const Unjudged& trials) {
+  const auto most =
+      std::ranges::max_element(trials.reasons, {}, [](const auto& entry) { return entry.second; });
+  return most == trials.reasons.end() ? "" : most->first;
+}
 
 void conclude(Result& result) { std::tie(result.verdict, result.note) = decide(result); }
 

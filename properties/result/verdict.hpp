@@ -14,4 +14,7 @@ KnownFailure fit_band(const Result& result, bool independent);
 // The far tighter limit for a run that repeats the very trials of `result`.
 double max_worst_on_same_trials(const Result& result);
 
+// The reason that most of these trials gave; empty if there are none.
+std::string commonest_reason(const Unjudged& trials);
+
 }  // namespace slipcheck
