@@ -25,15 +25,26 @@ Vec3 beyond_core(const Vec3& core, const Vec3& point) {
                       std::clamp(point.z, -core.z, core.z)};
 }
 
-// The squared distance is convex along the segment, so bisection on its slope finds the least.
+// The squared distance is convex along the segment, and its slope is linear between the places where the
+// segment crosses the planes of the core's faces. The least is where that slope is zero, or at an end.
 double distance_to_segment(const Vec3& core, const Vec3& middle, const Vec3& half) {
-  double low = -1;
-  double high = 1;
-  for (int bit = 0; bit < std::numeric_limits<double>::digits && half != Vec3{}; ++bit) {
-    const double t = (low + high) / 2;
-    (dot(beyond_core(core, middle + t * half), half) > 0 ? high : low) = t;
+  struct Place {
+    double t, slope;
+  };
+  const auto beyond = [&](double t) { return beyond_core(core, middle + t * half); };
+  const auto place_at = [&](double t) { return Place{t, dot(beyond(t), half)}; };
+  Place low = place_at(-1);
+  Place high = place_at(1);
+  if (low.slope >= 0 || high.slope <= 0) return norm(beyond(low.slope >= 0 ? -1 : 1));
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const double face : {-core[axis], core[axis]}) {
+      const double t = half[axis] == 0 ? 1 : (face - middle[axis]) / half[axis];
+      if (!(low.t < t && t < high.t)) continue;
+      const Place crossing = place_at(t);
+      (crossing.slope > 0 ? high : low) = crossing;
+    }
   }
-  return norm(beyond_core(core, middle + (low + high) / 2 * half));
+  return norm(beyond(low.t + (high.t - low.t) * low.slope / (low.slope - high.slope)));
 }
 
 // The widest separation of two cores over their face normals and the crossings of their edges.

@@ -35,6 +35,27 @@ TEST(Geometry, GapsMatchHandCalculations) {
               2.7 - 2 * root2, 1e-12);
 }
 
+// Balls a 500th of the rod's half length apart miss its nearest point by at most half of that.
+TEST(Geometry, ARodIsAsNearAsTheNearestOfItsBalls) {
+  constexpr int samples = 500;
+  const Body bead{.shape = Shape::sphere, .radius = rod.radius};
+  for (int i = 0; i < 200; ++i) {
+    const Vec3 centre = 3.5 * direction({std::sin(i), std::cos(2.0 * i), std::sin(0.3 * i)});
+    const Quat turn = i % 10 == 0 ? Quat{} : rotation({0.7 * i, 1.9 * (i % 3), 0.2 * (i % 7)});
+    for (const Body& other : {cube, rod}) {
+      double nearest = HUGE_VAL;
+      for (int k = -samples; k <= samples; ++k) {
+        const Vec3 place = centre + rotate(turn, {0, 0, rod.half_length * k / samples});
+        nearest = std::min(nearest, gap_between(other, {}, bead, {place}));
+      }
+      if (nearest < 0) continue;
+      const double gap = gap_between(other, {}, rod, {centre, turn});
+      EXPECT_LE(gap, nearest + 1e-12) << i;
+      EXPECT_GE(gap, nearest - rod.half_length / samples / 2) << i;
+    }
+  }
+}
+
 TEST(Mechanics, CapsuleInertiaHasTheBallAndTheRodAsLimits) {
   EXPECT_NEAR(solid_inertia({.shape = Shape::capsule, .radius = 1, .mass = 1}).x, 0.4, 1e-12);
   EXPECT_NEAR(solid_inertia({.shape = Shape::capsule, .radius = 1e-9, .half_length = 1, .mass = 3}).x, 1,
