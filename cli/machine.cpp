@@ -1,7 +1,6 @@
 #include "cli/machine.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 #include <sys/utsname.h>
 
 #include <array>
@@ -38,11 +37,6 @@ std::string utc_now() {
 }  // namespace
 
 const char* version() { return SLIPCHECK_VERSION; }
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 RunInfo describe_machine() {
   return {.version = version(),

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "cli/machine.hpp"
 #include "properties/run/cases.hpp"
+#include "scene/cores.hpp"
 #include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"

@@ -1,15 +1,15 @@
 find_package(hwy REQUIRED)
-find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 
 slipcheck_library(solver
-  SOURCES batch.cpp body.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp range.cpp
-    record.cpp schedule.cpp workers.cpp
+  SOURCES batch.cpp body.cpp bundles.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp plan.cpp
+    range.cpp record.cpp schedule.cpp workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
     collision/closest.cpp collision/collide.cpp collision/outline.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
     direct/problem.cpp direct/step_system.cpp
     kernel/kernel.cpp models/momentum_cap.cpp models/restitution.cpp
-  LINK slipcheck_scene hwy::hwy TBB::tbb)
+  LINK slipcheck_scene hwy::hwy Threads::Threads)
 set_source_files_properties(float_engine.cpp PROPERTIES
   COMPILE_DEFINITIONS SLIPCHECK_VERSION="${slipcheck_VERSION}")
 
@@ -29,3 +29,4 @@ set_source_files_properties(direct/equations.cpp direct/linear.cpp direct/proble
 slipcheck_test(solver
   SOURCES tests/collision_test.cpp tests/models_test.cpp tests/rows_test.cpp tests/stepping_test.cpp
   LINK slipcheck_solver slipcheck_scene hwy::hwy)
+slipcheck_test(threads SOURCES tests/threads_test.cpp LINK slipcheck_solver slipcheck_scene Threads::Threads)

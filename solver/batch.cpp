@@ -22,9 +22,20 @@ void start_scene(SceneState<Real>& state, const Scene& scene) {
   }
   std::ranges::sort(state.overrides, {}, key_of);
   state.broad_phase.reset(state.bodies);
+  state.pools.resize(state.broad_phase.group_count());
+  state.forget_manifolds();
 }
 
 }  // namespace
+
+template <class Real>
+void SceneState<Real>::forget_manifolds() {
+  for (std::size_t group = 0; group < pools.size(); ++group) {
+    for (Pair& pair : broad_phase.pairs(group)) pair.slot = Pair::no_slot;
+    pools[group].slots.clear();
+    pools[group].free_slots.clear();
+  }
+}
 
 template <class Real>
 void Batch<Real>::load(std::span<const Scene* const> sources) {
@@ -57,6 +68,8 @@ const PairOverride* find_override(std::span<const PairOverride* const> sorted, i
   return found != sorted.end() && key_of(*found) == std::pair(first, second) ? *found : nullptr;
 }
 
+template struct SceneState<float>;
+template struct SceneState<double>;
 template struct Batch<float>;
 template struct Batch<double>;
 

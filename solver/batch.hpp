@@ -13,6 +13,14 @@
 
 namespace slipcheck::solver {
 
+// The manifolds of one of the broad phase's groups. A pair has a slot here for as long as it touches.
+template <class Real>
+struct alignas(cache_line) ManifoldPool {
+  std::vector<Manifold<Real>> slots;
+  std::vector<int> free_slots;
+  std::vector<int> touching;  // the slots in use, in the order of their pairs
+};
+
 template <class Real>
 struct SceneState {
   const Scene* scene = nullptr;
@@ -28,10 +36,11 @@ struct SceneState {
   bool has_restitution = false;
 
   BroadPhase broad_phase;
-  std::vector<Manifold<Real>> manifolds;           // by the slot of a pair
+  std::vector<ManifoldPool<Real>> pools;           // by group
   std::size_t first_contact = 0, end_contact = 0;  // in the batch
 
   const World& world() const { return scene->world; }
+  void forget_manifolds();
 };
 
 template <class Real>

@@ -30,6 +30,7 @@ class BatchEngine final : public Engine {
   std::vector<Outcome> run_batch(std::span<const Scene> scenes, const RunOptions& options) override {
     // Enough to fill a few bundles of each colour, and few enough to stay in the cache.
     constexpr std::size_t most_bodies = 256;
+    static_assert(most_bodies < Plan::least_section_bodies, "how a scene is cut must not depend on others");
     std::vector<Outcome> outcomes(scenes.size());
     std::vector<std::size_t> order;
     for (std::size_t i = 0; i < scenes.size(); ++i) {
@@ -43,10 +44,11 @@ class BatchEngine final : public Engine {
     for (auto next = order.begin(); next != order.end();) {
       sources_.clear();
       recordings_.clear();
-      for (std::size_t bodies = 0; next != order.end() && bodies < most_bodies; ++next) {
+      for (std::size_t bodies = 0; next != order.end(); ++next) {
+        bodies += scenes[*next].bodies.size();
+        if (bodies > most_bodies && !sources_.empty()) break;
         sources_.push_back(&scenes[*next]);
         recordings_.push_back({&outcomes[*next].trajectory});
-        bodies += scenes[*next].bodies.size();
       }
       run_together(options);
     }

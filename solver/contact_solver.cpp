@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "solver/models/restitution.hpp"
+#include "solver/motion.hpp"
 
 namespace slipcheck::solver {
 namespace {
@@ -31,63 +32,68 @@ constexpr int most_overlap_sweeps = 48;
 }  // namespace
 
 template <class Real>
-const Schedule& ContactSolver<Real>::plan() {
-  const Kernel<Real>& kernel = method_.kernel;
+const Plan& ContactSolver<Real>::plan() {
+  constexpr std::size_t least_to_share = 512;
+  constexpr std::size_t look_ahead = 64;
   links_.resize(batch_.contacts.size());
-  for (std::size_t i = 0; i < links_.size(); ++i) {
-    const Manifold<Real>& manifold = *batch_.contacts[i];
-    links_[i] = {manifold.moves[0] ? manifold.a : -1, manifold.moves[1] ? manifold.b : -1, manifold.count};
-  }
-  schedule_.build(links_, batch_.bodies.size(), kernel.lanes);
-
-  islands_.reserve(batch_.bodies.size());
-
-  const std::span<const int> lanes = schedule_.lanes();
-  spare_.a = spare_.b = static_cast<int>(batch_.bodies.size());
-  lane_manifolds_.resize(lanes.size());
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    lane_manifolds_[i] = lanes[i] == Schedule::spare_lane ? &spare_ : batch_.contacts[lanes[i]];
-  }
-  for (std::vector<Real>* by_lane : {&active_, &violation_, &speed_}) by_lane->resize(lanes.size());
-  place_bundles();
-  work_ = {&batch_.model,         batch_.terms.data(),    batch_.approaches.data(),
-           batch_.changes.data(), lane_manifolds_.data(), active_.data(),
-           violation_.data(),     speed_.data(),          bundles_.data()};
-  return schedule_;
+  workers_.for_ranges(0, links_.size(), least_to_share, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      prefetch(batch_.contacts[std::min(i + look_ahead, end - 1)]->count);
+      const Manifold<Real>& manifold = *batch_.contacts[i];
+      const int a = manifold.moves[0] ? manifold.a : manifold.b;
+      const int b = manifold.moves[1] ? manifold.b : manifold.a;
+      links_[i] = {std::min(a, b), std::max(a, b), manifold.count, static_cast<int>(i)};
+    }
+  });
+  plan_.build(links_, static_cast<int>(batch_.bodies.size()), method_.kernel.lanes, workers_);
+  return plan_;
 }
 
 template <class Real>
-void ContactSolver<Real>::place_bundles() {
-  const Kernel<Real>& kernel = method_.kernel;
-  const auto lines_of = [&](std::size_t bundle) {
-    const std::size_t bytes =
-        kernel.bundle_bytes + kernel.point_bytes * lane_manifolds_[bundle * kernel.lanes]->count;
-    return (bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine);
-  };
-  bundles_.resize(schedule_.colour_starts().back());
-  std::size_t lines = 0;
-  for (std::size_t i = 0; i < bundles_.size(); ++i) lines += lines_of(i);
-  if (memory_.size() < lines) {
-    memory_.clear();  // nothing in it outlives a step, so it need not be copied
-    memory_.resize(lines + lines / 4);
+void ContactSolver<Real>::solve() {
+  islands_.reserve(batch_.bodies.size());
+  residuals_.reserve(batch_.bodies.size());
+  islands_.resize(plan_.island_count());
+  residuals_.resize(plan_.island_count());
+  end_ = {};
+  for (std::size_t section = 0; section < plan_.sections().size();) {
+    choose_round(section);
+    solve_velocities();
+    apply_changes(batch_, start_.body, end_.body, workers_);
+    if (batch_.model.contact == NormalModel::rigid) solve_overlap();
   }
-  CacheLine* next = memory_.data();
-  for (std::size_t i = 0; i < bundles_.size(); next += lines_of(i++))
-    bundles_[i] = reinterpret_cast<std::byte*>(next);
+  report_residuals();
+}
+
+template <class Real>
+void ContactSolver<Real>::choose_round(std::size_t& next_section) {
+  start_ = end_;
+  for (std::vector<std::size_t>& turn : by_turn_) turn.clear();
+  do {
+    const SectionEnd& next = plan_.sections()[next_section++];
+    for (std::size_t i = end_.zone; i < next.zone; ++i) {
+      const Zone& zone = plan_.zones()[i];
+      if (!zone.links.empty()) by_turn_.at(static_cast<std::size_t>(zone.turn)).push_back(i - start_.zone);
+    }
+    end_ = next;
+  } while (by_turn_[0].size() < workers_.count() && next_section < plan_.sections().size());
+  if (zones_.size() < end_.zone - start_.zone) zones_.resize(end_.zone - start_.zone);
 }
 
 template <class Real>
 void ContactSolver<Real>::solve_velocities() {
   const Kernel<Real>& kernel = method_.kernel;
-  islands_.assign(schedule_.island_count(), {Progress::sweeping});
-  activate_sweeping_islands();
+  std::ranges::fill(round_islands(), Island{Progress::sweeping});
+  workers_.for_each(round_zones().size(), [&](std::size_t i) {
+    zones_[i].load(batch_, plan_, plan_.zones()[start_.zone + i], kernel);
+  });
   run_all(kernel.prepare);
-  for (const LiveLane& live : live_) {
-    Real& scale = islands_[live.island].scale;
-    scale = std::max(scale, static_cast<Real>(speed_share) * speed_[live.lane]);
-  }
+  for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().speed); });
+  for_live_streaks([](const Streak& streak, Island& island) {
+    island.scale = std::max(island.scale, static_cast<Real>(speed_share) * streak.peak);
+  });
   start_from_demand();
-  run_by_colour(kernel.warm_start);
+  run_in_order(kernel.warm_start);
   if (iterations_ > 0) {
     sweep_times(kernel.sweep, iterations_);
   } else {
@@ -95,21 +101,23 @@ void ContactSolver<Real>::solve_velocities() {
   }
   run_all(kernel.store);
   if (iterations_ == 0) finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
-  report_residuals();
+  for (std::size_t i = start_.island; i < end_.island; ++i)
+    residuals_[i] = islands_[i].violation / std::max(islands_[i].scale, std::numeric_limits<Real>::min());
 }
 
 template <class Real>
 void ContactSolver<Real>::solve_overlap() {
   const Kernel<Real>& kernel = method_.kernel;
+  std::ranges::fill(round_islands(), Island{});
+  for_zones([](Bundles<Real>& zone) { zone.revive_for_overlap(); });
   bool any = false;
-  islands_.assign(schedule_.island_count(), {});
-  for (std::size_t i = 0; i < batch_.contacts.size(); ++i) {
-    if (!batch_.contacts[i]->overlaps) continue;
-    islands_[schedule_.island_of(i)].progress = Progress::sweeping;
+  for_live_streaks([&](const Streak& streak, Island& island) {
+    if (streak.peak == 0) return;
+    island.progress = Progress::sweeping;
     any = true;
-  }
+  });
   if (!any) return;
-  activate_sweeping_islands();
+  retire_lanes();
   run_all(kernel.prepare_overlap);
   start_from_demand();
   if (iterations_ > 0) {
@@ -121,59 +129,81 @@ void ContactSolver<Real>::solve_overlap() {
 }
 
 template <class Real>
-void ContactSolver<Real>::run(Stage stage, std::size_t first_bundle, std::size_t end_bundle) {
-  constexpr std::size_t least_lanes_to_share = 192;
-  workers_.for_ranges(first_bundle, end_bundle, least_lanes_to_share / method_.kernel.lanes,
-                      [&](std::size_t first, std::size_t end) { stage(work_, first, end); });
+template <class Task>
+void ContactSolver<Real>::for_zones(const Task& task) {
+  workers_.for_each(round_zones().size(), [&](std::size_t i) { task(zones_[i]); });
 }
 
 template <class Real>
-void ContactSolver<Real>::run_by_colour(Stage stage, int times) {
-  const std::span<const std::size_t> starts = schedule_.colour_starts();
-  std::size_t first = 0;
-  for (const std::size_t end : schedule_.section_ends()) {
-    for (int i = 0; i < times; ++i) {
-      for (std::size_t colour = first; colour < end; ++colour) run(stage, starts[colour], starts[colour + 1]);
-    }
-    first = end;
+template <class Visit>
+void ContactSolver<Real>::for_live_streaks(const Visit& visit) {
+  for (const Bundles<Real>& zone : round_zones()) {
+    for (const Streak& streak : zone.live()) visit(streak, islands_[streak.island]);
   }
 }
 
 template <class Real>
-void ContactSolver<Real>::activate_sweeping_islands() {
-  const std::span<const int> lanes = schedule_.lanes();
-  live_.clear();
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    const int island = lanes[i] == Schedule::spare_lane ? -1 : schedule_.island_of(lanes[i]);
-    const bool live = island >= 0 && islands_[island].progress == Progress::sweeping;
-    active_[i] = live ? 1 : 0;
-    if (live) live_.push_back({static_cast<int>(i), island});
+bool ContactSolver<Real>::any_live() {
+  return std::ranges::any_of(round_zones(), [](const Bundles<Real>& zone) { return !zone.live().empty(); });
+}
+
+template <class Real>
+void ContactSolver<Real>::run_shared(Stage stage, const Bundles<Real>& zone, std::size_t first,
+                                     std::size_t end) {
+  constexpr std::size_t least_lanes_to_share = 96;
+  workers_.for_ranges(first, end, least_lanes_to_share / method_.kernel.lanes,
+                      [&](std::size_t from, std::size_t to) { stage(zone.work(), from, to); });
+}
+
+template <class Real>
+void ContactSolver<Real>::run_all(Stage stage) {
+  if (round_zones().size() == 1) {
+    run_shared(stage, zones_[0], 0, zones_[0].count());
+  } else {
+    for_zones([&](const Bundles<Real>& zone) { stage(zone.work(), 0, zone.count()); });
+  }
+}
+
+// Threads share the zones of a turn or, if it has only one, each colour of that.
+template <class Real>
+void ContactSolver<Real>::run_in_order(Stage stage, int times) {
+  for (int time = 0; time < times; ++time) {
+    for (const std::vector<std::size_t>& turn : by_turn_) {
+      workers_.for_each(turn.size(), [&](std::size_t i) {
+        const Bundles<Real>& zone = zones_[turn[i]];
+        const std::span<const std::size_t> starts = zone.colour_starts();
+        for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour) {
+          if (turn.size() == 1) {
+            run_shared(stage, zone, starts[colour], starts[colour + 1]);
+          } else {
+            stage(zone.work(), starts[colour], starts[colour + 1]);
+          }
+        }
+      });
+    }
   }
 }
 
 template <class Real>
 void ContactSolver<Real>::retire_lanes() {
-  std::erase_if(live_, [&](const LiveLane& live) {
-    if (islands_[live.island].progress == Progress::sweeping) return false;
-    active_[live.lane] = 0;
-    return true;
-  });
+  for (Bundles<Real>& zone : round_zones())
+    zone.retire([&](int island) { return islands_[island].progress != Progress::sweeping; });
 }
 
 template <class Real>
 void ContactSolver<Real>::measure() {
-  for (const LiveLane& live : live_) islands_[live.island].violation = 0;
-  for (const LiveLane& live : live_) {
-    Real& violation = islands_[live.island].violation;
-    violation = std::max(violation, violation_[live.lane]);
-  }
+  for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().violation); });
+  for_live_streaks([](const Streak& /*streak*/, Island& island) { island.violation = 0; });
+  for_live_streaks([](const Streak& streak, Island& island) {
+    island.violation = std::max(island.violation, streak.peak);
+  });
 }
 
 // An island that obeys the contact law without impulses gets none, even where friction would let it jam.
 template <class Real>
 void ContactSolver<Real>::start_from_demand() {
   measure();
-  for (Island& island : islands_) {
+  for (Island& island : round_islands()) {
     island.scale += island.violation;
     island.checkpoint = std::numeric_limits<Real>::infinity();
     if (!(island.violation > 0)) island.progress = Progress::done;
@@ -183,29 +213,28 @@ void ContactSolver<Real>::start_from_demand() {
 
 template <class Real>
 void ContactSolver<Real>::sweep_times(Stage sweep, int count) {
-  if (live_.empty()) return;
-  run_by_colour(sweep, count);
+  if (!any_live()) return;
+  run_in_order(sweep, count);
   measure();
 }
 
 template <class Real>
 void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sweeps) {
-  for (int count = 1; !live_.empty(); ++count) {
-    run_by_colour(sweep);
+  for (int count = 1; any_live(); ++count) {
+    run_in_order(sweep);
     measure();
-    for (const LiveLane& live : live_) {
-      Island& island = islands_[live.island];
+    for_live_streaks([&](const Streak& streak, Island& island) {
       const bool is_slow = count % check_interval == 0 && least_gain * island.violation > island.checkpoint;
-      const bool has_direct = method_.direct && schedule_.bodies_in(live.island) <= most_direct_bodies;
+      const bool has_direct = method_.direct && plan_.bodies_in(streak.island) <= most_direct_bodies;
       if (!(island.violation > tolerance * island.scale)) {
         island.progress = Progress::done;
       } else if (count == most_sweeps || (is_slow && has_direct)) {
         island.progress = has_direct ? Progress::stalled : Progress::done;
       }
-    }
-    if (count == 1 || count % check_interval == 0) {
-      for (const LiveLane& live : live_) islands_[live.island].checkpoint = islands_[live.island].violation;
-    }
+    });
+    if (count == 1 || count % check_interval == 0)
+      for_live_streaks(
+          [](const Streak& /*streak*/, Island& island) { island.checkpoint = island.violation; });
     retire_lanes();
   }
 }
@@ -213,11 +242,13 @@ void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sw
 template <class Real>
 void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
   stalled_.clear();
-  for (std::size_t i = 0; i < batch_.contacts.size(); ++i) {
-    const int island = schedule_.island_of(i);
+  for (std::size_t i = plan_.zones()[start_.zone].first_link; i < plan_.zones()[end_.zone - 1].end_link;
+       ++i) {
+    const int island = plan_.island_of(i);
     if (islands_[island].progress == Progress::stalled) stalled_.emplace_back(island, static_cast<int>(i));
   }
   std::ranges::sort(stalled_);
+  const Work<Real>& work = zones_[0].work();
   for (auto next = stalled_.begin(); next != stalled_.end();) {
     const int index = next->first;
     island_manifolds_.clear();
@@ -226,26 +257,26 @@ void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
     }
     Island& island = islands_[index];
     const Goal goal{tolerance * island.scale, island.violation, island.scale};
-    island.violation = static_cast<Real>(method_.direct->solve(work_, island_manifolds_, unknowns, goal));
+    island.violation = static_cast<Real>(method_.direct->solve(work, island_manifolds_, unknowns, goal));
     // Friction can make a bounce impossible, as in a wedge that grips. The bodies then jam, and the
     // residual still tells that the impact law was not met.
     if (unknowns == Unknowns::velocities && island.violation > unsolved * island.scale &&
         cancel_bounces<Real>(island_manifolds_)) {
-      method_.direct->solve(work_, island_manifolds_, unknowns,
+      method_.direct->solve(work, island_manifolds_, unknowns,
                             {goal.tolerance, 2 * island.violation, goal.scale});
     }
   }
 }
 
+// A batch of several scenes is not cut, so each scene's islands end where the next one's start.
 template <class Real>
 void ContactSolver<Real>::report_residuals() {
+  std::size_t island = 0;
   for (SceneState<Real>* scene : batch_.running) {
+    const bool is_last = scene->end_contact == batch_.contacts.size();
+    const std::size_t end = is_last ? plan_.island_count() : plan_.island_of(scene->end_contact);
     scene->residual = 0;
-    for (std::size_t i = scene->first_contact; i < scene->end_contact; ++i) {
-      const Island& island = islands_[schedule_.island_of(i)];
-      const Real residual = island.violation / std::max(island.scale, std::numeric_limits<Real>::min());
-      scene->residual = std::max<double>(scene->residual, residual);
-    }
+    for (; island < end; ++island) scene->residual = std::max<double>(scene->residual, residuals_[island]);
   }
 }
 

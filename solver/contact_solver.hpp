@@ -5,11 +5,8 @@
 
 #include <vector>
 
-#include "solver/batch.hpp"
+#include "solver/bundles.hpp"
 #include "solver/direct/direct.hpp"
-#include "solver/kernel/kernel.hpp"
-#include "solver/schedule.hpp"
-#include "solver/workers.hpp"
 
 namespace slipcheck::solver {
 
@@ -30,16 +27,15 @@ class ContactSolver {
   void use(Method<Real> method) { method_ = std::move(method); }
 
   // Finds the islands and bundles of the batch's contacts. Call it first in each step.
-  const Schedule& plan();
+  const Plan& plan();
 
-  // Leaves the impulses in the manifolds, their effect in the batch's changes, and each scene's residual.
-  void solve_velocities();
-
-  // Leaves in the batch's changes, which must be clear, the displacements that remove excess overlap.
-  void solve_overlap();
+  // Applies the contact impulses to the bodies' velocities and leaves them in the manifolds, with each
+  // scene's residual. Leaves in the batch's changes the displacements that remove excess overlap.
+  void solve();
 
  private:
   using Stage = typename Kernel<Real>::Stage;
+  using Streak = typename Bundles<Real>::Streak;
 
   enum class Progress { done, sweeping, stalled };
   struct Island {
@@ -48,19 +44,25 @@ class ContactSolver {
     Real scale = 0;       // what the violation is measured against
     Real checkpoint = 0;  // the violation a few sweeps ago
   };
-  struct LiveLane {
-    int lane, island;
-  };
-  struct alignas(64) CacheLine {
-    std::array<std::byte, 64> bytes;
-  };
 
-  void place_bundles();
-  void run(Stage stage, std::size_t first_bundle, std::size_t end_bundle);
-  void run_all(Stage stage) { run(stage, 0, schedule_.colour_starts().back()); }
-  void run_by_colour(Stage stage, int times = 1);
+  // A round is as many sections, from `start_` to `end_`, as keep the threads busy.
+  void choose_round(std::size_t& next_section);
+  void solve_velocities();
+  void solve_overlap();
 
-  void activate_sweeping_islands();
+  std::span<Island> round_islands() {
+    return {islands_.data() + start_.island, islands_.data() + end_.island};
+  }
+  std::span<Bundles<Real>> round_zones() { return {zones_.data(), end_.zone - start_.zone}; }
+  template <class Task>
+  void for_zones(const Task& task);
+  template <class Visit>
+  void for_live_streaks(const Visit& visit);
+  bool any_live();
+  void run_shared(Stage stage, const Bundles<Real>& zone, std::size_t first, std::size_t end);
+  void run_all(Stage stage);
+  void run_in_order(Stage stage, int times = 1);
+
   void retire_lanes();
   void measure();
   void start_from_demand();
@@ -75,16 +77,13 @@ class ContactSolver {
   Method<Real> method_;
 
   std::vector<Link> links_;
-  Schedule schedule_;
+  Plan plan_;
   std::vector<Island> islands_;
-  std::vector<LiveLane> live_;
+  std::vector<Real> residuals_;  // by island
 
-  Work<Real> work_;
-  Manifold<Real> spare_{};
-  std::vector<Manifold<Real>*> lane_manifolds_;
-  std::vector<Real> active_, violation_, speed_;
-  std::vector<CacheLine> memory_;
-  std::vector<std::byte*> bundles_;
+  SectionEnd start_, end_;
+  std::vector<Bundles<Real>> zones_;                 // of the round; the next round finds them in the cache
+  std::array<std::vector<std::size_t>, 3> by_turn_;  // those of them that have contacts
 
   std::vector<std::pair<int, int>> stalled_;  // island and contact
   std::vector<Manifold<Real>*> island_manifolds_;

@@ -98,7 +98,7 @@ void set_points(Manifold<Real>& manifold, const Touch& touch) {
   manifold.pair.normal = narrow<Real>(touch.normal);
   for (int i = 0; i < touch.count; ++i) {
     const TouchPoint& point = touch.points[i];
-    manifold.features[i] = point.feature;
+    manifold.features[i] = static_cast<std::int16_t>(point.feature);
     manifold.points[i] = {narrow<Real>(point.arm), static_cast<Real>(point.gap)};
   }
 }
@@ -119,56 +119,80 @@ void begin_step(Manifold<Real>& manifold, Real resolution, Real per_dt) {
   manifold.overlaps = -least_gap > manifold.pair.slop + resolution;
 }
 
-// Returns whether the pair touches.
 template <class Real>
-bool update_pair(const ContactModel& model, SceneState<Real>& scene, const Pair& pair, Real per_dt,
-                 Touch& touch) {
+int take_slot(ManifoldPool<Real>& pool) {
+  if (pool.free_slots.empty()) {
+    pool.slots.emplace_back();
+    pool.free_slots.reserve(pool.slots.capacity());
+    pool.touching.reserve(pool.slots.capacity());
+    return static_cast<int>(pool.slots.size()) - 1;
+  }
+  const int slot = pool.free_slots.back();
+  pool.free_slots.pop_back();
+  return slot;
+}
+
+// Returns whether the pair touches. If it does, it has a slot.
+template <class Real>
+bool update_pair(const ContactModel& model, const SceneState<Real>& scene, ManifoldPool<Real>& pool,
+                 Pair& pair, Real per_dt, Touch& touch) {
   const RigidBody& a = scene.bodies[pair.a];
   const RigidBody& b = scene.bodies[pair.b];
   if (!overlap(a.bounds, b.bounds)) return false;
-  Manifold<Real>& manifold = scene.manifolds[pair.slot];
+  Manifold<Real>* manifold = pair.slot == Pair::no_slot ? nullptr : &pool.slots[pair.slot];
   const double margin = contact_margin(model, scene.world(), scene.sag, a, b);
   const double odometers = a.odometer + b.odometer;
   const double resolution = std::max(a.resolution, b.resolution);
   // The points stand for as long as nothing has changed by more than a rounding of the positions.
-  if (!(pair.touching && odometers - manifold.odometers + std::abs(margin - manifold.margin) < resolution)) {
+  if (!(manifold && odometers - manifold->odometers + std::abs(margin - manifold->margin) < resolution)) {
     collide(a.collider, b.collider, margin, touch);
     if (touch.count == 0) return false;
-    if (!pair.touching) begin_manifold(manifold, model, scene, pair.a, pair.b);
-    set_points(manifold, touch);
-    manifold.pair.offset = narrow<Real>(b.collider.position - a.collider.position);
-    manifold.odometers = odometers;
-    manifold.margin = margin;
+    if (!manifold) {
+      pair.slot = take_slot(pool);
+      manifold = &pool.slots[pair.slot];
+      begin_manifold(*manifold, model, scene, pair.a, pair.b);
+    }
+    set_points(*manifold, touch);
+    manifold->pair.offset = narrow<Real>(b.collider.position - a.collider.position);
+    manifold->odometers = odometers;
+    manifold->margin = static_cast<Real>(margin);
   }
-  begin_step(manifold, static_cast<Real>(resolution), per_dt);
+  begin_step(*manifold, static_cast<Real>(resolution), per_dt);
   return true;
+}
+
+template <class Real>
+void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_t group) {
+  constexpr std::size_t look_ahead = 12;
+  const std::span<Pair> pairs = scene.broad_phase.pairs(group);
+  ManifoldPool<Real>& pool = scene.pools[group];
+  const auto per_dt = static_cast<Real>(1 / scene.world().dt);
+  Touch touch;
+  pool.touching.clear();
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (i + look_ahead < pairs.size()) {
+      const Pair& coming = pairs[i + look_ahead];
+      prefetch(scene.bodies[coming.b]);
+      if (coming.slot != Pair::no_slot) prefetch(pool.slots[coming.slot]);
+    }
+    Pair& pair = pairs[i];
+    if (update_pair(model, scene, pool, pair, per_dt, touch)) {
+      pool.touching.push_back(pair.slot);
+    } else if (pair.slot != Pair::no_slot) {
+      pool.free_slots.push_back(std::exchange(pair.slot, Pair::no_slot));
+    }
+  }
 }
 
 }  // namespace
 
 template <class Real>
 void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
-  constexpr std::size_t least_to_share = 256;
-  constexpr std::size_t look_ahead = 16;
-  scene.broad_phase.update(scene.bodies);
-  if (scene.manifolds.size() < scene.broad_phase.slot_count())
-    scene.manifolds.resize(scene.broad_phase.slot_count());
-  const std::span<Pair> pairs = scene.broad_phase.pairs();
-  const auto per_dt = static_cast<Real>(1 / scene.world().dt);
-  workers.for_ranges(0, pairs.size(), least_to_share, [&](std::size_t first, std::size_t end) {
-    Touch touch;
-    for (std::size_t i = first; i < end; ++i) {
-      if (i + look_ahead < end) {
-        const Pair& coming = pairs[i + look_ahead];
-        prefetch(scene.bodies[coming.b]);
-        if (coming.touching) prefetch(scene.manifolds[coming.slot]);
-      }
-      pairs[i].touching = update_pair(batch.model, scene, pairs[i], per_dt, touch);
-    }
-  });
+  scene.broad_phase.update(scene.bodies, workers);
+  workers.for_each(scene.pools.size(), [&](std::size_t group) { update_group(batch.model, scene, group); });
   scene.first_contact = batch.contacts.size();
-  for (const Pair& pair : pairs) {
-    if (pair.touching) batch.contacts.push_back(&scene.manifolds[pair.slot]);
+  for (ManifoldPool<Real>& pool : scene.pools) {
+    for (const int slot : pool.touching) batch.contacts.push_back(&pool.slots[slot]);
   }
   scene.end_contact = batch.contacts.size();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "scene/cores.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"
 #include "solver/batch_engine.hpp"
@@ -10,13 +11,16 @@ namespace slipcheck {
 namespace solver {
 namespace {
 
-void check_settings(const ContactModel& model, const SolverOptions& options) {
+// Returns the options with no more threads than cores, which would only wait for each other.
+SolverOptions checked(const ContactModel& model, SolverOptions options) {
   validate(model);
   if (options.iterations < 0) {
     throw InputError(fmt::format("iterations must be auto or a positive count, not {}", options.iterations));
   }
   if (options.threads < 1)
     throw InputError(fmt::format("threads must be at least 1, not {}", options.threads));
+  if (options.threads > 1) options.threads = std::min(options.threads, usable_cores());
+  return options;
 }
 
 template <class Real>
@@ -73,19 +77,19 @@ EngineInfo float_engine_info(const ContactModel& model, Precision precision) {
 }  // namespace solver
 
 std::unique_ptr<Engine> make_float_engine(const ContactModel& model, const SolverOptions& options) {
-  solver::check_settings(model, options);
-  return options.precision == Precision::float32 ? solver::make_engine<float>(model, options)
-                                                 : solver::make_engine<double>(model, options);
+  const SolverOptions usable = solver::checked(model, options);
+  return options.precision == Precision::float32 ? solver::make_engine<float>(model, usable)
+                                                 : solver::make_engine<double>(model, usable);
 }
 
 std::unique_ptr<Simulation> make_float_simulation(const Scene& scene, const ContactModel& model,
                                                   const SolverOptions& options) {
-  solver::check_settings(model, options);
+  const SolverOptions usable = solver::checked(model, options);
   validate(scene);
   if (options.precision == Precision::float32) {
-    return std::make_unique<solver::FloatSimulation<float>>(scene, model, options);
+    return std::make_unique<solver::FloatSimulation<float>>(scene, model, usable);
   }
-  return std::make_unique<solver::FloatSimulation<double>>(scene, model, options);
+  return std::make_unique<solver::FloatSimulation<double>>(scene, model, usable);
 }
 
 }  // namespace slipcheck

@@ -4,8 +4,10 @@
 // lane inside the kernel, which transposes four fields at a time; hence the padding.
 
 #include <array>
+#include <cstdint>
 
 #include "solver/collision/collide.hpp"
+#include "solver/prefetch.hpp"
 
 namespace slipcheck::solver {
 
@@ -77,22 +79,25 @@ struct PointImpulse {
   T normal;
 };
 
+// In float this fills four cache lines, and most passes over the contacts need only one or two of them.
 template <class Real>
-struct Manifold {
-  PairTerms<Real> pair;
+struct alignas(cache_line) Manifold {
   int a, b;  // into the bodies of the whole batch
   int count;
-  Real twist_impulse;
-  Real capped_twist;  // what spin=momentum-cap gave b about the normal
-  Real restitution;
   std::array<bool, 2> moves;  // whether a and b are dynamic
   bool overlaps;              // by more than the slop
   bool warm_start;            // whether the impulses are a fair guess for the next step
-  std::array<int, max_points> features;
   // When the points were found: the sum of the bodies' odometers, and the largest gap that was kept.
-  double odometers, margin;
+  double odometers;
+  Real margin;
+  Real twist_impulse;
+  Real capped_twist;  // what spin=momentum-cap gave b about the normal
+  Real restitution;
+  std::array<std::int16_t, max_points> features;
+  PairTerms<Real> pair;
   std::array<PointTerms<Real>, max_points> points;
   std::array<PointImpulse<Real>, max_points> impulses;
 };
+static_assert(sizeof(Manifold<float>) == 4 * cache_line);
 
 }  // namespace slipcheck::solver

@@ -5,11 +5,17 @@
 namespace slipcheck::solver {
 namespace {
 
-template <class Real, class Visit>
-void for_each_body(SceneState<Real>& scene, Workers& workers, const Visit& visit) {
-  constexpr std::size_t least_to_share = 256;
-  workers.for_ranges(0, scene.bodies.size(), least_to_share, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) visit(scene.bodies[i], scene.first_body + i);
+// `bodies` start at `first_index` in the batch.
+template <class Visit>
+void for_each_body(std::span<RigidBody> bodies, std::size_t first_index, Workers& workers,
+                   const Visit& visit) {
+  constexpr std::size_t least_to_share = 128;
+  constexpr std::size_t look_ahead = 8;
+  workers.for_ranges(0, bodies.size(), least_to_share, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      if (i + look_ahead < end) prefetch(bodies[i + look_ahead]);
+      visit(bodies[i], first_index + i);
+    }
   });
 }
 
@@ -30,7 +36,7 @@ template <class Real>
 void accelerate(SceneState<Real>& scene, Workers& workers) {
   const double dt = scene.world().dt;
   const Vec3 fall = dt * scene.world().gravity;
-  for_each_body(scene, workers, [&](RigidBody& body, std::size_t /*index*/) {
+  for_each_body(scene.bodies, scene.first_body, workers, [&](RigidBody& body, std::size_t /*index*/) {
     if (body.euler != Vec3{}) apply_gyroscopic_term(body, dt);
     body.approach = body.velocity;
     if (body.is_dynamic()) body.velocity.linear += fall;
@@ -54,7 +60,7 @@ template <class Real>
 void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
   const World& world = scene.world();
   const bool soft = batch.model.contact == NormalModel::soft;
-  for_each_body(scene, workers, [&](RigidBody& body, std::size_t index) {
+  for_each_body(scene.bodies, scene.first_body, workers, [&](RigidBody& body, std::size_t index) {
     if (body.motion == Motion::fixed && scene.step > 0) return;
     body.velocity = {rounded<Real>(body.velocity.linear), rounded<Real>(body.velocity.angular)};
     body.swing = body.reach > 0 ? world.dt * body.reach * norm(body.velocity.angular) : 0;
@@ -72,8 +78,9 @@ void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& worker
 }
 
 template <class Real>
-void apply_changes(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
-  for_each_body(scene, workers, [&](RigidBody& body, std::size_t index) {
+void apply_changes(Batch<Real>& batch, std::size_t first, std::size_t end, Workers& workers) {
+  const std::span<RigidBody> bodies(batch.bodies.data() + first, end - first);
+  for_each_body(bodies, first, workers, [&](RigidBody& body, std::size_t index) {
     if (!body.is_dynamic()) return;
     Change<Real>& change = batch.changes[index];
     body.velocity = {rounded<Real>(body.velocity.linear + widen(change.linear)),
@@ -85,7 +92,7 @@ void apply_changes(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers
 template <class Real>
 void move_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
   const double dt = scene.world().dt;
-  for_each_body(scene, workers, [&](RigidBody& body, std::size_t index) {
+  for_each_body(scene.bodies, scene.first_body, workers, [&](RigidBody& body, std::size_t index) {
     if (body.motion == Motion::fixed) return;
     Change<Real>& change = batch.changes[index];
     const Vec3 spin = widen(change.spin);
@@ -100,8 +107,8 @@ template void accelerate(SceneState<float>&, Workers&);
 template void accelerate(SceneState<double>&, Workers&);
 template void publish_bodies(Batch<float>&, SceneState<float>&, Workers&);
 template void publish_bodies(Batch<double>&, SceneState<double>&, Workers&);
-template void apply_changes(Batch<float>&, SceneState<float>&, Workers&);
-template void apply_changes(Batch<double>&, SceneState<double>&, Workers&);
+template void apply_changes(Batch<float>&, std::size_t, std::size_t, Workers&);
+template void apply_changes(Batch<double>&, std::size_t, std::size_t, Workers&);
 template void move_bodies(Batch<float>&, SceneState<float>&, Workers&);
 template void move_bodies(Batch<double>&, SceneState<double>&, Workers&);
 

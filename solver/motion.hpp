@@ -15,9 +15,9 @@ void accelerate(SceneState<Real>& scene, Workers& workers);
 template <class Real>
 void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers);
 
-// Adds the changes from the contact impulses to the velocities, and clears them.
+// Adds the changes from the contact impulses to the velocities of these bodies of the batch, and clears them.
 template <class Real>
-void apply_changes(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers);
+void apply_changes(Batch<Real>& batch, std::size_t first, std::size_t end, Workers& workers);
 
 // Moves the bodies with their velocities, and by the changes from overlap removal, which it clears.
 template <class Real>

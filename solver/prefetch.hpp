@@ -1,17 +1,23 @@
 #pragma once
 
+// Asks for cache lines ahead of their use. In a large scene, waiting for them costs more than the arithmetic.
+
 #include <cstddef>
 
 namespace slipcheck::solver {
 
-// Asks for an object's cache lines ahead of their use. In a large scene, waiting for them costs more than
-// the arithmetic.
+constexpr std::size_t cache_line = 64;  // bytes
+
+template <std::size_t bytes>
+[[gnu::always_inline]] inline void prefetch_bytes(const void* start) {
+#pragma GCC unroll 32
+  for (std::size_t at = 0; at < bytes; at += cache_line)
+    __builtin_prefetch(static_cast<const char*>(start) + at);
+}
+
 template <class T>
 [[gnu::always_inline]] inline void prefetch(const T& object) {
-  constexpr std::size_t line = 64;
-#pragma GCC unroll 16
-  for (std::size_t at = 0; at < sizeof(T); at += line)
-    __builtin_prefetch(reinterpret_cast<const char*>(&object) + at);
+  prefetch_bytes<sizeof(T)>(&object);
 }
 
 }  // namespace slipcheck::solver

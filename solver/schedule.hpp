@@ -1,6 +1,6 @@
 #pragma once
 
-// Sorts a step's contacts into islands, and into bundles that the kernel can solve side by side.
+// Sorts contacts into islands, and into bundles that the kernel can solve side by side.
 
 #include <cstdint>
 #include <span>
@@ -8,52 +8,53 @@
 
 namespace slipcheck::solver {
 
-// A contact as an edge between bodies. A body that is not dynamic is -1, and joins nothing.
+// A contact as an edge between its dynamic bodies. With only one of those, both ends are that body.
 struct Link {
-  int a = -1, b = -1;
+  int low = 0, high = 0;
   int points = 0;
+  int contact = 0;
 };
 
 class Schedule {
  public:
   static constexpr int spare_lane = -1;
+  static constexpr int no_island = -1;
 
-  // Colours greedily in the order given, so the order in which an island's contacts are solved depends
-  // neither on other islands nor on the number of lanes.
-  void build(std::span<const Link> links, std::size_t body_count, std::size_t lanes);
+  // The links join bodies from `first_body` up to `end_body`. Colours greedily in the order given, so the
+  // order in which an island's contacts are solved depends neither on other islands nor on the lanes.
+  void build(std::span<const Link> links, int first_body, int end_body, std::size_t lanes);
 
-  std::size_t island_count() const { return island_sizes_.size(); }
-  int island_of(std::size_t link) const { return link_islands_[link]; }
-  int bodies_in(std::size_t island) const { return island_sizes_[island]; }
+  // Islands are numbered in the order of their first links.
+  std::span<const int> island_sizes() const { return island_sizes_; }  // in bodies
+  std::span<const int> link_islands() const { return link_islands_; }
+  int island_of_body(int body) { return nodes_[root_of(body - first_body_)].island; }
 
   // The link in each lane of each bundle.
   std::span<const int> lanes() const { return lanes_; }
   // Where each colour's bundles start, and where the last one's end. A colour has each body at most once.
   std::span<const std::size_t> colour_starts() const { return colour_starts_; }
 
-  // Islands are grouped into sections small enough to stay in the cache from one sweep to the next, each
-  // with colours of its own. This is where each section's colours end.
-  std::span<const std::size_t> section_ends() const { return section_ends_; }
-
  private:
   struct Node {
     int parent = 0;  // in the union-find forest
-    int island = -1;
+    int island = no_island;
     int bodies = 1;
     int next_extra_colour = 64;  // for a body that has used up the bits
     std::uint64_t colours = 0;
   };
 
-  int root_of(int body);
+  int root_of(int node) {
+    while (nodes_[node].parent != node) node = nodes_[node].parent = nodes_[nodes_[node].parent].parent;
+    return node;
+  }
   void find_islands(std::span<const Link> links);
   int take_colour(const Link& link);
-  void colour_sections(std::span<const Link> links);
   void fill_lanes(std::span<const Link> links, std::size_t lanes);
 
+  int first_body_ = 0;
   std::vector<Node> nodes_;
-  std::vector<int> link_islands_, island_sizes_;
-  std::vector<int> island_sections_, link_colours_, lanes_;
-  std::vector<std::size_t> bucket_starts_, colour_starts_, section_ends_;
+  std::vector<int> link_islands_, island_sizes_, link_buckets_, lanes_;
+  std::vector<std::size_t> bucket_starts_, colour_starts_;
 };
 
 }  // namespace slipcheck::solver

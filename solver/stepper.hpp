@@ -43,9 +43,8 @@ class Stepper {
   void set_model(const ContactModel& model, Method<Real> method) {
     batch_.model = model;
     solver_.use(std::move(method));
-    for (SceneState<Real>* scene : batch_.running) {
-      for (Pair& pair : scene->broad_phase.pairs()) pair.touching = false;
-    }
+    for (SceneState<Real>* scene : batch_.running) scene->forget_manifolds();
+    batch_.contacts.clear();
   }
 
   // Advances the running scenes, each by its own dt.
@@ -53,11 +52,9 @@ class Stepper {
     find_contacts();
     restitution_.aim(batch_, solver_.plan());
     tell_policy(Moment::aimed);
-    solver_.solve_velocities();
-    for (SceneState<Real>* scene : batch_.running) apply_changes(batch_, *scene, workers_);
+    solver_.solve();
     if (batch_.model.spin == SpinModel::momentum_cap) cap_spin_momentum(batch_);
     tell_policy(Moment::solved);
-    if (batch_.model.contact == NormalModel::rigid) solver_.solve_overlap();
     for (SceneState<Real>* scene : batch_.running) {
       move_bodies(batch_, *scene, workers_);
       policy_.at(Moment::moved, batch_, *scene);

@@ -2,6 +2,7 @@
 
 // Splits loops between threads. Callers make sure that the result does not depend on the split.
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 
@@ -12,26 +13,40 @@ class Workers {
   explicit Workers(int threads);
   ~Workers();
 
-  // Calls `body(first, end)` on ranges that cover [first, end). Fewer than `least` items are not worth
-  // the cost of waking a thread.
-  template <class Body>
-  void for_ranges(std::size_t first, std::size_t end, std::size_t least, const Body& body) {
-    if (!arena_ || end - first < least) {
-      body(first, end);
+  std::size_t count() const { return count_; }
+
+  // Calls `task(i)` for each i below `tasks`. A task must not use the workers itself.
+  template <class Task>
+  void for_each(std::size_t tasks, const Task& task) {
+    if (count_ == 1 || tasks < 2) {
+      for (std::size_t i = 0; i < tasks; ++i) task(i);
       return;
     }
-    split(first, end, &body, [](const void* context, std::size_t from, std::size_t to) {
-      (*static_cast<const Body*>(context))(from, to);
-    });
+    share(tasks, &task, [](const void* context, std::size_t i) { (*static_cast<const Task*>(context))(i); });
+  }
+
+  // Calls `task(from, to)` on ranges that cover [first, end). Fewer than `least` items are not worth
+  // handing to another thread.
+  template <class Task>
+  void for_ranges(std::size_t first, std::size_t end, std::size_t least, const Task& task) {
+    constexpr std::size_t most_parts_each = 8;
+    const std::size_t size = end - first;
+    if (count_ == 1 || size < 2 * least) {
+      task(first, end);
+      return;
+    }
+    const std::size_t parts = std::min(size / least, most_parts_each * count_);
+    for_each(parts, [&](std::size_t i) { task(first + size * i / parts, first + size * (i + 1) / parts); });
   }
 
  private:
-  struct Arena;
-  using Call = void (*)(const void* context, std::size_t first, std::size_t end);
+  class Team;
+  using Call = void (*)(const void* context, std::size_t task);
 
-  void split(std::size_t first, std::size_t end, const void* context, Call call);
+  void share(std::size_t tasks, const void* context, Call call);
 
-  std::unique_ptr<Arena> arena_;
+  std::size_t count_;
+  std::unique_ptr<Team> team_;
 };
 
 }  // namespace slipcheck::solver

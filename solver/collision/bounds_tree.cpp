@@ -2,42 +2,64 @@
 
 namespace slipcheck::solver {
 
-void BoundsTree::build(std::span<const int> members, std::span<const Bounds> boxes) {
+void BoundsTree::build(std::span<const int> members, std::span<const Bounds> boxes, Workers& workers) {
   entries_.clear();
   for (const int member : members) {
     const Vec3 centre = 0.5 * (boxes[member].low + boxes[member].high);
     // Sorting needs an order, which a body whose state has overflowed would break.
     entries_.push_back({std::isfinite(centre.x + centre.y + centre.z) ? centre : Vec3{}, member});
   }
-  nodes_.clear();
-  if (!entries_.empty()) split(entries_);
-  refit(boxes);
+  nodes_.resize(entries_.empty() ? 0 : 2 * entries_.size() - 1);
+  branches_.clear();
+  trunk_.clear();
+  if (!entries_.empty()) grow_trunk({0, entries_});
+  workers.for_each(branches_.size(), [&](std::size_t i) { grow(branches_[i]); });
+  refit(boxes, workers);
 }
 
-void BoundsTree::split(std::span<Entry> entries) {
-  const std::size_t index = nodes_.size();
-  nodes_.emplace_back();
-  if (entries.size() == 1) {
-    nodes_[index].member = entries[0].member;
-  } else {
-    Bounds centres{entries[0].centre, entries[0].centre};
-    for (const Entry& entry : entries) centres = merged(centres, {entry.centre, entry.centre});
-    const int axis = dominant_axis(centres.high - centres.low);
-    const std::size_t half = entries.size() / 2;
-    std::nth_element(entries.data(), entries.data() + half, entries.data() + entries.size(),
-                     [axis](const Entry& a, const Entry& b) { return a.centre[axis] < b.centre[axis]; });
-    split(entries.first(half));
-    split(entries.subspan(half));
-  }
-  nodes_[index].after = nodes_.size();
+// Halves the entries along the axis on which they spread most.
+std::array<BoundsTree::Branch, 2> BoundsTree::fork(const Branch& branch) {
+  const std::span<Entry> entries = branch.entries;
+  Bounds centres{entries[0].centre, entries[0].centre};
+  for (const Entry& entry : entries) centres = merged(centres, {entry.centre, entry.centre});
+  const int axis = dominant_axis(centres.high - centres.low);
+  const std::size_t half = entries.size() / 2;
+  std::nth_element(entries.data(), entries.data() + half, entries.data() + entries.size(),
+                   [axis](const Entry& a, const Entry& b) { return a.centre[axis] < b.centre[axis]; });
+  nodes_[branch.node] = {.after = branch.node + 2 * entries.size() - 1};
+  return {{{branch.node + 1, entries.first(half)}, {branch.node + 2 * half, entries.subspan(half)}}};
 }
 
-void BoundsTree::refit(std::span<const Bounds> boxes) {
-  for (std::size_t i = nodes_.size(); i-- > 0;) {
-    Node& node = nodes_[i];
-    node.bounds = node.member >= 0 ? boxes[node.member]
-                                   : merged(nodes_[i + 1].bounds, nodes_[nodes_[i + 1].after].bounds);
+void BoundsTree::grow_trunk(const Branch& branch) {
+  constexpr std::size_t most_in_a_task = 512;
+  if (branch.entries.size() <= most_in_a_task) {
+    branches_.push_back(branch);
+    return;
   }
+  for (const Branch& child : fork(branch)) grow_trunk(child);
+  trunk_.push_back(branch.node);
+}
+
+void BoundsTree::grow(const Branch& branch) {
+  if (branch.entries.size() == 1) {
+    nodes_[branch.node] = {.member = branch.entries[0].member, .after = branch.node + 1};
+    return;
+  }
+  for (const Branch& child : fork(branch)) grow(child);
+}
+
+void BoundsTree::fit(std::size_t node, std::span<const Bounds> boxes) {
+  const int member = nodes_[node].member;
+  nodes_[node].bounds =
+      member >= 0 ? boxes[member] : merged(nodes_[node + 1].bounds, nodes_[nodes_[node + 1].after].bounds);
+}
+
+void BoundsTree::refit(std::span<const Bounds> boxes, Workers& workers) {
+  workers.for_each(branches_.size(), [&](std::size_t i) {
+    const std::size_t top = branches_[i].node;
+    for (std::size_t node = nodes_[top].after; node-- > top;) fit(node, boxes);
+  });
+  for (const std::size_t node : trunk_) fit(node, boxes);
 }
 
 }  // namespace slipcheck::solver

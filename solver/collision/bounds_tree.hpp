@@ -6,15 +6,16 @@
 #include <vector>
 
 #include "solver/collision/collider.hpp"
+#include "solver/workers.hpp"
 
 namespace slipcheck::solver {
 
 class BoundsTree {
  public:
-  void build(std::span<const int> members, std::span<const Bounds> boxes);
+  void build(std::span<const int> members, std::span<const Bounds> boxes, Workers& workers);
 
   // Follows boxes that have moved, keeping the tree's shape.
-  void refit(std::span<const Bounds> boxes);
+  void refit(std::span<const Bounds> boxes, Workers& workers);
 
   // Calls `visit(member)` for each member whose box overlaps `query`.
   template <class Visit>
@@ -38,11 +39,21 @@ class BoundsTree {
     Vec3 centre;
     int member = 0;
   };
+  // A node and the entries below it.
+  struct Branch {
+    std::size_t node = 0;
+    std::span<Entry> entries;
+  };
 
-  void split(std::span<Entry> entries);
+  std::array<Branch, 2> fork(const Branch& branch);
+  void grow_trunk(const Branch& branch);
+  void grow(const Branch& branch);
+  void fit(std::size_t node, std::span<const Bounds> boxes);
 
   std::vector<Node> nodes_;
   std::vector<Entry> entries_;
+  std::vector<Branch> branches_;    // each is one thread's task
+  std::vector<std::size_t> trunk_;  // the nodes above them, children first
 };
 
 }  // namespace slipcheck::solver

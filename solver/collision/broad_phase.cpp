@@ -8,128 +8,144 @@ namespace {
 // Up to here, trying every pair costs less than keeping a tree.
 constexpr std::size_t few_bodies = 12;
 
-std::int64_t key_of(const Pair& pair) { return std::int64_t{pair.a} << 32 | pair.b; }
-bool comes_before(const Pair& a, const Pair& b) { return key_of(a) < key_of(b); }
+constexpr Bounds nowhere{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 
+std::int64_t key_of(const Pair& pair) {
+  return std::int64_t{pair.owner} << 32 | (pair.a ^ pair.b ^ pair.owner);
+}
+
+// A body whose state has overflowed is nowhere, since it would hide others in the tree.
 Bounds with_room(const RigidBody& body) {
   const double room = body.motion == Motion::fixed ? 0 : 0.15 * body.collider.size + body.travel;
-  return {body.bounds.low - Vec3{room, room, room}, body.bounds.high + Vec3{room, room, room}};
+  const Bounds box{body.bounds.low - Vec3{room, room, room}, body.bounds.high + Vec3{room, room, room}};
+  return std::isfinite(dot(box.high - box.low, {1, 1, 1})) ? box : nowhere;
 }
 
-}  // namespace
-
-void BroadPhase::add_if_able(std::vector<Pair>& list, int one, int other) const {
-  const Kind& first = kinds_[std::min(one, other)];
-  const Kind& second = kinds_[std::max(one, other)];
-  if (!(first.dynamic || second.dynamic) || std::max(first.rank, second.rank) == collision_rank(Shape::plane))
-    return;
-  const bool in_order = (first.rank <= second.rank) == (one < other);
-  list.push_back({in_order ? one : other, in_order ? other : one});
-}
-
-void BroadPhase::reset(std::span<const RigidBody> bodies) {
-  pairs_.clear();
-  free_slots_.clear();
-  slot_count_ = 0;
-  kinds_.clear();
-  for (const RigidBody& body : bodies) {
-    kinds_.push_back({static_cast<std::uint8_t>(collision_rank(body.collider.shape)), body.is_dynamic()});
-  }
-  const int count = static_cast<int>(bodies.size());
-  lists_all_ = bodies.size() <= few_bodies;
-  if (lists_all_) {
-    for (int first = 0; first < count; ++first) {
-      for (int second = first + 1; second < count; ++second) add_if_able(pairs_, first, second);
-    }
-    for (Pair& pair : pairs_) pair.slot = take_slot();
-    return;
-  }
-  moved_.clear();
-  planes_.clear();
-  bounded_.clear();
-  for (int i = 0; i < count; ++i)
-    (bodies[i].collider.shape == Shape::plane ? planes_ : bounded_).push_back(i);
-  roomy_.assign(bodies.size(), {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}});
-  has_moved_.assign(bodies.size(), 0);
-  moves_since_build_ = bodies.size() * 2;
-}
-
-void BroadPhase::update(std::span<const RigidBody> bodies) {
-  if (lists_all_) return;
-  find_moved(bodies);
-  if (moved_.empty()) return;
-  moves_since_build_ += moved_.size();
-  if (moves_since_build_ > 2 * bounded_.size()) {
-    tree_.build(bounded_, roomy_);
-    moves_since_build_ = 0;
-  } else {
-    tree_.refit(roomy_);
-  }
-  find_neighbours(bodies);
-  merge_found();
-}
-
-void BroadPhase::find_moved(std::span<const RigidBody> bodies) {
-  for (const int i : moved_) {
-    has_moved_[i] = 0;
-  }
-  moved_.clear();
-  for (const int i : bounded_) {
-    if (contains(roomy_[i], bodies[i].bounds)) continue;
-    roomy_[i] = with_room(bodies[i]);
-    has_moved_[i] = 1;
-    moved_.push_back(i);
-  }
-}
-
-bool BroadPhase::is_near(const RigidBody& plane, int body) const {
-  if (plane.motion != Motion::fixed) return true;
-  const Bounds& box = roomy_[body];
+bool is_near(const RigidBody& plane, const Bounds& box) {
+  if (plane.motion != Motion::fixed) return box.low.x <= box.high.x;
   const Vec3& normal = plane.collider.axes[2];
   return dot(0.5 * (box.low + box.high) - plane.collider.position, normal) <=
          dot(0.5 * (box.high - box.low), absolute(normal));
 }
 
-void BroadPhase::find_neighbours(std::span<const RigidBody> bodies) {
-  found_.clear();
-  for (const int i : moved_) {
+}  // namespace
+
+bool BroadPhase::can_touch(int one, int other) const {
+  return one != other && (kinds_[one].dynamic || kinds_[other].dynamic) &&
+         std::max(kinds_[one].rank, kinds_[other].rank) != collision_rank(Shape::plane);
+}
+
+Pair BroadPhase::pair_of(int one, int other) const {
+  const int first = std::min(one, other);
+  const int second = std::max(one, other);
+  const bool in_order = kinds_[first].rank <= kinds_[second].rank;
+  return {in_order ? first : second, in_order ? second : first, kinds_[first].dynamic ? first : second};
+}
+
+void BroadPhase::reset(std::span<const RigidBody> bodies) {
+  kinds_.clear();
+  for (const RigidBody& body : bodies) {
+    kinds_.push_back({static_cast<std::uint8_t>(collision_rank(body.collider.shape)), body.is_dynamic()});
+  }
+  groups_.resize(bodies.size() / group_bodies + 1);
+  for (Group& group : groups_) {
+    group.pairs.clear();
+    group.moved.clear();
+  }
+  const int count = static_cast<int>(bodies.size());
+  lists_all_ = bodies.size() <= few_bodies;
+  if (lists_all_) {
+    for (int first = 0; first < count; ++first) {
+      for (int second = first + 1; second < count; ++second) {
+        if (can_touch(first, second)) groups_[0].pairs.push_back(pair_of(first, second));
+      }
+    }
+    return;
+  }
+  planes_.clear();
+  bounded_.clear();
+  for (int i = 0; i < count; ++i)
+    (bodies[i].collider.shape == Shape::plane ? planes_ : bounded_).push_back(i);
+  roomy_.assign(bodies.size(), nowhere);
+  before_ = roomy_;
+  has_moved_.assign(bodies.size(), 0);
+  moves_since_build_ = bodies.size() * 2;
+}
+
+void BroadPhase::update(std::span<const RigidBody> bodies, Workers& workers) {
+  if (lists_all_) return;
+  workers.for_each(groups_.size(), [&](std::size_t group) { find_moved(bodies, group); });
+  std::size_t moves = 0;
+  for (const Group& group : groups_) moves += group.moved.size();
+  if (moves == 0) return;
+  moves_since_build_ += moves;
+  if (moves_since_build_ > 2 * bounded_.size()) {
+    tree_.build(bounded_, roomy_, workers);
+    moves_since_build_ = 0;
+  } else {
+    tree_.refit(roomy_, workers);
+  }
+  workers.for_each(groups_.size(), [&](std::size_t group) { find_new_pairs(bodies, group); });
+  for (const Group& group : groups_) {
+    for (const Pair& pair : group.sent) groups_[pair.owner / group_bodies].found.push_back(pair);
+  }
+  workers.for_each(groups_.size(), [&](std::size_t group) { merge_found(bodies, groups_[group]); });
+}
+
+void BroadPhase::find_moved(std::span<const RigidBody> bodies, std::size_t group) {
+  std::vector<int>& moved = groups_[group].moved;
+  for (const int i : moved) {
+    has_moved_[i] = 0;
+    before_[i] = roomy_[i];
+  }
+  moved.clear();
+  for (std::size_t i = group * group_bodies; i < std::min(bodies.size(), (group + 1) * group_bodies); ++i) {
+    if (kinds_[i].rank == collision_rank(Shape::plane) || contains(roomy_[i], bodies[i].bounds)) continue;
+    roomy_[i] = with_room(bodies[i]);
+    has_moved_[i] = 1;
+    moved.push_back(static_cast<int>(i));
+  }
+}
+
+// Pairs that were near before are listed already. Of two bodies that both moved, the first reports.
+void BroadPhase::find_new_pairs(std::span<const RigidBody> bodies, std::size_t group) {
+  Group& own = groups_[group];
+  own.found.clear();
+  own.sent.clear();
+  for (const int i : own.moved) {
+    const auto add = [&](int other) {
+      if (!can_touch(i, other)) return;
+      const Pair pair = pair_of(i, other);
+      (pair.owner / group_bodies == i / group_bodies ? own.found : own.sent).push_back(pair);
+    };
     tree_.for_each_overlap(roomy_[i], [&](int other) {
-      if (has_moved_[other] == 0 || other > i) add_if_able(found_, i, other);
+      if ((has_moved_[other] == 0 || other > i) && !overlap(before_[i], before_[other])) add(other);
     });
     for (const int plane : planes_) {
-      if (is_near(bodies[plane], i)) add_if_able(found_, i, plane);
+      if (is_near(bodies[plane], roomy_[i]) && !is_near(bodies[plane], before_[i])) add(plane);
     }
   }
-  std::sort(found_.begin(), found_.end(), [](const Pair& a, const Pair& b) { return comes_before(a, b); });
 }
 
-// A pair with a body that moved stays only if it was found again.
-void BroadPhase::merge_found() {
-  merged_.clear();
-  auto next = found_.begin();
-  const auto add_next = [&] {
-    merged_.push_back({next->a, next->b, take_slot()});
-    ++next;
-  };
-  for (const Pair& pair : pairs_) {
-    while (next != found_.end() && comes_before(*next, pair)) add_next();
-    const bool found_again = next != found_.end() && !comes_before(pair, *next);
-    if (found_again) ++next;
-    if (found_again || (has_moved_[pair.a] == 0 && has_moved_[pair.b] == 0)) {
-      merged_.push_back(pair);
-    } else {
-      free_slots_.push_back(pair.slot);
+bool BroadPhase::are_near(std::span<const RigidBody> bodies, const Pair& pair) const {
+  if (kinds_[pair.a].rank == collision_rank(Shape::plane)) return is_near(bodies[pair.a], roomy_[pair.b]);
+  return overlap(roomy_[pair.a], roomy_[pair.b]);
+}
+
+void BroadPhase::merge_found(std::span<const RigidBody> bodies, Group& group) {
+  std::ranges::sort(group.found, {}, [](const Pair& pair) { return key_of(pair); });
+  group.merged.clear();
+  auto next = group.found.begin();
+  for (const Pair& pair : group.pairs) {
+    for (; next != group.found.end() && key_of(*next) <= key_of(pair); ++next) {
+      if (key_of(*next) < key_of(pair)) group.merged.push_back(*next);
     }
+    if (pair.slot != Pair::no_slot || (has_moved_[pair.a] | has_moved_[pair.b]) == 0 ||
+        are_near(bodies, pair))
+      group.merged.push_back(pair);
   }
-  while (next != found_.end()) add_next();
-  pairs_.swap(merged_);
-}
-
-int BroadPhase::take_slot() {
-  if (free_slots_.empty()) return slot_count_++;
-  const int slot = free_slots_.back();
-  free_slots_.pop_back();
-  return slot;
+  group.merged.insert(group.merged.end(), next, group.found.end());
+  group.pairs.swap(group.merged);
 }
 
 }  // namespace slipcheck::solver

@@ -8,47 +8,58 @@
 
 #include "solver/body.hpp"
 #include "solver/collision/bounds_tree.hpp"
+#include "solver/prefetch.hpp"
 
 namespace slipcheck::solver {
 
 struct Pair {
-  int a = 0, b = 0;       // in the order that `collide` wants; at least one is dynamic
-  int slot = 0;           // the pair's own for as long as it is listed
-  bool touching = false;  // whether the slot holds a manifold from the latest step
+  static constexpr int no_slot = -1;
+
+  int a = 0, b = 0;    // in the order that `collide` wants
+  int owner = 0;       // the first of them that is dynamic, in the scene's order
+  int slot = no_slot;  // the narrow phase's; the pair stays listed for as long as it has one
 };
 
 class BroadPhase {
  public:
+  // Pairs are listed in groups, each with this many consecutive owners. A group is one thread's task.
+  static constexpr int group_bodies = 128;
+
   void reset(std::span<const RigidBody> bodies);
 
-  // Afterwards the list holds every pair whose `bounds` overlap.
-  void update(std::span<const RigidBody> bodies);
+  // Afterwards the lists hold every pair whose `bounds` overlap.
+  void update(std::span<const RigidBody> bodies, Workers& workers);
 
-  // In an order that depends on their bodies alone, and fixes the order of solving.
-  std::span<Pair> pairs() { return pairs_; }
-  std::size_t slot_count() const { return slot_count_; }
+  std::size_t group_count() const { return groups_.size(); }
+  // In an order that depends on their bodies alone, and fixes the order of solving. With more than one
+  // group, it is that of their owners.
+  std::span<Pair> pairs(std::size_t group) { return groups_[group].pairs; }
 
  private:
   struct Kind {
     std::uint8_t rank = 0;
     bool dynamic = false;
   };
+  struct alignas(cache_line) Group {
+    std::vector<Pair> pairs, merged;
+    std::vector<int> moved;         // those of its bodies that left their roomy box in this step
+    std::vector<Pair> found, sent;  // new pairs of those: the group's own, and other groups'
+  };
 
-  void add_if_able(std::vector<Pair>& list, int one, int other) const;
-  void find_moved(std::span<const RigidBody> bodies);
-  void find_neighbours(std::span<const RigidBody> bodies);
-  void merge_found();
-  bool is_near(const RigidBody& plane, int body) const;
-  int take_slot();
+  bool can_touch(int one, int other) const;
+  Pair pair_of(int one, int other) const;
+  bool are_near(std::span<const RigidBody> bodies, const Pair& pair) const;
+  void find_moved(std::span<const RigidBody> bodies, std::size_t group);
+  void find_new_pairs(std::span<const RigidBody> bodies, std::size_t group);
+  void merge_found(std::span<const RigidBody> bodies, Group& group);
 
   std::vector<Kind> kinds_;
   bool lists_all_ = false;
-  std::vector<Pair> pairs_, found_, merged_;
-  std::vector<int> free_slots_;
-  int slot_count_ = 0;
+  std::vector<Group> groups_;
 
-  std::vector<int> planes_, bounded_, moved_;
-  std::vector<Bounds> roomy_;  // each body's bounds with room to move, so that few change in a step
+  std::vector<int> planes_, bounded_;
+  std::vector<Bounds> roomy_;   // each body's bounds with room to move, so that few change in a step
+  std::vector<Bounds> before_;  // the same before this step
   std::vector<char> has_moved_;
   BoundsTree tree_;
   std::size_t moves_since_build_ = 0;

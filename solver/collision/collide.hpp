@@ -11,7 +11,7 @@ constexpr int max_points = 4;
 struct TouchPoint {
   Vec3 arm;         // from b's centre to its surface point; a's lies `gap` back along the normal
   double gap = 0;   // m, positive when apart
-  int feature = 0;  // names the vertex, edge or face, to find the point again in the next step
+  int feature = 0;  // below 2^15; names the vertex, edge or face, to find the point again in the next step
 };
 
 struct Touch {

@@ -25,6 +25,7 @@ struct Work {
   Real* violation = nullptr;                   // out, m/s: how far the lane was from its contact law
   Real* speed = nullptr;                       // out of `prepare`, m/s: the size of the terms of its rows
   std::byte* const* bundles = nullptr;         // by bundle: the kernel's own memory, aligned to 64 bytes
+  std::size_t bundle_count = 0;
 };
 
 template <class Real>

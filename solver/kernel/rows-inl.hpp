@@ -42,16 +42,16 @@ struct SoftRows {
 
 template <class V>
 struct Rows {
+  Row<V> twist;
+  V points;        // how many each lane has
   int count;       // of the lane with the most points
   bool has_twist;  // in any lane
-  Basis<V> frame;  // t1, t2, n
-  std::array<V, 2> inverse_mass, inertia_scale;
-  V friction;
-  V points;  // how many each lane has
-  Row<V> twist;
   // `count` of each, kept by the owner of the rows. Only soft models have the second.
   PointRows<V>* point;
   SoftRows<V>* soft;
+  Basis<V> frame;  // t1, t2, n
+  std::array<V, 2> inverse_mass, inertia_scale;
+  V friction;
 };
 
 // Rows with room for any manifold.

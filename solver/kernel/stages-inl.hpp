@@ -19,10 +19,10 @@ template <class Real>
 struct alignas(64) Bundle {
   using V = Lanes<Real>;
 
-  Addresses<V, Change<Real>> a, b;
   // Stands in for a body that is not dynamic, which lanes and threads would otherwise share.
   std::array<Change<Real>, lane_count<V>> immovable;
   Rows<V> rows;
+  Addresses<V, Change<Real>> a, b;
 };
 
 template <class Real, class Model>
@@ -44,6 +44,7 @@ class Stages {
   static void prepare(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       Bundle<Real>& bundle = bundle_at(work, i);
+      prefetch_head(bundle_ahead(work, i));
       for (std::size_t lane = 0; lane < lanes && i + 1 < end; ++lane)
         prefetch(*work.manifolds[(i + 1) * lanes + lane]);
       Geometry<V> geometry;
@@ -51,6 +52,7 @@ class Stages {
       bundle.rows.soft = reinterpret_cast<SoftRows<V>*>(bundle.rows.point + work.manifolds[i * lanes]->count);
       link_bodies(work, work.manifolds + i * lanes, bundle);
       prepare_rows<Model>(work, work.manifolds + i * lanes, bundle.rows, geometry);
+      prefetch(point_of(bundle_ahead(work, i), 0));
       const RelativeMotion<V>& motion = geometry.motion;
       const Arms<V>& arms = geometry.point[0].arms;
       const V speed = sum_of_sizes(motion.linear) + sum_of_sizes(motion.angular_a) * sum_of_sizes(arms.a) +
@@ -62,7 +64,9 @@ class Stages {
 
   static void warm_start(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
+      prefetch_head(bundle_ahead(work, i));
       Visit<V> visit = begin_visit(work, i);
+      prefetch(point_of(bundle_ahead(work, i), 0));
       Model::warm_start(bundle_at(work, i).rows, visit);
       end_visit(work, i, visit);
     }
@@ -82,6 +86,10 @@ class Stages {
 
   static void store(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
+      for (std::size_t lane = 0; lane < lanes && i + 1 < end; ++lane) {
+        prefetch(work.manifolds[(i + 1) * lanes + lane]->count);
+        prefetch(work.manifolds[(i + 1) * lanes + lane]->impulses);
+      }
       store_impulses<Model>(bundle_at(work, i).rows, work.manifolds + i * lanes);
     }
   }
@@ -112,7 +120,7 @@ class Stages {
                                      Bundle<Real>& bundle) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const Manifold<Real>& manifold = *manifolds[lane];
-      bundle.immovable[lane] = {};
+      if (!(manifold.moves[0] && manifold.moves[1])) bundle.immovable[lane] = {};
       bundle.a[lane] = manifold.moves[0] ? work.changes + manifold.a : &bundle.immovable[lane];
       bundle.b[lane] = manifold.moves[1] ? work.changes + manifold.b : &bundle.immovable[lane];
     }
@@ -146,14 +154,37 @@ class Stages {
     hn::StoreU(visit.violation(), Tag(), work.violation + i * lanes);
   }
 
-  // Each row waits for the one before it, so the CPU has time for a second bundle's rows in between.
+  static HWY_INLINE Bundle<Real>& bundle_ahead(const Work<Real>& work, std::size_t i) {
+    constexpr std::size_t look_ahead = 2;
+    return bundle_at(work, std::min(i + look_ahead, work.bundle_count - 1));
+  }
+
+  // What a visit reads apart from the points, which follow it in memory.
+  static HWY_INLINE void prefetch_head(const Bundle<Real>& bundle) {
+    prefetch_bytes<sizeof(bundle) - sizeof(bundle.immovable) - offsetof(Rows<V>, count)>(&bundle.rows.count);
+  }
+
+  // The bundle may have fewer points, so this goes by address alone.
+  static HWY_INLINE const PointRows<V>& point_of(const Bundle<Real>& bundle, int i) {
+    return reinterpret_cast<const PointRows<V>*>(&bundle + 1)[i];
+  }
+
+  // Each row waits for the one before it, so the CPU has time for a second bundle's rows in between. It can
+  // wait for only so many cache lines at once, so those of later bundles are asked for a few at a time.
   template <std::size_t... k>
   static HWY_INLINE void sweep_together(const Work<Real>& work, std::size_t first) {
+    constexpr bool has_tangents = !std::is_same_v<Model, Frictionless<V>>;
     const std::array rows{&bundle_at(work, first + k).rows...};
-    std::array<Visit<V>, sizeof...(k)> visits{begin_visit(work, first + k)...};
+    const std::array later{&bundle_ahead(work, first + k)...};
+    std::array<Visit<V>, sizeof...(k)> visits{(prefetch_head(*later[k]), begin_visit(work, first + k))...};
     const int count = rows[0]->count;
-    for (int i = 0; i < count; ++i) (Model::solve_normal(*rows[k], visits[k], i), ...);
-    for (int i = 0; i < count; ++i) (Model::solve_friction(*rows[k], visits[k], i), ...);
+    for (int i = 0; i < count; ++i)
+      ((prefetch(point_of(*later[k], i).normal), Model::solve_normal(*rows[k], visits[k], i)), ...);
+    for (int i = 0; has_tangents && i < count; ++i) {
+      (prefetch(point_of(*later[k], i).tangent[0]), ...);
+      (Model::solve_friction(*rows[k], visits[k], i), ...);
+      (prefetch(point_of(*later[k], i).tangent[1]), ...);
+    }
     (Model::solve_shared(*rows[k], visits[k]), ...);
     (end_visit(work, first + k, visits[k]), ...);
   }

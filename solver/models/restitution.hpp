@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "solver/batch.hpp"
-#include "solver/schedule.hpp"
+#include "solver/plan.hpp"
 
 namespace slipcheck::solver {
 
@@ -41,7 +41,7 @@ class Restitution {
   // A point that would close in this step, and approaches faster than the threshold, aims for e times
   // its approach speed. Where one does, each opening point of the island may close at e times its own
   // speed: holding those back would add energy.
-  void aim(Batch<Real>& batch, const Schedule& schedule);
+  void aim(Batch<Real>& batch, const Plan& plan);
 
  private:
   std::vector<char> island_bounces_;

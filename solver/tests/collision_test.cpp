@@ -155,30 +155,40 @@ TEST(NarrowPhase, AFastBodyDoesNotPassAThinWall) {
 }
 
 TEST(BroadPhase, ListsEveryOverlappingPairOnceWhileBodiesMove) {
+  constexpr int count = 600;  // enough for several groups, and for the tree to have a trunk
   Random random(10);
   std::vector<RigidBody> bodies{make_rigid_body<double>(plane())};
-  for (int i = 0; i < 80; ++i) {
-    bodies.push_back(make_rigid_body<double>(
-        random.body(bounded_shapes.at(i % 3), {random.within(2), random.orientation()})));
+  for (int i = 0; i < count; ++i) {
+    Body body = random.body(bounded_shapes.at(i % 3), {random.within(4), random.orientation()});
+    if (i % 10 == 0) body.motion = Motion::kinematic;
+    bodies.push_back(make_rigid_body<double>(body));
   }
+  Workers workers(2);
   BroadPhase broad_phase;
   broad_phase.reset(bodies);
-  for (int step = 0; step < 40; ++step) {
-    for (std::size_t i = 1; i < bodies.size(); ++i) {
-      bodies[i].collider.position += random.within(i % 4 == 0 ? 0.2 : 0.01);
+  for (int step = 0; step < 15; ++step) {
+    for (int i = 1; i <= count; ++i) {
+      bodies[i].collider.position += random.within(i % 4 == 0 ? 0.3 : 0.02);
       bodies[i].bounds = bounds_of(bodies[i].collider, 0.01);
     }
-    broad_phase.update(bodies);
+    broad_phase.update(bodies, workers);
     std::set<std::pair<int, int>> listed;
-    std::set<int> slots;
-    for (const Pair& pair : broad_phase.pairs()) {
-      ASSERT_TRUE(listed.insert(std::minmax(pair.a, pair.b)).second && slots.insert(pair.slot).second);
+    int owner = 0;
+    for (std::size_t group = 0; group < broad_phase.group_count(); ++group) {
+      for (Pair& pair : broad_phase.pairs(group)) {
+        ASSERT_TRUE(listed.insert(std::minmax(pair.a, pair.b)).second);
+        ASSERT_LE(std::exchange(owner, pair.owner), pair.owner);
+        ASSERT_TRUE(bodies[owner].is_dynamic());
+        // Some pairs are kept while they part, and must not be listed twice when they meet again.
+        pair.slot = pair.b % 8 == 0 ? 0 : Pair::no_slot;
+      }
     }
-    EXPECT_LT(listed.size(), 600U);
-    for (int b = 1; b <= 80; ++b) {
+    EXPECT_LT(listed.size(), 6U * count);
+    for (int b = 1; b <= count; ++b) {
       for (int a = 0; a < b; ++a) {
         const bool near = a == 0 ? bodies[b].bounds.low.z < 0 : overlap(bodies[a].bounds, bodies[b].bounds);
-        ASSERT_TRUE(!near || listed.contains({a, b}));
+        if (!near || !(bodies[a].is_dynamic() || bodies[b].is_dynamic())) continue;
+        ASSERT_TRUE(listed.contains({a, b}));
       }
     }
   }

@@ -2,7 +2,9 @@
 
 // Scenes and shorthands for the solver's tests.
 
+#include <algorithm>
 #include <random>
+#include <span>
 #include <string>
 
 #include "scene/case.hpp"
@@ -42,6 +44,14 @@ inline Scene scene_of(const World& world, std::vector<Body> bodies) {
 inline Trajectory simulate(const Scene& scene, const ContactModel& model = {},
                            const SolverOptions& options = {}) {
   return make_float_engine(model, options)->run(scene, {.contacts = true}).trajectory;
+}
+
+// Stricter than ==, which takes -0 for 0.
+inline bool same_bits(const Trajectory& a, const Trajectory& b) {
+  const auto same_frame = [](const Frame& p, const Frame& q) {
+    return std::ranges::equal(std::as_bytes(std::span(p)), std::as_bytes(std::span(q)));
+  };
+  return a == b && std::ranges::equal(a.states, b.states, same_frame);
 }
 
 class Random {

@@ -36,14 +36,6 @@ void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*align
 namespace slipcheck::test {
 namespace {
 
-// Stricter than ==, which takes -0 for 0.
-bool same_bits(const Trajectory& a, const Trajectory& b) {
-  const auto same_frame = [](const Frame& p, const Frame& q) {
-    return std::ranges::equal(std::as_bytes(std::span(p)), std::as_bytes(std::span(q)));
-  };
-  return a == b && std::ranges::equal(a.states, b.states, same_frame);
-}
-
 std::vector<Scene> small_heaps(int count) {
   std::vector<Scene> scenes;
   scenes.reserve(count);
