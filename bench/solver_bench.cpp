@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include "bench/benchmarks.hpp"
+#include "bench/laps.hpp"
 #include "bench/peers.hpp"
 #include "bench/scenes.hpp"
 #include "slipcheck/simulation.hpp"
@@ -51,10 +52,12 @@ bool stayed_on_the_floor(const Scene& scene, const Frame& frame) {
 }
 
 // One iteration is one step, and a run is the whole scene.
-void time_steps(benchmark::State& state, const Scene& scene, const MakeSubject& make) {
+void time_steps(benchmark::State& state, const Scene& scene, const MakeSubject& make,
+                const std::shared_ptr<Laps>& laps) {
   const double heap_before = heap_in_use();
   const std::unique_ptr<Subject> subject = make(scene);
-  while (state.KeepRunning()) subject->step();
+  for (std::size_t step = 0; state.KeepRunning(); ++step) laps->time(step, [&] { subject->step(); });
+  laps->report(state);
   state.counters["bytes"] = heap_in_use() - heap_before;
   const Frame end = subject->states();
   if (!stayed_on_the_floor(scene, end)) state.SkipWithError("a body fell through the floor");
@@ -66,7 +69,7 @@ void time_steps(benchmark::State& state, const Scene& scene, const MakeSubject& 
 void register_large_scene(const std::string& name, const std::function<Scene(int size)>& make_scene) {
   const auto add = [&](const std::string& suffix, const MakeSubject& make, int size = 1) {
     const Scene scene = make_scene(size);
-    benchmark::RegisterBenchmark((name + suffix).c_str(), time_steps, scene, make)
+    benchmark::RegisterBenchmark((name + suffix).c_str(), time_steps, scene, make, std::make_shared<Laps>())
         ->Iterations(scene.world.steps)
         ->Unit(benchmark::kMillisecond);
   };
@@ -79,30 +82,41 @@ void register_large_scene(const std::string& name, const std::function<Scene(int
   add("-tenfold/slipcheck", ours(1), 10);
 }
 
-// In both of these an iteration is one scene, with its set-up and a copy of every frame, as a law needs.
-void time_small_scenes(benchmark::State& state, const std::vector<Scene>& scenes, const MakeSubject& make) {
-  while (state.KeepRunningBatch(std::ssize(scenes))) {
-    for (const Scene& scene : scenes) {
+// Runs scenes with their set-up and a copy of every frame, as a law needs. Returns whether all went well.
+using RunScenes = std::function<bool(const std::vector<Scene>&)>;
+
+RunScenes one_by_one(const MakeSubject& make) {
+  return [make](const std::vector<Scene>& scenes) {
+    return std::ranges::all_of(scenes, [&](const Scene& scene) {
       const std::unique_ptr<Subject> subject = make(scene);
       std::vector<Frame> frames{subject->states()};
       for (int step = 0; step < scene.world.steps; ++step) {
         subject->step();
         frames.push_back(subject->states());
       }
-      if (!stayed_on_the_floor(scene, frames.back())) state.SkipWithError("a body fell through the floor");
-    }
-  }
+      return stayed_on_the_floor(scene, frames.back());
+    });
+  };
 }
 
-void time_batched_scenes(benchmark::State& state, const std::vector<Scene>& scenes) {
-  const std::unique_ptr<Engine> engine = make_float_engine({}, {.iterations = sweeps});
+RunScenes batched() {
+  const std::shared_ptr<Engine> engine = make_float_engine({}, {.iterations = sweeps});
+  return [engine](const std::vector<Scene>& scenes) {
+    return std::ranges::all_of(engine->run_batch(scenes, {}), [&](const Outcome& outcome) {
+      return stayed_on_the_floor(scenes.front(), outcome.trajectory.states.back());
+    });
+  };
+}
+
+// One iteration is one scene.
+void time_scenes(benchmark::State& state, const std::vector<Scene>& scenes, const RunScenes& run,
+                 const std::shared_ptr<Laps>& laps) {
   while (state.KeepRunningBatch(std::ssize(scenes))) {
-    for (const Outcome& outcome : engine->run_batch(scenes, {})) {
-      if (!stayed_on_the_floor(scenes.front(), outcome.trajectory.states.back())) {
-        state.SkipWithError("a body fell through the floor");
-      }
-    }
+    laps->time(0, [&] {
+      if (!run(scenes)) state.SkipWithError("a body fell through the floor");
+    });
   }
+  laps->report(state, scenes.size());
 }
 
 }  // namespace
@@ -112,11 +126,12 @@ void register_solver_benchmarks(const Settings& settings) {
   register_large_scene("pile", [&](int size) { return pile(2000 * size, settings.steps); });
 
   const std::vector<Scene> scenes = small_scenes(128);
-  for (auto* small : {benchmark::RegisterBenchmark("small/slipcheck", time_batched_scenes, scenes),
-                      benchmark::RegisterBenchmark("small/jolt", time_small_scenes, scenes, jolt(1)),
-                      benchmark::RegisterBenchmark("small/bullet", time_small_scenes, scenes,
-                                                   MakeSubject(bullet_subject))}) {
-    small->Iterations(4 * std::ssize(scenes))->Unit(benchmark::kMillisecond);
+  for (const auto& [name, run] :
+       {std::pair("small/slipcheck", batched()), std::pair("small/jolt", one_by_one(jolt(1))),
+        std::pair("small/bullet", one_by_one(bullet_subject))}) {
+    benchmark::RegisterBenchmark(name, time_scenes, scenes, run, std::make_shared<Laps>())
+        ->Iterations(4 * std::ssize(scenes))
+        ->Unit(benchmark::kMillisecond);
   }
 }
 
