@@ -65,9 +65,10 @@ class BatchEngine final : public Engine {
  private:
   struct Recording {
     Trajectory* trajectory = nullptr;
-    int next_frame = 0;   // the step after which it is due
-    double residual = 0;  // the worst since the last frame
-    Frame before;         // kept only if the trajectory skips it and the impulses need it
+    std::size_t frames = 0;  // filled so far
+    int next_frame = 0;      // the step after which it is due
+    double residual = 0;     // the worst since the last frame
+    Frame before;            // kept only if the trajectory skips it and the impulses need it
   };
 
   static Outcome unsupported(const std::string& reason) { return {Outcome::Status::unsupported, {}, reason}; }
@@ -92,15 +93,20 @@ class BatchEngine final : public Engine {
 
   void begin_recording(const SceneState<Real>& scene, const RunOptions& options) {
     Recording& recording = recording_of(scene);
-    const std::size_t frames = scene.world().steps / std::max(options.every, 1) + 2;
-    recording.trajectory->states.reserve(frames);
+    const std::size_t every = std::max(options.every, 1);
+    const std::size_t frames = 1 + (scene.world().steps + every - 1) / every;
+    // Allocated in one go, a scene's frames lie together instead of among those of the other scenes.
+    recording.trajectory->states.resize(frames);
+    for (Frame& frame : recording.trajectory->states) frame.reserve(scene.bodies.size());
     recording.trajectory->residuals.reserve(frames);
     if (options.contacts) recording.trajectory->contacts.reserve(frames);
     record_frame(scene, options, recording);
   }
 
   static void record_frame(const SceneState<Real>& scene, const RunOptions& options, Recording& recording) {
-    recording.trajectory->states.push_back(frame_of(scene.bodies));
+    std::vector<Frame>& states = recording.trajectory->states;
+    append_states(scene.bodies, states[recording.frames++]);
+    if (recording.frames < states.size()) prefetch_bytes<8 * cache_line>(states[recording.frames].data());
     recording.next_frame =
         scene.step + std::min(std::max(options.every, 1), scene.world().steps - scene.step);
     recording.before.clear();
@@ -120,7 +126,8 @@ class BatchEngine final : public Engine {
   void record_impulses(const SceneState<Real>& scene, Recording& recording) {
     Trajectory& trajectory = *recording.trajectory;
     if (recording.before.empty()) {
-      trajectory.contacts.push_back(impulses_of(stepper_.batch(), scene, trajectory.states.back()));
+      trajectory.contacts.push_back(
+          impulses_of(stepper_.batch(), scene, trajectory.states[recording.frames - 1]));
     } else {
       const std::vector<ContactImpulse> more = impulses_of(stepper_.batch(), scene, recording.before);
       trajectory.contacts.back().insert(trajectory.contacts.back().end(), more.begin(), more.end());

@@ -2,7 +2,6 @@
 
 #include <limits>
 #include <optional>
-#include <utility>
 
 namespace slipcheck::solver {
 namespace {
@@ -24,7 +23,7 @@ std::optional<Vec3> midpoint_spin(const Vec3& w, const Vec3& euler, double half_
 }
 
 // As `rotation`, but with series in place of sine, cosine and root for the small turns of most steps.
-inline Quat exponential_map(const Vec3& turn) {
+[[gnu::always_inline]] inline Quat exponential_map(const Vec3& turn) {
   const double s = dot(turn, turn) / 4;  // the half angle, squared
   if (s > 1e-3) return rotation(turn);
   const double cosine = 1 + s * (-1.0 / 2 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320))));
@@ -95,8 +94,9 @@ void apply_gyroscopic_term(RigidBody& body, double dt) {
 template <class Real>
 void displace(RigidBody& body, const Vec3& shift, const Vec3& turn) {
   constexpr Vec3 ones{1, 1, 1};
-  const Vec3 before = std::exchange(body.collider.position, rounded<Real>(body.collider.position + shift));
-  body.odometer += dot(absolute(body.collider.position - before), ones);
+  const Vec3 after = rounded<Real>(body.collider.position + shift);
+  body.odometer += dot(absolute(after - body.collider.position), ones);
+  body.collider.position = after;
   // Rounding would swallow a smaller turn at all but a few orientations.
   const double angle = dot(absolute(turn), ones);
   if (angle < std::numeric_limits<Real>::epsilon() / 4) return;

@@ -95,7 +95,8 @@ void ContactSolver<Real>::solve_velocities() {
   start_from_demand();
   run_in_order(kernel.warm_start);
   if (iterations_ > 0) {
-    sweep_times(kernel.sweep, iterations_);
+    if (any_live()) run_in_order(kernel.sweep, iterations_);
+    measure();
   } else {
     sweep_until(kernel.sweep, velocity_tolerance<Real>, most_velocity_sweeps);
   }
@@ -121,7 +122,7 @@ void ContactSolver<Real>::solve_overlap() {
   run_all(kernel.prepare_overlap);
   start_from_demand();
   if (iterations_ > 0) {
-    sweep_times(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
+    run_in_order(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
   } else {
     sweep_until(kernel.sweep_overlap, overlap_tolerance, most_overlap_sweeps);
     finish_directly(Unknowns::displacements, overlap_tolerance);
@@ -209,13 +210,6 @@ void ContactSolver<Real>::start_from_demand() {
     if (!(island.violation > 0)) island.progress = Progress::done;
   }
   retire_lanes();
-}
-
-template <class Real>
-void ContactSolver<Real>::sweep_times(Stage sweep, int count) {
-  if (!any_live()) return;
-  run_in_order(sweep, count);
-  measure();
 }
 
 template <class Real>

@@ -66,7 +66,6 @@ class ContactSolver {
   void retire_lanes();
   void measure();
   void start_from_demand();
-  void sweep_times(Stage sweep, int count);
   void sweep_until(Stage sweep, double tolerance, int most_sweeps);
   void finish_directly(Unknowns unknowns, double tolerance);
   void report_residuals();

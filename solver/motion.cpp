@@ -96,7 +96,7 @@ void move_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) 
     if (body.motion == Motion::fixed) return;
     Change<Real>& change = batch.changes[index];
     const Vec3 spin = widen(change.spin);
-    const Vec3 correction = spin == Vec3{} ? spin : unscale_spin(body, spin);
+    const Vec3 correction = unscale_spin(body, spin);
     displace<Real>(body, dt * body.velocity.linear + widen(change.linear), dt * body.velocity.angular);
     if (correction != Vec3{}) displace<Real>(body, {}, correction);
     change = {};

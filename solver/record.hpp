@@ -7,6 +7,7 @@
 
 namespace slipcheck::solver {
 
+void append_states(std::span<const RigidBody> bodies, Frame& frame);
 Frame frame_of(std::span<const RigidBody> bodies);
 
 // The impulses of the scene's latest step, given the frame that it started from.

@@ -46,6 +46,7 @@ struct Rows {
   V points;        // how many each lane has
   int count;       // of the lane with the most points
   bool has_twist;  // in any lane
+  bool a_moves;    // likewise
   // `count` of each, kept by the owner of the rows. Only soft models have the second.
   PointRows<V>* point;
   SoftRows<V>* soft;
@@ -72,8 +73,15 @@ struct OwnedRows {
 template <class V>
 class Visit {
  public:
-  HWY_INLINE Visit(const Rows<V>& rows, const Change<V>& a, const Change<V>& b, MaskOf<V> active)
-      : rows_(rows), a_(a), b_(b), active_(active), mobility_(rows.inverse_mass[0] + rows.inverse_mass[1]) {
+  // Where no lane's a is dynamic, as on a floor, `a_moves` may be false. That only leaves out sums of zeros.
+  HWY_INLINE Visit(const Rows<V>& rows, const Change<V>& a, const Change<V>& b, MaskOf<V> active,
+                   bool a_moves)
+      : rows_(rows),
+        a_(a),
+        b_(b),
+        active_(active),
+        a_moves_(a_moves),
+        mobility_(rows.inverse_mass[0] + rows.inverse_mass[1]) {
     const Triple<V> relative = components(rows.frame, b.linear - a.linear);
     linear_ = {relative.x, relative.y, relative.z};
     pushed_ = {zero<V>(), zero<V>(), zero<V>()};
@@ -82,7 +90,8 @@ class Visit {
 
   HWY_INLINE V velocity(const Row<V>& row, Along along) const {
     const V linear = along == about_normal ? row.bias : row.bias + linear_[along];
-    return linear + (dot(row.spin_a, a_.spin) + dot(row.spin_b, b_.spin));
+    const V of_b = dot(row.spin_b, b_.spin);
+    return linear + (a_moves_ ? dot(row.spin_a, a_.spin) + of_b : of_b);
   }
 
   // For a row along any direction of the contact frame.
@@ -115,7 +124,7 @@ class Visit {
   // Applies an impulse to the bodies without recording it in the row.
   HWY_INLINE void push(const Row<V>& row, Along along, V impulse) {
     if (along != about_normal) push_linear(along, impulse);
-    a_.spin = a_.spin + (impulse * rows_.inertia_scale[0]) * row.spin_a;
+    if (a_moves_) a_.spin = a_.spin + (impulse * rows_.inertia_scale[0]) * row.spin_a;
     b_.spin = b_.spin + (impulse * rows_.inertia_scale[1]) * row.spin_b;
   }
 
@@ -145,6 +154,7 @@ class Visit {
   const Rows<V>& rows_;
   Change<V> a_, b_;
   MaskOf<V> active_;
+  bool a_moves_;
   V mobility_;
   std::array<V, 3> linear_;  // the change of the centres' relative velocity, in the contact frame
   std::array<V, 3> pushed_;  // the linear impulse of this visit

@@ -77,9 +77,13 @@ class Stages {
       if (!any_positive(active(work, i))) continue;
       if (i + 1 < end && any_positive(active(work, i + 1)) &&
           bundle_at(work, i).rows.count == bundle_at(work, i + 1).rows.count) {
-        sweep_together<0, 1>(work, i++);
+        if (bundle_at(work, i).rows.a_moves || bundle_at(work, i + 1).rows.a_moves) {
+          sweep_together<true, 0, 1>(work, i++);
+        } else {
+          sweep_together<false, 0, 1>(work, i++);
+        }
       } else {
-        sweep_together<0>(work, i);
+        sweep_together<true, 0>(work, i);
       }
     }
   }
@@ -118,12 +122,15 @@ class Stages {
 
   static HWY_INLINE void link_bodies(const Work<Real>& work, Manifold<Real>* const* manifolds,
                                      Bundle<Real>& bundle) {
+    bool a_moves = false;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const Manifold<Real>& manifold = *manifolds[lane];
       if (!(manifold.moves[0] && manifold.moves[1])) bundle.immovable[lane] = {};
       bundle.a[lane] = manifold.moves[0] ? work.changes + manifold.a : &bundle.immovable[lane];
       bundle.b[lane] = manifold.moves[1] ? work.changes + manifold.b : &bundle.immovable[lane];
+      a_moves |= manifold.moves[0];
     }
+    bundle.rows.a_moves = a_moves;
   }
 
   // How far the lanes are from their contact law without impulses.
@@ -135,21 +142,22 @@ class Stages {
     return most;
   }
 
-  static HWY_INLINE Visit<V> begin_visit(const Work<Real>& work, std::size_t i) {
+  static HWY_INLINE Visit<V> begin_visit(const Work<Real>& work, std::size_t i, bool a_moves = true) {
     const Bundle<Real>& bundle = bundle_at(work, i);
-    Change<V> a;
+    Change<V> a{};
     Change<V> b;
-    gather(bundle.a, a);
+    if (a_moves) gather(bundle.a, a);
     gather(bundle.b, b);
-    return {bundle.rows, a, b, active(work, i) > zero<V>()};
+    return {bundle.rows, a, b, active(work, i) > zero<V>(), a_moves};
   }
 
-  static HWY_INLINE void end_visit(const Work<Real>& work, std::size_t i, const Visit<V>& visit) {
+  static HWY_INLINE void end_visit(const Work<Real>& work, std::size_t i, const Visit<V>& visit,
+                                   bool a_moves = true) {
     const Bundle<Real>& bundle = bundle_at(work, i);
     Change<V> a;
     Change<V> b;
     visit.finish(a, b);
-    scatter(a, bundle.a);
+    if (a_moves) scatter(a, bundle.a);
     scatter(b, bundle.b);
     hn::StoreU(visit.violation(), Tag(), work.violation + i * lanes);
   }
@@ -171,12 +179,13 @@ class Stages {
 
   // Each row waits for the one before it, so the CPU has time for a second bundle's rows in between. It can
   // wait for only so many cache lines at once, so those of later bundles are asked for a few at a time.
-  template <std::size_t... k>
+  template <bool a_moves, std::size_t... k>
   static HWY_INLINE void sweep_together(const Work<Real>& work, std::size_t first) {
     constexpr bool has_tangents = !std::is_same_v<Model, Frictionless<V>>;
     const std::array rows{&bundle_at(work, first + k).rows...};
     const std::array later{&bundle_ahead(work, first + k)...};
-    std::array<Visit<V>, sizeof...(k)> visits{(prefetch_head(*later[k]), begin_visit(work, first + k))...};
+    std::array<Visit<V>, sizeof...(k)> visits{
+        (prefetch_head(*later[k]), begin_visit(work, first + k, a_moves))...};
     const int count = rows[0]->count;
     for (int i = 0; i < count; ++i)
       ((prefetch(point_of(*later[k], i).normal), Model::solve_normal(*rows[k], visits[k], i)), ...);
@@ -186,7 +195,7 @@ class Stages {
       (prefetch(point_of(*later[k], i).tangent[1]), ...);
     }
     (Model::solve_shared(*rows[k], visits[k]), ...);
-    (end_visit(work, first + k, visits[k]), ...);
+    (end_visit(work, first + k, visits[k], a_moves), ...);
   }
 };
 
