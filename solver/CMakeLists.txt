@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 slipcheck_library(solver
   SOURCES batch.cpp body.cpp bundles.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp plan.cpp
-    range.cpp record.cpp schedule.cpp workers.cpp
+    range.cpp record.cpp round.cpp schedule.cpp workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
     collision/closest.cpp collision/collide.cpp collision/outline.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp

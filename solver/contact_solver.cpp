@@ -55,54 +55,35 @@ void ContactSolver<Real>::solve() {
   residuals_.reserve(batch_.bodies.size());
   islands_.resize(plan_.island_count());
   residuals_.resize(plan_.island_count());
-  end_ = {};
-  for (std::size_t section = 0; section < plan_.sections().size();) {
-    choose_round(section);
+  for (std::size_t section = 0; section < plan_.section_ends().size();) {
+    section = round_.load(batch_, plan_, section, method_.kernel);
     solve_velocities();
-    apply_changes(batch_, start_.body, end_.body, workers_);
+    apply_changes(batch_, round_.start().body, round_.end().body, workers_);
     if (batch_.model.contact == NormalModel::rigid) solve_overlap();
   }
   report_residuals();
 }
 
 template <class Real>
-void ContactSolver<Real>::choose_round(std::size_t& next_section) {
-  start_ = end_;
-  for (std::vector<std::size_t>& turn : by_turn_) turn.clear();
-  do {
-    const SectionEnd& next = plan_.sections()[next_section++];
-    for (std::size_t i = end_.zone; i < next.zone; ++i) {
-      const Zone& zone = plan_.zones()[i];
-      if (!zone.links.empty()) by_turn_.at(static_cast<std::size_t>(zone.turn)).push_back(i - start_.zone);
-    }
-    end_ = next;
-  } while (by_turn_[0].size() < workers_.count() && next_section < plan_.sections().size());
-  if (zones_.size() < end_.zone - start_.zone) zones_.resize(end_.zone - start_.zone);
-}
-
-template <class Real>
 void ContactSolver<Real>::solve_velocities() {
   const Kernel<Real>& kernel = method_.kernel;
   std::ranges::fill(round_islands(), Island{Progress::sweeping});
-  workers_.for_each(round_zones().size(), [&](std::size_t i) {
-    zones_[i].load(batch_, plan_, plan_.zones()[start_.zone + i], kernel);
-  });
-  run_all(kernel.prepare);
-  for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().speed); });
+  round_.run_all(kernel.prepare);
+  round_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().speed); });
   for_live_streaks([](const Streak& streak, Island& island) {
     island.scale = std::max(island.scale, static_cast<Real>(speed_share) * streak.peak);
   });
   start_from_demand();
-  run_in_order(kernel.warm_start);
+  round_.run_in_order(kernel.warm_start);
   if (iterations_ > 0) {
-    if (any_live()) run_in_order(kernel.sweep, iterations_);
+    if (round_.any_live()) round_.run_in_order(kernel.sweep, iterations_);
     measure();
   } else {
     sweep_until(kernel.sweep, velocity_tolerance<Real>, most_velocity_sweeps);
   }
-  run_all(kernel.store);
+  round_.run_all(kernel.store);
   if (iterations_ == 0) finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
-  for (std::size_t i = start_.island; i < end_.island; ++i)
+  for (std::size_t i = round_.start().island; i < round_.end().island; ++i)
     residuals_[i] = islands_[i].violation / std::max(islands_[i].scale, std::numeric_limits<Real>::min());
 }
 
@@ -110,7 +91,7 @@ template <class Real>
 void ContactSolver<Real>::solve_overlap() {
   const Kernel<Real>& kernel = method_.kernel;
   std::ranges::fill(round_islands(), Island{});
-  for_zones([](Bundles<Real>& zone) { zone.revive_for_overlap(); });
+  round_.for_zones([](Bundles<Real>& zone) { zone.revive_for_overlap(); });
   bool any = false;
   for_live_streaks([&](const Streak& streak, Island& island) {
     if (streak.peak == 0) return;
@@ -119,10 +100,10 @@ void ContactSolver<Real>::solve_overlap() {
   });
   if (!any) return;
   retire_lanes();
-  run_all(kernel.prepare_overlap);
+  round_.run_all(kernel.prepare_overlap);
   start_from_demand();
   if (iterations_ > 0) {
-    run_in_order(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
+    round_.run_in_order(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
   } else {
     sweep_until(kernel.sweep_overlap, overlap_tolerance, most_overlap_sweeps);
     finish_directly(Unknowns::displacements, overlap_tolerance);
@@ -130,70 +111,22 @@ void ContactSolver<Real>::solve_overlap() {
 }
 
 template <class Real>
-template <class Task>
-void ContactSolver<Real>::for_zones(const Task& task) {
-  workers_.for_each(round_zones().size(), [&](std::size_t i) { task(zones_[i]); });
-}
-
-template <class Real>
 template <class Visit>
 void ContactSolver<Real>::for_live_streaks(const Visit& visit) {
-  for (const Bundles<Real>& zone : round_zones()) {
+  for (const Bundles<Real>& zone : round_.zones()) {
     for (const Streak& streak : zone.live()) visit(streak, islands_[streak.island]);
   }
 }
 
 template <class Real>
-bool ContactSolver<Real>::any_live() {
-  return std::ranges::any_of(round_zones(), [](const Bundles<Real>& zone) { return !zone.live().empty(); });
-}
-
-template <class Real>
-void ContactSolver<Real>::run_shared(Stage stage, const Bundles<Real>& zone, std::size_t first,
-                                     std::size_t end) {
-  constexpr std::size_t least_lanes_to_share = 96;
-  workers_.for_ranges(first, end, least_lanes_to_share / method_.kernel.lanes,
-                      [&](std::size_t from, std::size_t to) { stage(zone.work(), from, to); });
-}
-
-template <class Real>
-void ContactSolver<Real>::run_all(Stage stage) {
-  if (round_zones().size() == 1) {
-    run_shared(stage, zones_[0], 0, zones_[0].count());
-  } else {
-    for_zones([&](const Bundles<Real>& zone) { stage(zone.work(), 0, zone.count()); });
-  }
-}
-
-// Threads share the zones of a turn or, if it has only one, each colour of that.
-template <class Real>
-void ContactSolver<Real>::run_in_order(Stage stage, int times) {
-  for (int time = 0; time < times; ++time) {
-    for (const std::vector<std::size_t>& turn : by_turn_) {
-      workers_.for_each(turn.size(), [&](std::size_t i) {
-        const Bundles<Real>& zone = zones_[turn[i]];
-        const std::span<const std::size_t> starts = zone.colour_starts();
-        for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour) {
-          if (turn.size() == 1) {
-            run_shared(stage, zone, starts[colour], starts[colour + 1]);
-          } else {
-            stage(zone.work(), starts[colour], starts[colour + 1]);
-          }
-        }
-      });
-    }
-  }
-}
-
-template <class Real>
 void ContactSolver<Real>::retire_lanes() {
-  for (Bundles<Real>& zone : round_zones())
+  for (Bundles<Real>& zone : round_.zones())
     zone.retire([&](int island) { return islands_[island].progress != Progress::sweeping; });
 }
 
 template <class Real>
 void ContactSolver<Real>::measure() {
-  for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().violation); });
+  round_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().violation); });
   for_live_streaks([](const Streak& /*streak*/, Island& island) { island.violation = 0; });
   for_live_streaks([](const Streak& streak, Island& island) {
     island.violation = std::max(island.violation, streak.peak);
@@ -214,8 +147,8 @@ void ContactSolver<Real>::start_from_demand() {
 
 template <class Real>
 void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sweeps) {
-  for (int count = 1; any_live(); ++count) {
-    run_in_order(sweep);
+  for (int count = 1; round_.any_live(); ++count) {
+    round_.run_in_order(sweep);
     measure();
     for_live_streaks([&](const Streak& streak, Island& island) {
       const bool is_slow = count % check_interval == 0 && least_gain * island.violation > island.checkpoint;
@@ -236,13 +169,12 @@ void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sw
 template <class Real>
 void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
   stalled_.clear();
-  for (std::size_t i = plan_.zones()[start_.zone].first_link; i < plan_.zones()[end_.zone - 1].end_link;
-       ++i) {
+  for (std::size_t i = round_.start().link; i < round_.end().link; ++i) {
     const int island = plan_.island_of(i);
     if (islands_[island].progress == Progress::stalled) stalled_.emplace_back(island, static_cast<int>(i));
   }
   std::ranges::sort(stalled_);
-  const Work<Real>& work = zones_[0].work();
+  const Work<Real>& work = round_.zones()[0].work();
   for (auto next = stalled_.begin(); next != stalled_.end();) {
     const int index = next->first;
     island_manifolds_.clear();

@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "solver/bundles.hpp"
 #include "solver/direct/direct.hpp"
+#include "solver/round.hpp"
 
 namespace slipcheck::solver {
 
@@ -22,7 +22,7 @@ class ContactSolver {
  public:
   // `iterations` is as in SolverOptions.
   ContactSolver(Batch<Real>& batch, Workers& workers, int iterations)
-      : batch_(batch), workers_(workers), iterations_(iterations) {}
+      : batch_(batch), workers_(workers), iterations_(iterations), round_(workers) {}
 
   void use(Method<Real> method) { method_ = std::move(method); }
 
@@ -45,24 +45,14 @@ class ContactSolver {
     Real checkpoint = 0;  // the violation a few sweeps ago
   };
 
-  // A round is as many sections, from `start_` to `end_`, as keep the threads busy.
-  void choose_round(std::size_t& next_section);
   void solve_velocities();
   void solve_overlap();
 
   std::span<Island> round_islands() {
-    return {islands_.data() + start_.island, islands_.data() + end_.island};
+    return {islands_.data() + round_.start().island, islands_.data() + round_.end().island};
   }
-  std::span<Bundles<Real>> round_zones() { return {zones_.data(), end_.zone - start_.zone}; }
-  template <class Task>
-  void for_zones(const Task& task);
   template <class Visit>
   void for_live_streaks(const Visit& visit);
-  bool any_live();
-  void run_shared(Stage stage, const Bundles<Real>& zone, std::size_t first, std::size_t end);
-  void run_all(Stage stage);
-  void run_in_order(Stage stage, int times = 1);
-
   void retire_lanes();
   void measure();
   void start_from_demand();
@@ -77,12 +67,9 @@ class ContactSolver {
 
   std::vector<Link> links_;
   Plan plan_;
+  Round<Real> round_;
   std::vector<Island> islands_;
   std::vector<Real> residuals_;  // by island
-
-  SectionEnd start_, end_;
-  std::vector<Bundles<Real>> zones_;                 // of the round; the next round finds them in the cache
-  std::array<std::vector<std::size_t>, 3> by_turn_;  // those of them that have contacts
 
   std::vector<std::pair<int, int>> stalled_;  // island and contact
   std::vector<Manifold<Real>*> island_manifolds_;

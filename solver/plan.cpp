@@ -63,7 +63,7 @@ void schedule_zone(Zone& zone, std::size_t lanes, bool shares_bodies) {
 
 void Plan::build(std::span<const Link> links, int bodies, std::size_t lanes, Workers& workers) {
   cut_sections(links, bodies);
-  const bool shares_bodies = zone_count_ > sections_.size();
+  const bool shares_bodies = zone_count_ > section_ends_.size();
   workers.for_each(zone_count_, [&](std::size_t i) {
     take_links(zones_[i], links);
     if (zones_[i].turn != Turn::strays) schedule_zone(zones_[i], lanes, shares_bodies);
@@ -87,10 +87,10 @@ void Plan::build(std::span<const Link> links, int bodies, std::size_t lanes, Wor
 
 void Plan::cut_sections(std::span<const Link> links, int bodies) {
   zone_count_ = 0;
-  sections_.clear();
+  section_ends_.clear();
   if (bodies < least_section_bodies) {
     add_zone(Turn::even, 0, links.size(), 0, bodies);
-    sections_.push_back({zone_count_, static_cast<std::size_t>(bodies)});
+    section_ends_.push_back({zone_count_, links.size(), static_cast<std::size_t>(bodies)});
     return;
   }
   std::size_t first = 0;
@@ -115,7 +115,7 @@ void Plan::add_section(std::span<const Link> links, std::size_t first, std::size
              start < own.size() ? own[start].low : end_body, zone_reach(own, i, count, end_body));
   }
   if (count > 1) add_zone(Turn::strays, end, end, 0, 0);
-  sections_.push_back({zone_count_, static_cast<std::size_t>(end_body)});
+  section_ends_.push_back({zone_count_, end, static_cast<std::size_t>(end_body)});
 }
 
 void Plan::add_zone(Turn turn, std::size_t first_link, std::size_t end_link, int first_body, int end_body) {
@@ -170,7 +170,7 @@ void Plan::join_islands(int bodies) {
   island_sizes_.clear();
   body_parts_.assign(bodies, -1);
   std::size_t zone = 0;
-  for (SectionEnd& section : sections_) {
+  for (Boundary& section : section_ends_) {
     const int first_part = static_cast<int>(parts_.size());
     for (; zone < section.zone; ++zone) add_parts(zones_[zone]);
     for (int i = first_part; i < std::ssize(parts_); ++i) {

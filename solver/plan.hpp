@@ -30,9 +30,9 @@ struct alignas(cache_line) Zone {
   int first_part = 0;             // the schedule's islands are these parts of the plan's, and the next ones
 };
 
-// Where a section ends, which is where the next one starts.
-struct SectionEnd {
-  std::size_t zone = 0, body = 0, island = 0;
+// Where one section ends and the next starts, in each of four lists.
+struct Boundary {
+  std::size_t zone = 0, link = 0, body = 0, island = 0;
 };
 
 class Plan {
@@ -44,7 +44,7 @@ class Plan {
   void build(std::span<const Link> links, int bodies, std::size_t lanes, Workers& workers);
 
   std::span<const Zone> zones() const { return {zones_.data(), zone_count_}; }
-  std::span<const SectionEnd> sections() const { return sections_; }
+  std::span<const Boundary> section_ends() const { return section_ends_; }
 
   // Uncut, islands are numbered in the order of their first contacts.
   std::size_t island_count() const { return island_sizes_.size(); }
@@ -69,7 +69,7 @@ class Plan {
 
   std::vector<Zone> zones_;  // never shrinks, to keep their memory
   std::size_t zone_count_ = 0;
-  std::vector<SectionEnd> sections_;
+  std::vector<Boundary> section_ends_;
 
   std::vector<Part> parts_;
   std::vector<int> body_parts_, island_sizes_, contact_islands_;

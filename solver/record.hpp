@@ -7,6 +7,7 @@
 
 namespace slipcheck::solver {
 
+// The bodies' states: added to a frame that has room for them, or as a new one.
 void append_states(std::span<const RigidBody> bodies, Frame& frame);
 Frame frame_of(std::span<const RigidBody> bodies);
 

@@ -104,10 +104,10 @@ void expect_true_islands(const Plan& plan, const std::vector<Link>& links, int b
     const int island = plan.island_of(link.contact);
     ASSERT_EQ(islands.emplace(least[link.low], island).first->second, island);
     ASSERT_EQ(plan.bodies_in(island), sizes[least[link.low]]);
-    while (std::cmp_greater_equal(link.low, plan.sections()[section].body)) ++section;
-    ASSERT_LT(link.high, plan.sections()[section].body);
-    ASSERT_LT(island, plan.sections()[section].island);
-    ASSERT_GE(island, section == 0 ? 0 : plan.sections()[section - 1].island);
+    while (std::cmp_greater_equal(link.low, plan.section_ends()[section].body)) ++section;
+    ASSERT_LT(link.high, plan.section_ends()[section].body);
+    ASSERT_LT(island, plan.section_ends()[section].island);
+    ASSERT_GE(island, section == 0 ? 0 : plan.section_ends()[section - 1].island);
   }
   EXPECT_EQ(islands.size(), plan.island_count());
 }
@@ -124,7 +124,7 @@ TEST(Plan, SchedulesEachContactOnceAndFindsTheIslands) {
         Example{1500, 1500, 1500, 1, 1}, Example{1536, 4, 4, 3, 3}}) {
     const std::vector<Link> links = random_links(example.bodies, example.cluster, example.reach);
     plan.build(links, example.bodies, 8, workers);
-    EXPECT_EQ(plan.sections().size(), example.sections);
+    EXPECT_EQ(plan.section_ends().size(), example.sections);
     EXPECT_EQ(plan.zones().size(), example.zones);
     expect_no_shared_body_at_one_time(plan, links, 8);
     expect_true_islands(plan, links, example.bodies);
