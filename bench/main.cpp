@@ -19,8 +19,15 @@ using Words = std::vector<std::string>;
 
 constexpr const char* usage = R"(Usage: scripts/bench [OPTION...] [ROWS...]
 
-ROWS: pyramid, pyramid-patch, pile, threads, small, tenfold, box, fclib, fuzz, memory; default all
+ROWS, by default all:
+  pyramid, pyramid-patch, pile   a step of a large scene against Jolt and Bullet
+  threads                        the pyramid and the pile on two threads
+  small                          many small scenes
+  tenfold                        time and memory with ten times the bodies
+  box, fclib                     the reference against Siconos
+  fuzz, memory                   fuzzing on two cores, and its memory over time
 
+OPTION:
   --quick             one repetition, 60 steps, 200 fuzz trials and 20 s of memory
   --repetitions=N     default 5
   --steps=N           of the pyramid and the pile; default 300
@@ -80,10 +87,11 @@ void read_count(const std::string& word, Settings& settings) {
 
 Request read_request(const Words& words) {
   Request request;
+  if (std::ranges::count(words, "--quick") > 0)
+    request.settings = {.steps = 60, .repetitions = 1, .fuzz_trials = 200, .memory_seconds = 20};
   for (const std::string& word : words) {
-    if (word == "--quick") {
-      request.settings = {.steps = 60, .repetitions = 1, .fuzz_trials = 200, .memory_seconds = 20};
-    } else if (word.starts_with("--benchmark_")) {
+    if (word == "--quick") continue;
+    if (word.starts_with("--benchmark_")) {
       request.passed_on.push_back(word);
     } else if (word.starts_with('-')) {
       read_count(word, request.settings);
@@ -118,7 +126,7 @@ void configure_library(const Request& request) {
 }
 
 int run(const Words& words) {
-  if (std::ranges::count(words, "--help") > 0) {
+  if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") > 0) {
     fmt::print("{}", usage);
     return 0;
   }
@@ -127,8 +135,8 @@ int run(const Words& words) {
   register_solver_benchmarks(request.settings);
   register_fuzz_benchmarks(request.settings);
   Collector collector;
-  benchmark::RunSpecifiedBenchmarks(&collector);
-  fmt::print("{}", format_table(request.rows, collector.samples));
+  if (benchmark::RunSpecifiedBenchmarks(&collector) == 0) throw InputError("the filter selects no benchmark");
+  if (!collector.samples.empty()) fmt::print("{}", format_table(request.rows, collector.samples));
   return collector.failed ? 1 : 0;
 }
 

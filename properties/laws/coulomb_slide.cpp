@@ -31,6 +31,7 @@ void add_rider(Draw& draw, const EngineInfo& engine, Stage& stage) {
   if (shape == Shape::box) rider.half_extents = {extents.x / 2, extents.y / 2, extents.z / 4};
   rider.name = "rider";
   rider.start = stage.start();
+  // On top of the box, with the gap that the box has above the floor.
   rider.start.position.z +=
       extents.z + extent_along(rider, rider.start.orientation, unit_z) + stage.start().position.z - extents.z;
   while (tipping_share(stage.body(), stage.start().position, rider, rider.start.position, unit_z,

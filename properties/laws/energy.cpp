@@ -186,7 +186,8 @@ Law energy_law() {
           .allowance =
               "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact "
               "step adds m (g h)² / 4 and the lift from removing overlap. A tumbling body adds 2 ΔI ω² × h "
-              "ω in a contact step, and h ω times that in flight.",
+              "ω in a contact step, and h ω times that in flight. Rounded positions add M (ε R / h)² / 2, "
+              "for a mass M within R of the origin.",
           .driver = "restitution",
           .regimes = {"contact"},
           .generate = generate,

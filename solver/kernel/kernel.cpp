@@ -64,8 +64,11 @@ Kernel<Real> find_kernel(const ContactModel& model, const std::string& simd) {
     if (wanted == "auto" || wanted == target.name) return target.make(model);
     available += std::string(", ") + target.name;
   }
-  throw InputError(
-      fmt::format("simd={} is not available on this machine; expected one of {}", simd, available));
+  const bool is_known =
+      std::ranges::any_of(fastest_first, [&](const Target& target) { return wanted == target.name; });
+  throw InputError(fmt::format("simd={} is {}; expected one of {}", simd,
+                               is_known ? "not available on this machine" : "not the name of a target",
+                               available));
 }
 
 template Kernel<float> find_kernel(const ContactModel&, const std::string&);
