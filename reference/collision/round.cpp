@@ -71,14 +71,23 @@ struct Stretch {
   Real from, to;  // none if from >= to
 };
 
-Stretch stretch_along_capsule(const Solid& a, const Segment& core) {
-  constexpr double parallel_sine = 0.1;
+// Of axes that cross more steeply than this, the closest points move little in a step.
+constexpr double steep_sine = 0.5;
+
+// It ends where the axes have drawn a third of the two radii further apart.
+Stretch stretch_along_capsule(const Solid& a, const Segment& core, const Real& radius) {
   const Segment other = core_of(a);
   const Real closest = closest_between(core, other)[0];
-  if (norm(cross(core.axis, other.axis)) > parallel_sine) return {closest, closest, closest};
+  const Real sine = norm(cross(core.axis, other.axis));
+  if (sine >= steep_sine) return {closest, closest, closest};
   const Real first = closest_on(core, other.at(-other.half_length));
   const Real second = closest_on(core, other.at(other.half_length));
-  return {closest, std::min(first, second), std::max(first, second)};
+  Stretch stretch{closest, std::min(first, second), std::max(first, second)};
+  if (sine == 0) return stretch;
+  const Real reach = (a.body->radius + radius) / (3 * sine);
+  stretch.from = std::max(stretch.from, closest - reach);
+  stretch.to = std::min(stretch.to, closest + reach);
+  return stretch;
 }
 
 Stretch stretch_along_box(const Solid& box, const Segment& core) {
@@ -142,9 +151,9 @@ Manifold collide_capsule(const Solid& a, const Solid& capsule) {
     manifold.ambiguous = !is_over_one_face(a, core);
     return manifold;
   }
-  Manifold manifold = touch_along(a, core, radius, stretch_along_capsule(a, core));
+  Manifold manifold = touch_along(a, core, radius, stretch_along_capsule(a, core, radius));
   // Engines agree on the one point between capsules only if they cross steeply.
-  manifold.ambiguous = norm(cross(core.axis, a.axes[2])) < 0.5;
+  manifold.ambiguous = norm(cross(core.axis, a.axes[2])) < steep_sine;
   return manifold;
 }
 

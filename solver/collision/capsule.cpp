@@ -11,6 +11,9 @@ namespace {
 constexpr double shared_normal_cosine = 0.95;
 // Lines within 6 degrees of parallel lie along each other.
 constexpr double parallel_cosine = 0.995;
+// Up to 30 degrees, the point where two lines cross can run far along them in one step. Held by that point
+// alone, they would rock about it and sink into each other.
+constexpr double shallow_cosine = 0.867;
 // Lengths closer than this share of the radius count as equal.
 constexpr double tie = 1e-6;
 
@@ -30,6 +33,10 @@ struct Stretch {
   bool empty() const { return low > high; }
 };
 
+bool shares_normal(const Separation& one, const Separation& other) {
+  return dot(one.normal, other.normal) >= shared_normal_cosine;
+}
+
 // The capsule `b` in the frame of `a`.
 class CapsuleTouch {
  public:
@@ -41,7 +48,9 @@ class CapsuleTouch {
         segment_{to_local(a.axes, b.position - a.position), b.core.z * to_local(a.axes, b.axes[2])} {}
 
   const Segment& segment() const { return segment_; }
-  bool lies_along(int axis) const { return std::abs(segment_.half[axis]) > parallel_cosine * b_.core.z; }
+  bool lies_along(int axis, double cosine) const {
+    return std::abs(segment_.half[axis]) > cosine * b_.core.z;
+  }
 
   // The part of the segment that is level with the core of `a` along one axis, or above one face.
   Stretch beside(int axis, Stretch stretch = {}) const {
@@ -49,6 +58,24 @@ class CapsuleTouch {
     return stretch;
   }
   Stretch above(int face) const { return beside((face + 1) % 3, beside((face + 2) % 3)); }
+
+  // The part that is level with an edge of `a`. Where it turns away from the edge, an end is pulled in until
+  // it can share the normal.
+  template <class SeparationAt>
+  Stretch along_edge(int axis, double closest_t, const Separation& closest,
+                     const SeparationAt& separation_at) const {
+    constexpr double most_sideways = 0.3;  // of the distance: the tangent of 17 degrees
+    Vec3 edge;
+    edge[axis] = 1;
+    const double rate = dot(segment_.half, direction(cross(edge, closest.normal)));
+    Stretch level = beside(axis);
+    Stretch near = level;
+    near.clip(-closest_t * rate, rate, most_sideways * closest.distance);
+    if (near.empty()) return level;
+    if (!shares_normal(separation_at(level.low), closest)) level.low = near.low;
+    if (!shares_normal(separation_at(level.high), closest)) level.high = near.high;
+    return level;
+  }
 
   // `separation_at(t)` tells how the segment's point t lies to the core of `a`.
   template <class SeparationAt>
@@ -61,7 +88,7 @@ class CapsuleTouch {
       for (const double t : {shared.low, shared.high}) {
         const Separation end = separation_at(t);
         ++feature;
-        if (dot(end.normal, closest.normal) < shared_normal_cosine) continue;
+        if (!shares_normal(end, closest)) continue;
         add_ball(t, end.distance, feature);
         has_closest = has_closest || end.distance <= closest.distance + tie * b_.radius;
       }
@@ -141,9 +168,12 @@ void collide_box_capsule(const Collider& box, const Collider& capsule, double ma
   const int face = dominant_axis(closest.normal);
   const int along = dominant_axis(found.segment().half);
   // Just past a face's rim the normal is still nearly the face's, but no part of the capsule is above it.
-  const bool on_edge =
-      found.lies_along(along) && (along != face || std::abs(closest.normal[face]) < parallel_cosine);
-  found.add_balls(t, closest, on_edge ? found.beside(along) : found.above(face), separation_at);
+  const bool on_edge = std::abs(closest.normal[face]) < parallel_cosine
+                           ? found.lies_along(along, shallow_cosine)
+                           : along != face && found.lies_along(along, parallel_cosine);
+  found.add_balls(t, closest,
+                  on_edge ? found.along_edge(along, t, closest, separation_at) : found.above(face),
+                  separation_at);
 }
 
 void collide_capsules(const Collider& a, const Collider& b, double margin, Touch& touch) {
@@ -157,7 +187,10 @@ void collide_capsules(const Collider& a, const Collider& b, double margin, Touch
     return apart.distance > tie * b.radius ? apart : Separation{across, 0};
   };
   const double t = closest_to_segment(segment, {{}, a.core});
-  found.add_balls(t, separation_at(t), found.lies_along(2) ? found.beside(2) : Stretch{0, 0}, separation_at);
+  const Separation closest = separation_at(t);
+  const bool is_shallow = found.lies_along(2, shallow_cosine);
+  found.add_balls(t, closest, is_shallow ? found.along_edge(2, t, closest, separation_at) : Stretch{0, 0},
+                  separation_at);
 }
 
 }  // namespace slipcheck::solver
