@@ -52,7 +52,7 @@ std::vector<double> fuzz(benchmark::State& state, const Words& words) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
   }
-  if (status != 0) state.SkipWithError("slipcheck fuzz did not exit with 0");
+  if (status != 0) state.SkipWithError("slipcheck fuzz did not exit with 0; run it alone to see why");
   return memory;
 }
 
