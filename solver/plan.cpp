@@ -140,11 +140,6 @@ void Plan::collect_strays(std::size_t zone) {
   own.end_body = std::ranges::max(own.links, {}, &Link::high).high + 1;
 }
 
-int Plan::root_of(int part) {
-  while (parts_[part].parent != part) part = parts_[part].parent = parts_[parts_[part].parent].parent;
-  return part;
-}
-
 // Two parts that have the same body belong to one island.
 void Plan::add_parts(Zone& zone) {
   zone.first_part = static_cast<int>(parts_.size());
@@ -159,8 +154,8 @@ void Plan::add_parts(Zone& zone) {
       continue;
     }
     --parts_[part].bodies;
-    const int one = root_of(part);
-    const int other = root_of(earlier);
+    const int one = root_of(parts_, part);
+    const int other = root_of(parts_, earlier);
     parts_[std::max(one, other)].parent = std::min(one, other);
   }
 }

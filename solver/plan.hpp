@@ -63,7 +63,6 @@ class Plan {
   void add_section(std::span<const Link> links, std::size_t first, std::size_t end, int end_body);
   void add_zone(Turn turn, std::size_t first_link, std::size_t end_link, int first_body, int end_body);
   void collect_strays(std::size_t zone);
-  int root_of(int part);
   void add_parts(Zone& zone);
   void join_islands(int bodies);
 

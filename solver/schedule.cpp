@@ -18,8 +18,8 @@ void Schedule::build(std::span<const Link> links, int first_body, int end_body, 
 
 void Schedule::find_islands(std::span<const Link> links) {
   for (const Link& link : links) {
-    int larger = root_of(link.low - first_body_);
-    int smaller = root_of(link.high - first_body_);
+    int larger = root_of(nodes_, link.low - first_body_);
+    int smaller = root_of(nodes_, link.high - first_body_);
     if (larger == smaller) continue;
     if (nodes_[larger].bodies < nodes_[smaller].bodies) std::swap(larger, smaller);
     nodes_[smaller].parent = larger;
@@ -29,7 +29,7 @@ void Schedule::find_islands(std::span<const Link> links) {
   island_sizes_.reserve(nodes_.size());
   link_islands_.resize(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
-    Node& root = nodes_[root_of(links[i].low - first_body_)];
+    Node& root = nodes_[root_of(nodes_, links[i].low - first_body_)];
     if (root.island == no_island) {
       root.island = static_cast<int>(island_sizes_.size());
       island_sizes_.push_back(root.bodies);

@@ -15,6 +15,13 @@ struct Link {
   int contact = 0;
 };
 
+// In a union-find forest whose nodes have a `parent`. Halves the path on the way.
+template <class Node>
+int root_of(std::vector<Node>& forest, int node) {
+  while (forest[node].parent != node) node = forest[node].parent = forest[forest[node].parent].parent;
+  return node;
+}
+
 class Schedule {
  public:
   static constexpr int spare_lane = -1;
@@ -27,7 +34,7 @@ class Schedule {
   // Islands are numbered in the order of their first links.
   std::span<const int> island_sizes() const { return island_sizes_; }  // in bodies
   std::span<const int> link_islands() const { return link_islands_; }
-  int island_of_body(int body) { return nodes_[root_of(body - first_body_)].island; }
+  int island_of_body(int body) { return nodes_[root_of(nodes_, body - first_body_)].island; }
 
   // The link in each lane of each bundle.
   std::span<const int> lanes() const { return lanes_; }
@@ -43,10 +50,6 @@ class Schedule {
     std::uint64_t colours = 0;
   };
 
-  int root_of(int node) {
-    while (nodes_[node].parent != node) node = nodes_[node].parent = nodes_[nodes_[node].parent].parent;
-    return node;
-  }
   void find_islands(std::span<const Link> links);
   int take_colour(const Link& link);
   void fill_lanes(std::span<const Link> links, std::size_t lanes);
