@@ -1,6 +1,17 @@
 #include "solver/round.hpp"
 
 namespace slipcheck::solver {
+namespace {
+
+// Calls `visit(first, end)` with the bundles of each colour in turn.
+template <class Real, class Visit>
+void for_each_colour(const Bundles<Real>& zone, const Visit& visit) {
+  const std::span<const std::size_t> starts = zone.colour_starts();
+  for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour)
+    visit(starts[colour], starts[colour + 1]);
+}
+
+}  // namespace
 
 template <class Real>
 std::size_t Round<Real>::load(Batch<Real>& batch, const Plan& plan, std::size_t first,
@@ -47,16 +58,14 @@ void Round<Real>::run_all(Stage stage) {
 // Threads share the zones of a turn or, if it has only one, each colour of that.
 template <class Real>
 void Round<Real>::run_turn(Stage stage, std::span<const std::size_t> turn) {
+  if (turn.size() == 1) {
+    const Bundles<Real>& zone = zones_[turn[0]];
+    for_each_colour(zone, [&](std::size_t first, std::size_t end) { run_shared(stage, zone, first, end); });
+    return;
+  }
   workers_.for_each(turn.size(), [&](std::size_t i) {
     const Bundles<Real>& zone = zones_[turn[i]];
-    const std::span<const std::size_t> starts = zone.colour_starts();
-    for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour) {
-      if (turn.size() == 1) {
-        run_shared(stage, zone, starts[colour], starts[colour + 1]);
-      } else {
-        stage(zone.work(), starts[colour], starts[colour + 1]);
-      }
-    }
+    for_each_colour(zone, [&](std::size_t first, std::size_t end) { stage(zone.work(), first, end); });
   });
 }
 
