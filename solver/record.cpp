@@ -46,7 +46,7 @@ void append_points(const Manifold<Real>& manifold, const SceneState<Real>& scene
 
 }  // namespace
 
-// Field by field, since a whole state would be put together on the stack first, at three times the cost.
+// Field by field, since a whole state would be put together on the stack first, which is slower.
 void append_states(std::span<const RigidBody> bodies, Frame& frame) {
   static const BodyState blank;
   for (const RigidBody& body : bodies) {
