@@ -12,9 +12,9 @@ btDefaultCollisionConstructionInfo pools_for(const Scene& scene) {
   return info;
 }
 
-class BulletSubject final : public Subject {
+class TimedBullet final : public TimedEngine {
  public:
-  explicit BulletSubject(const Scene& scene)
+  explicit TimedBullet(const Scene& scene)
       : dt_(adapter::scalar(scene.world.dt)), configuration_(pools_for(scene)) {
     world_.setGravity(adapter::to_bullet(scene.world.gravity));
     world_.setForceUpdateAllAabbs(false);
@@ -46,6 +46,6 @@ class BulletSubject final : public Subject {
 
 }  // namespace
 
-std::unique_ptr<Subject> bullet_subject(const Scene& scene) { return std::make_unique<BulletSubject>(scene); }
+std::unique_ptr<TimedEngine> timed_bullet(const Scene& scene) { return std::make_unique<TimedBullet>(scene); }
 
 }  // namespace slipcheck::bench

@@ -51,9 +51,9 @@ JPH::BodyCreationSettings fast_settings(const Body& body, const World& world) {
   return settings;
 }
 
-class JoltSubject final : public Subject {
+class TimedJolt final : public TimedEngine {
  public:
-  JoltSubject(const Scene& scene, int threads) : dt_(adapter::single(scene.world.dt)) {
+  TimedJolt(const Scene& scene, int threads) : dt_(adapter::single(scene.world.dt)) {
     if (threads > 1) pool_.emplace(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1);
     const auto bodies = static_cast<JPH::uint>(scene.bodies.size());
     system_.Init(bodies, 0, 16 * bodies, 8 * bodies, shared_.layers, shared_.broad_filter,
@@ -94,8 +94,8 @@ class JoltSubject final : public Subject {
 
 }  // namespace
 
-std::unique_ptr<Subject> jolt_subject(const Scene& scene, int threads) {
-  return std::make_unique<JoltSubject>(scene, threads);
+std::unique_ptr<TimedEngine> timed_jolt(const Scene& scene, int threads) {
+  return std::make_unique<TimedJolt>(scene, threads);
 }
 
 }  // namespace slipcheck::bench

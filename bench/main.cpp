@@ -1,7 +1,7 @@
 // Runs the benchmarks that the chosen rows need, and prints the table.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -9,7 +9,7 @@
 
 #include "bench/benchmarks.hpp"
 #include "bench/table.hpp"
-#include "scene/text.hpp"
+#include "io/text/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::bench {

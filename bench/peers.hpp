@@ -13,15 +13,15 @@ namespace slipcheck::bench {
 constexpr double peer_box_rounding = 0.01;
 
 // One scene, set up in an engine.
-class Subject {
+class TimedEngine {
  public:
-  virtual ~Subject() = default;
+  virtual ~TimedEngine() = default;
 
   virtual void step() = 0;
   virtual Frame states() const = 0;
 };
 
-std::unique_ptr<Subject> jolt_subject(const Scene& scene, int threads);
-std::unique_ptr<Subject> bullet_subject(const Scene& scene);
+std::unique_ptr<TimedEngine> timed_jolt(const Scene& scene, int threads);
+std::unique_ptr<TimedEngine> timed_bullet(const Scene& scene);
 
 }  // namespace slipcheck::bench

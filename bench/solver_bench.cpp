@@ -12,13 +12,13 @@
 namespace slipcheck::bench {
 namespace {
 
-using MakeSubject = std::function<std::unique_ptr<Subject>(const Scene&)>;
+using MakeTimedEngine = std::function<std::unique_ptr<TimedEngine>(const Scene&)>;
 
 constexpr int sweeps = 10;  // the default of both peers
 
-class FloatSubject final : public Subject {
+class TimedFloat final : public TimedEngine {
  public:
-  explicit FloatSubject(std::unique_ptr<Simulation> simulation) : simulation_(std::move(simulation)) {}
+  explicit TimedFloat(std::unique_ptr<Simulation> simulation) : simulation_(std::move(simulation)) {}
 
   void step() override { simulation_->step(); }
   Frame states() const override { return simulation_->states(); }
@@ -27,15 +27,15 @@ class FloatSubject final : public Subject {
   std::unique_ptr<Simulation> simulation_;
 };
 
-MakeSubject ours(int threads, FrictionModel friction = FrictionModel::cone) {
+MakeTimedEngine ours(int threads, FrictionModel friction = FrictionModel::cone) {
   return [=](const Scene& scene) {
-    return std::make_unique<FloatSubject>(
+    return std::make_unique<TimedFloat>(
         make_float_simulation(scene, {.friction = friction}, {.iterations = sweeps, .threads = threads}));
   };
 }
 
-MakeSubject jolt(int threads) {
-  return [=](const Scene& scene) { return jolt_subject(scene, threads); };
+MakeTimedEngine jolt(int threads) {
+  return [=](const Scene& scene) { return timed_jolt(scene, threads); };
 }
 
 double heap_in_use() {
@@ -52,14 +52,14 @@ bool stayed_on_the_floor(const Scene& scene, const Frame& frame) {
 }
 
 // One iteration is one step, and a run is the whole scene.
-void time_steps(benchmark::State& state, const Scene& scene, const MakeSubject& make,
+void time_steps(benchmark::State& state, const Scene& scene, const MakeTimedEngine& make,
                 const std::shared_ptr<Laps>& laps) {
   const double heap_before = heap_in_use();
-  const std::unique_ptr<Subject> subject = make(scene);
-  for (std::size_t step = 0; state.KeepRunning(); ++step) laps->time(step, [&] { subject->step(); });
+  const std::unique_ptr<TimedEngine> engine = make(scene);
+  for (std::size_t step = 0; state.KeepRunning(); ++step) laps->time(step, [&] { engine->step(); });
   laps->report(state);
   state.counters["bytes"] = heap_in_use() - heap_before;
-  const Frame end = subject->states();
+  const Frame end = engine->states();
   if (!stayed_on_the_floor(scene, end)) state.SkipWithError("a body fell through the floor");
   if (scene.bodies.back().shape != Shape::box) return;
   state.counters["sink"] = sink(scene, end);
@@ -67,7 +67,7 @@ void time_steps(benchmark::State& state, const Scene& scene, const MakeSubject& 
 }
 
 void register_large_scene(const std::string& name, const std::function<Scene(int size)>& make_scene) {
-  const auto add = [&](const std::string& suffix, const MakeSubject& make, int size = 1) {
+  const auto add = [&](const std::string& suffix, const MakeTimedEngine& make, int size = 1) {
     const Scene scene = make_scene(size);
     benchmark::RegisterBenchmark((name + suffix).c_str(), time_steps, scene, make, std::make_shared<Laps>())
         ->Iterations(scene.world.steps)
@@ -75,7 +75,7 @@ void register_large_scene(const std::string& name, const std::function<Scene(int
   };
   add("/slipcheck", ours(1));
   add("/jolt", jolt(1));
-  add("/bullet", bullet_subject);
+  add("/bullet", timed_bullet);
   add("-patch/slipcheck", ours(1, FrictionModel::patch));
   add("-threads/slipcheck", ours(2));
   add("-threads/jolt", jolt(2));
@@ -85,14 +85,14 @@ void register_large_scene(const std::string& name, const std::function<Scene(int
 // Runs scenes with their set-up and a copy of every frame, as a law needs. Returns whether all went well.
 using RunScenes = std::function<bool(const std::vector<Scene>&)>;
 
-RunScenes one_by_one(const MakeSubject& make) {
+RunScenes one_by_one(const MakeTimedEngine& make) {
   return [make](const std::vector<Scene>& scenes) {
     return std::ranges::all_of(scenes, [&](const Scene& scene) {
-      const std::unique_ptr<Subject> subject = make(scene);
-      std::vector<Frame> frames{subject->states()};
+      const std::unique_ptr<TimedEngine> engine = make(scene);
+      std::vector<Frame> frames{engine->states()};
       for (int step = 0; step < scene.world.steps; ++step) {
-        subject->step();
-        frames.push_back(subject->states());
+        engine->step();
+        frames.push_back(engine->states());
       }
       return stayed_on_the_floor(scene, frames.back());
     });
@@ -128,7 +128,7 @@ void register_solver_benchmarks(const Settings& settings) {
   const std::vector<Scene> scenes = small_scenes(128);
   for (const auto& [name, run] :
        {std::pair("small/slipcheck", batched()), std::pair("small/jolt", one_by_one(jolt(1))),
-        std::pair("small/bullet", one_by_one(bullet_subject))}) {
+        std::pair("small/bullet", one_by_one(timed_bullet))}) {
     benchmark::RegisterBenchmark(name, time_scenes, scenes, run, std::make_shared<Laps>())
         ->Iterations(4 * std::ssize(scenes))
         ->Unit(benchmark::kMillisecond);

@@ -1,15 +1,14 @@
 find_package(CLI11 REQUIRED)
 
 slipcheck_library(cli
-  SOURCES arguments.cpp check.cpp check_law.cpp console.cpp engine_spec.cpp explain.cpp export.cpp fuzz.cpp
-    list.cpp machine.cpp mutants.cpp numbers.cpp output.cpp program.cpp report.cpp run.cpp selection.cpp solve.cpp solver_spec.cpp
-    trajectory_text.cpp trial_run.cpp
-  LINK slipcheck_run slipcheck_result slipcheck_reports slipcheck_studies slipcheck_mutants slipcheck_laws
-    slipcheck_engines slipcheck_fclib slipcheck_reference slipcheck_solver slipcheck_explain slipcheck_scene CLI11::CLI11)
-set_source_files_properties(machine.cpp PROPERTIES COMPILE_DEFINITIONS
-  "SLIPCHECK_VERSION=\"${PROJECT_VERSION}\";SLIPCHECK_BUILD=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>\"")
+  SOURCES arguments.cpp check.cpp check_law.cpp console.cpp explain.cpp export.cpp fuzz.cpp list.cpp machine.cpp
+    mutants.cpp output.cpp program.cpp report.cpp run.cpp selection.cpp solve.cpp trajectory_text.cpp trial_run.cpp
+  LINK slipcheck_fuzz slipcheck_gate slipcheck_reports slipcheck_studies slipcheck_explain slipcheck_mutants
+    slipcheck_engines slipcheck_fclib CLI11::CLI11)
+target_compile_definitions(slipcheck_cli PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}"
+  SLIPCHECK_BUILD="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 # Parsing a command line is not worth the optimiser's time.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(slipcheck main.cpp)
 slipcheck_configure(slipcheck)

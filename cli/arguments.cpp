@@ -2,7 +2,7 @@
 
 #include "cli/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -11,9 +11,9 @@
 
 #include "cli/console.hpp"
 #include "cli/machine.hpp"
-#include "cli/numbers.hpp"
+#include "io/text/numbers.hpp"
+#include "io/text/text.hpp"
 #include "scene/limits.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {

@@ -1,13 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 
+#include "accuracy/studies/studies.hpp"
 #include "cli/console.hpp"
 #include "cli/output.hpp"
 #include "cli/selection.hpp"
 #include "cli/trial_run.hpp"
-#include "properties/run/cases.hpp"
+#include "properties/gate/cases.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 struct NamedCase {
-  Case subject;
+  Case checked;
   std::string path;  // or the name of a built-in case
 };
 
@@ -49,11 +50,11 @@ std::vector<NamedCase> select_cases(const CheckCommand& command) {
   }
   for (const std::string& path : expand_folders(command)) cases.push_back({select_case(path), path});
   std::ranges::stable_sort(cases, {},
-                           [](const NamedCase& named) -> const std::string& { return named.subject.name; });
-  const auto is_repeat = [](const NamedCase& a, const NamedCase& b) { return a.subject == b.subject; };
+                           [](const NamedCase& named) -> const std::string& { return named.checked.name; });
+  const auto is_repeat = [](const NamedCase& a, const NamedCase& b) { return a.checked == b.checked; };
   cases.erase(std::unique(cases.begin(), cases.end(), is_repeat), cases.end());
   for (std::size_t i = 1; i < cases.size(); ++i) {
-    if (cases[i].subject.name != cases[i - 1].subject.name) continue;
+    if (cases[i].checked.name != cases[i - 1].checked.name) continue;
     const std::string clash =
         fmt::format("{} and {} are different cases with one name", cases[i - 1].path, cases[i].path);
     if (!command.judge.output.baseline.empty())
@@ -92,21 +93,20 @@ int execute(const CheckCommand& command, const Invocation& invocation) {
   GatePlan plan;
   if (is_whole_gate(command) || !command.judge.trials.laws.empty())
     plan.laws = select_laws(command.judge.trials.laws);
-  for (const NamedCase& named : cases) plan.cases.push_back(named.subject);
+  for (const NamedCase& named : cases) plan.cases.push_back(named.checked);
   TrialRun run = prepare_run("check", command.judge, plan, invocation);
   Record& record = run.record;
-  Output output(command.judge.output);
-  plan.consult_baseline = [&](Result& result) { output.consult_baseline(record, result); };
+  Output output(command.judge.output, record);
   plan.shrink_known = output.has_reports();
 
   for (std::size_t i = 0; i < run.targets.size(); ++i) {
-    const Target& target = run.targets[i];
-    std::vector<Result> results = run_gate(plan, target, run.settings);
+    const EngineUnderTest& target = run.targets[i];
+    std::vector<Result> results = run_gate(plan, target, run.settings, &output.baseline());
     if (!output.has_reports()) point_at_originals(results, cases, run.settings.shard);
     if (wants_studies(command, results) && !run.settings.stopped()) {
       show_progress(progress_of(results, "accuracy studies", 1));
       std::ranges::find(record.engines, target.spec, &EngineRecord::spec)->studies =
-          run_studies(run.choices[i], run.settings.stop);
+          run_studies(run.configured[i], run.settings.stop);
     }
     std::ranges::move(results, std::ranges::find(record.results, target.spec, &Result::engine));
   }

@@ -1,6 +1,7 @@
 #include "cli/selection.hpp"
+#include "properties/gate/gate.hpp"
 #include "properties/result/folder.hpp"
-#include "properties/run/gate.hpp"
+#include "properties/trial/saved_trial.hpp"
 #include "reports/reports.hpp"
 #include "slipcheck/error.hpp"
 
@@ -23,11 +24,11 @@ LawCheck check_law(const Law& law, const EngineFactory& engine, const CheckOptio
       .verdict = result.verdict, .trials = result.tally.judged, .worst = result.tally.ratios.worst};
   std::string unsaved;
   if (!result.tally.failures.empty()) {
-    const Case& simplest = result.tally.failures.front().simplest.subject;
+    const Case& simplest = result.tally.failures.front().simplest.saved;
     check.counterexample = trial_of(simplest);
     unsaved = format_case(simplest);
   } else if (!result.tally.crashes.empty()) {
-    unsaved = format_case(result.tally.crashes.front().subject);
+    unsaved = format_case(result.tally.crashes.front().saved);
   }
   if (options.out.empty()) {
     for (Failure& failure : result.tally.failures) failure.simplest.file = failure.worst.file = "";

@@ -4,11 +4,11 @@
 // throws InputError for bad usage or input. arguments.cpp fills the structs.
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engines/registry/registry.hpp"
 #include "properties/result/record.hpp"
 
 namespace slipcheck::cli {
@@ -18,8 +18,8 @@ enum ExitStatus { passed = 0, violation = 1, bad_input = 2, not_judged = 3 };
 constexpr double default_timeout = 30;  // s
 
 struct Invocation {
-  std::string command_line;                      // quoted for a shell
-  std::map<std::string, EngineFactory> engines;  // those of a program that embeds slipcheck
+  std::string command_line;  // quoted for a shell
+  EngineRegistry engines;
 };
 
 // Which trials to run.

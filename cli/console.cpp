@@ -1,6 +1,6 @@
 #include "cli/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -10,9 +10,9 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "io/text/text.hpp"
 #include "reports/escape.hpp"
 #include "scene/interrupt.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {

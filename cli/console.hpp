@@ -5,7 +5,7 @@
 #include <atomic>
 #include <string_view>
 
-#include "properties/run/settings.hpp"
+#include "properties/trial/settings.hpp"
 
 namespace slipcheck::cli {
 

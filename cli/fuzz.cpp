@@ -2,7 +2,7 @@
 #include "cli/output.hpp"
 #include "cli/selection.hpp"
 #include "cli/trial_run.hpp"
-#include "properties/run/campaign.hpp"
+#include "properties/fuzz/campaign.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {
@@ -13,7 +13,7 @@ int execute(const FuzzCommand& command, const Invocation& invocation) {
   const std::vector<const Law*> laws = select_laws(trials.laws);
   TrialRun run = prepare_run("fuzz", command.judge, {.laws = laws}, invocation);
   run.record.runs[0].trials = run.settings.trials = trials.trials.value_or(0);
-  Output output(command.judge.output);
+  Output output(command.judge.output, run.record);
   const CampaignPlan plan{.laws = laws,
                           .seconds = command.seconds,
                           .folder = output.folder(),
@@ -21,7 +21,7 @@ int execute(const FuzzCommand& command, const Invocation& invocation) {
                           .tell = warn};
   run_campaign(plan, run.targets, run.settings, run.record);
   run.record.runs[0].interrupted = run.settings.stopped();
-  output.apply_baseline(run.record);
+  output.baseline().apply(run.record);
   return output.finish(run.record);
 }
 

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/engine_spec.hpp"
-#include "properties/run/cases.hpp"
+#include "properties/gate/cases.hpp"
+#include "properties/mutants/mutants.hpp"
 #include "reports/escape.hpp"
 
 namespace slipcheck::cli {
@@ -18,7 +19,7 @@ int execute(const ListCommand& command, const Invocation& invocation) {
   } else if (command.what == "mutants") {
     for (const Mutant& mutant : all_mutants()) rows.emplace_back(mutant.name, mutant.about);
   } else {
-    rows = describe_engines(invocation);
+    rows = describe_engines(invocation.engines);
   }
   std::size_t width = 0;
   for (const auto& row : rows) width = std::max(width, row.first.size());

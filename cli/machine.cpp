@@ -1,13 +1,13 @@
 #include "cli/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
 #include <array>
 #include <ctime>
 #include <fstream>
 
-#include "scene/text.hpp"
+#include "io/text/text.hpp"
 
 namespace slipcheck::cli {
 namespace {

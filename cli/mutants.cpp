@@ -1,12 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>
 
 #include "cli/console.hpp"
-#include "cli/engine_spec.hpp"
 #include "cli/selection.hpp"
-#include "properties/run/hunt.hpp"
+#include "properties/mutants/catches.hpp"
+#include "properties/mutants/mutants.hpp"
+#include "properties/trial/jobs.hpp"
 
 namespace slipcheck::cli {
 namespace {
@@ -47,8 +48,8 @@ int execute(const MutantsCommand& command, const Invocation& /*invocation*/) {
   std::mutex mutex;
   double done = 0;
   for_each_task(
-      {.make = settings.control}, settings, std::ssize(mutants), [&](Subject& /*unused*/, std::int64_t i) {
-        catches[i] = hunt(laws, mutants[i]->make, settings, least_trials);
+      settings.control, settings, std::ssize(mutants), [&](EngineInstance& /*unused*/, std::int64_t i) {
+        catches[i] = find_catches(laws, mutants[i]->make, settings, least_trials);
         const std::scoped_lock lock(mutex);
         show_progress({.activity = mutants[i]->name, .done = ++done / static_cast<double>(mutants.size())});
       });

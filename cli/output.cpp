@@ -1,16 +1,12 @@
 #include "cli/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
-
-#include <algorithm>
 
 #include "cli/console.hpp"
 #include "properties/result/folder.hpp"
 #include "properties/result/json.hpp"
-#include "properties/result/verdict.hpp"
 #include "reports/reports.hpp"
-#include "scene/files.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {
@@ -31,44 +27,14 @@ fs::path default_folder() {
                                 : fs::temp_directory_path() / fmt::format("slipcheck-{}", getpid());
 }
 
-bool was_interrupted(const Record& record) { return std::ranges::any_of(record.runs, &RunInfo::interrupted); }
-
 }  // namespace
 
-Output::Output(OutputOptions options)
-    : options_(std::move(options)), folder_(has_reports() ? fs::path(options_.out) : default_folder()) {
-  const std::string& file = options_.baseline;
-  if (options_.update_baseline && file.empty()) throw InputError("--update-baseline needs --baseline FILE");
-  std::error_code absent;
-  if (!file.empty() && (!options_.update_baseline || fs::exists(file, absent))) {
-    baseline_ = parse_baseline(read_file(file), file);
-  }
+Output::Output(OutputOptions options, const Record& record)
+    : options_(std::move(options)),
+      folder_(has_reports() ? fs::path(options_.out) : default_folder()),
+      baseline_({options_.baseline, options_.update_baseline}, record) {
   if (!options_.compare.empty()) earlier_ = {options_.compare, load_results(options_.compare)};
   if (has_reports()) require_writable(folder_);
-}
-
-void Output::consult_baseline(const Record& record, Result& result) {
-  if (options_.baseline.empty()) return;
-  EngineRecord engine = *std::ranges::find(record.engines, result.engine, &EngineRecord::spec);
-  if (!result.spec.empty()) engine.spec = result.spec;
-  const auto is_namesake = [&](const EngineRecord& other) {
-    return other.spec != result.engine && baseline_name(other) == baseline_name(engine);
-  };
-  const std::string name =
-      std::ranges::any_of(record.engines, is_namesake) ? engine.spec : baseline_name(engine);
-  result.baseline = find_known(baseline_, name, result, record.runs);
-  if (!options_.update_baseline) return;
-  update_known(baseline_, name, result, record.runs);
-  if (result.tally.failed > 0) result.baseline = find_known(baseline_, name, result, record.runs);
-}
-
-void Output::apply_baseline(Record& record) {
-  if (options_.baseline.empty()) return;
-  for (RunInfo& run : record.runs) run.baseline = options_.baseline;
-  for (Result& result : record.results) {
-    consult_baseline(record, result);
-    conclude(result);
-  }
 }
 
 void Output::save(const Record& record) const {
@@ -79,13 +45,7 @@ void Output::save(const Record& record) const {
     if (has_reports() || is_news) save_scenes(result, folder_);
   }
   if (has_reports()) write_reports(record, format_results(record), folder_);
-  if (!options_.update_baseline) return;
-  if (was_interrupted(record)) {
-    warn(fmt::format("{} is unchanged, because the run was interrupted", options_.baseline));
-  } else {
-    write_file_atomically(options_.baseline, format_baseline(baseline_));
-    warn(fmt::format("wrote {}; known failures in it: {}", options_.baseline, baseline_.entries.size()));
-  }
+  if (const std::string said = baseline_.save(record); !said.empty()) warn(said);
 }
 
 int Output::finish(Record& record) const {

@@ -3,6 +3,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
+#include "properties/mutants/mutants.hpp"
 #include "scene/interrupt.hpp"
 #include "slipcheck/error.hpp"
 
@@ -12,7 +13,8 @@ int run_command_line(int argc, const char* const* argv, const std::map<std::stri
   // A cap on the size of files is then an error like a full disk, and does not end the program.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    cli::Invocation invocation{"slipcheck", engines};
+    const auto mutant = [](const std::string& name) { return find_mutant(name).make; };
+    cli::Invocation invocation{"slipcheck", {.embedded = engines, .families = {{"mutant", mutant}}}};
     for (int i = 1; i < argc; ++i) invocation.command_line += " " + shell_word(argv[i]);
     const int status = cli::parse_arguments(argc, argv)(invocation);
     stop_requested = false;

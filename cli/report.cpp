@@ -8,8 +8,8 @@ int execute(const ReportCommand& command, const Invocation& /*invocation*/) {
   parts.reserve(command.folders.size());
   for (const std::string& folder : command.folders) parts.push_back({folder, load_results(folder)});
   Record record = merge_records(std::move(parts));
-  Output output(command.output);
-  output.apply_baseline(record);
+  Output output(command.output, record);
+  output.baseline().apply(record);
   return output.finish(record);
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "cli/engine_spec.hpp"
 #include "cli/selection.hpp"
 #include "cli/trajectory_text.hpp"
-#include "properties/run/sanity.hpp"
+#include "properties/trial/engine_instance.hpp"
+#include "properties/trial/sanity.hpp"
 #include "scene/limits.hpp"
 
 namespace slipcheck::cli {
@@ -21,12 +21,12 @@ void thin(std::vector<Frame>& frames, std::size_t every) {
   frames = std::move(kept);
 }
 
-Outcome simulate(Subject& subject, const Scene& scene, int every) {
-  if (auto why = why_unsupported(subject.info, scene))
+Outcome simulate(EngineInstance& instance, const Scene& scene, int every) {
+  if (auto why = why_unsupported(instance.info, scene))
     return {.status = Outcome::Status::unsupported, .reason = *why};
-  const RunOptions options{.every = subject.info.has_feature("sampling") ? every : 1};
+  const RunOptions options{.every = instance.info.has_feature("sampling") ? every : 1};
   require_trajectory_fits(scene, options.every);
-  Outcome outcome = subject.engine->run(scene, options);
+  Outcome outcome = instance.engine->run(scene, options);
   if (outcome.status != Outcome::Status::ok) return outcome;
   if (auto why = why_malformed(scene, outcome.trajectory, options.every)) {
     return {.status = Outcome::Status::error, .reason = *why};
@@ -39,8 +39,8 @@ Outcome simulate(Subject& subject, const Scene& scene, int every) {
 
 int execute(const RunCommand& command, const Invocation& invocation) {
   const Scene scene = select_case(command.path, command.every).scene;
-  Subject subject(choose_engine(command.engine, {command.timeout}, invocation).make);
-  const Outcome outcome = simulate(subject, scene, command.every);
+  EngineInstance instance(find_engine(invocation.engines, command.engine, {command.timeout}).make);
+  const Outcome outcome = simulate(instance, scene, command.every);
   if (outcome.status != Outcome::Status::ok) {
     constexpr std::array words{"", "unsupported", "undecided", "error"};
     warn(fmt::format("{} on {}: {}{}{}", words.at(static_cast<std::size_t>(outcome.status)), command.engine,

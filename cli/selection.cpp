@@ -1,13 +1,13 @@
 #include "cli/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "properties/run/cases.hpp"
+#include "io/text/text.hpp"
+#include "properties/gate/cases.hpp"
 #include "scene/cores.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"
 

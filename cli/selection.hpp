@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "properties/run/settings.hpp"
+#include "properties/trial/settings.hpp"
 
 namespace slipcheck::cli {
 

@@ -1,12 +1,12 @@
 #include "cli/trajectory_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
 
+#include "io/text/text.hpp"
 #include "reports/escape.hpp"
-#include "scene/text.hpp"
 
 namespace slipcheck::cli {
 namespace {

@@ -1,7 +1,5 @@
 #include "cli/trial_run.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "cli/console.hpp"
@@ -9,7 +7,6 @@
 #include "cli/selection.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {
@@ -29,31 +26,16 @@ RunInfo describe_run(const std::string& command, const JudgeOptions& options, co
   return run;
 }
 
-// A later protocol may have more names, so an unknown one is no error. But a typo would quietly make laws
-// unsupported.
-void warn_of_unknown_names(const std::string& spec, const EngineInfo& engine) {
-  const EngineInfo all = make_float_engine()->info();
-  const auto check = [&](const char* kind, const std::vector<std::string>& declared,
-                         const std::vector<std::string>& known) {
-    for (const std::string& name : declared) {
-      if (std::ranges::count(known, name) > 0) continue;
-      warn(fmt::format("{} declares the unknown {} '{}'{}", printable(spec), kind, printable(name),
-                       suggest(name, known)));
-    }
-  };
-  check("pair", engine.pairs, all.pairs);
-  check("feature", engine.features, all.features);
-}
-
 void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, const Patience& patience,
                 const Invocation& invocation) {
   EngineRecord engine{.spec = spec};
   std::vector<Result> results = planned_results(plan, spec, run.settings.shard);
   try {
-    const EngineChoice& choice = run.choices.emplace_back(choose_engine(spec, patience, invocation));
-    engine.info = choice.make()->info();
-    warn_of_unknown_names(spec, engine.info);
-    run.targets.push_back({spec, choice.make, engine.info});
+    const ConfiguredEngine& configured =
+        run.configured.emplace_back(find_engine(invocation.engines, spec, patience));
+    engine.info = configured.make()->info();
+    for (const std::string& line : unknown_declarations(spec, engine.info)) warn(line);
+    run.targets.push_back({spec, configured.make, engine.info});
   } catch (const EngineStartError& error) {
     warn(error.what());
     for (Result& result : results) {

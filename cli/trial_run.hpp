@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "cli/engine_spec.hpp"
-#include "properties/run/gate.hpp"
+#include "cli/commands.hpp"
+#include "properties/gate/gate.hpp"
 
 namespace slipcheck::cli {
 
 struct TrialRun {
   Settings settings;
-  Record record;                      // its run and engines, and the planned results of each engine
-  std::vector<Target> targets;        // the engines that started; the others' results are errors already
-  std::vector<EngineChoice> choices;  // one for each target
+  Record record;                         // its run and engines, and the planned results of each engine
+  std::vector<EngineUnderTest> targets;  // the engines that started; the others' results are errors already
+  std::vector<ConfiguredEngine> configured;  // one for each target
 };
 
 TrialRun prepare_run(const std::string& command, const JudgeOptions& options, const GatePlan& plan,

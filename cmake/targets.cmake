@@ -19,15 +19,32 @@ function(slipcheck_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${SLIPCHECK_WERROR}>:-Werror>)
+  # g++ takes each file of a unity build for a header, in which a private type would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
-# slipcheck_library(NAME SOURCES ... LINK ...) makes the static library slipcheck_NAME.
+# Most of the cost of compiling a small file is in its headers and their templates. So each library is
+# compiled as one file, and all share one precompiled header. The private names of a library's files must
+# therefore differ. A file with flags or definitions of its own is compiled alone.
+if(SLIPCHECK_UNITY)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+  add_library(slipcheck_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  slipcheck_configure(slipcheck_precompiled)
+  target_precompile_headers(slipcheck_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+endif()
+
+# slipcheck_library(NAME [OWN_FLAGS] SOURCES ... LINK ...) makes the static library slipcheck_NAME.
+# OWN_FLAGS says that it gets flags which the precompiled header was not built with.
 function(slipcheck_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OWN_FLAGS" "" "SOURCES;LINK")
   add_library(slipcheck_${name} STATIC ${arg_SOURCES})
   slipcheck_configure(slipcheck_${name})
   target_link_libraries(slipcheck_${name} PRIVATE ${arg_LINK})
+  set_target_properties(slipcheck_${name} PROPERTIES UNITY_BUILD ${SLIPCHECK_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  if(SLIPCHECK_UNITY AND NOT arg_OWN_FLAGS)
+    target_precompile_headers(slipcheck_${name} REUSE_FROM slipcheck_precompiled)
+  endif()
   set_property(GLOBAL APPEND PROPERTY slipcheck_libraries slipcheck_${name})
 endfunction()
 
@@ -39,6 +56,7 @@ function(slipcheck_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name}_test ${arg_SOURCES})
   slipcheck_configure(${name}_test)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ${SLIPCHECK_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   # Test bodies run once, so optimising them costs more than it saves.
   target_compile_options(${name}_test PRIVATE -O0)
   target_compile_definitions(${name}_test PRIVATE SLIPCHECK_SOURCE_DIR="${slipcheck_SOURCE_DIR}")

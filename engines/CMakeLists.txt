@@ -1,6 +1,8 @@
 slipcheck_library(engines
-  SOURCES channel.cpp conversation.cpp external.cpp process.cpp process_engine.cpp words.cpp
-  LINK slipcheck_scene)
+  SOURCES registry/registry.cpp registry/solver_options.cpp
+    transport/channel.cpp transport/conversation.cpp transport/external.cpp transport/process.cpp
+    transport/process_engine.cpp transport/words.cpp
+  LINK slipcheck_solver slipcheck_reference slipcheck_protocol)
 
 option(SLIPCHECK_ADAPTERS "Build an adapter for each third-party engine that is found" ${PROJECT_IS_TOP_LEVEL})
 option(SLIPCHECK_REQUIRE_ENGINES "Fail unless all six third-party engines are found" OFF)

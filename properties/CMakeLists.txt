@@ -1,5 +1,5 @@
-foreach(folder measure generate laws result run mutants explain studies)
+foreach(folder measure generate laws result trial shrink baseline gate fuzz mutants)
   add_subdirectory(${folder})
 endforeach()
 
-slipcheck_test(catalogue SOURCES tests/catalogue_test.cpp LINK slipcheck_reference slipcheck_solver slipcheck_scene)
+slipcheck_test(catalogue SOURCES tests/catalogue_test.cpp LINK slipcheck_reference slipcheck_solver slipcheck_io)

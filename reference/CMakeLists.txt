@@ -12,7 +12,7 @@ slipcheck_library(reference
     solve/path.cpp solve/problem.cpp solve/rows.cpp solve/sweeps.cpp
     engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
   LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY})
-set_source_files_properties(engine.cpp PROPERTIES COMPILE_DEFINITIONS SLIPCHECK_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(slipcheck_reference PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}")
 
 find_package(HDF5 REQUIRED COMPONENTS C)
 slipcheck_library(fclib
@@ -35,4 +35,4 @@ endif()
 slipcheck_test(reference
   SOURCES tests/certificate_test.cpp tests/collision_test.cpp tests/engine_test.cpp tests/fclib_test.cpp
     tests/problems.cpp
-  LINK slipcheck_fclib slipcheck_reference slipcheck_scene siconos_peer Boost::headers GTest::gmock)
+  LINK slipcheck_fclib slipcheck_reference slipcheck_io siconos_peer Boost::headers GTest::gmock)

@@ -1,6 +1,6 @@
 // The reference behind the public interfaces.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

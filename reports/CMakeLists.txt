@@ -31,7 +31,7 @@ slipcheck_library(reports
   LINK slipcheck_result slipcheck_scene nlohmann_json::nlohmann_json)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
 # Filling a template is not worth the optimiser's time.
-set_source_files_properties(html/exhibits.cpp html/figures.cpp html/page.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_compile_options(slipcheck_reports PRIVATE -O1)
 
 slipcheck_test(reports SOURCES tests/reports_test.cpp LINK slipcheck_reports slipcheck_result slipcheck_scene)
 

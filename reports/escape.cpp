@@ -1,12 +1,12 @@
 #include "reports/escape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 
-#include "scene/text.hpp"
+#include "io/text/text.hpp"
 
 namespace slipcheck::reports {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/files.hpp"
+#include "io/files.hpp"
 
 #include "reports/reports.hpp"
 

@@ -1,7 +1,7 @@
 // One test suite for each engine and one test case for each result. JUnit has no word for a known
 // failure or for what was not judged; both are skipped, since neither is a pass.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"

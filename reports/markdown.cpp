@@ -1,6 +1,6 @@
 #include "reports/markdown.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -123,7 +123,7 @@ std::string bug_report(const Record& record, const Result& result, const Failure
            "The scene is in SI units; friction and restitution are the combined values for each pair. "
            "Save it as {}:\n",
            inline_text(file)),
-       code_block(format_case(example.subject), "toml"),
+       code_block(format_case(example.saved), "toml"),
        fmt::format("To replay it with slipcheck{}:\n", inline_text(found_with)),
        code_block(replay_command(result, file), "sh")},
       "\n");

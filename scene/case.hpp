@@ -62,7 +62,7 @@ Case read_case(const std::filesystem::path& file);
 Case parse_case(std::string_view bytes, const std::string& file_name);
 
 // TOML that reads back to the same bits, with defaults left out and each number in its shortest form.
-std::string format_case(const Case& subject);
+std::string format_case(const Case& saved);
 
 // What follows the body's name in a measure, such as "velocity.x", and the unit of its values.
 std::string name_of(const Probe& probe);

@@ -1,13 +1,13 @@
 #include "scene/validate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 #include <unordered_set>
 
+#include "io/text/text.hpp"
 #include "scene/limits.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {

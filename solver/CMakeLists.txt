@@ -2,16 +2,17 @@ find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 
 slipcheck_library(solver
-  SOURCES batch.cpp body.cpp bundles.cpp contact_solver.cpp detect.cpp float_engine.cpp motion.cpp plan.cpp
-    range.cpp record.cpp round.cpp schedule.cpp workers.cpp
+  SOURCES float_engine.cpp
+    state/batch.cpp state/body.cpp state/motion.cpp state/range.cpp state/record.cpp
+    schedule/plan.cpp schedule/schedule.cpp schedule/workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
-    collision/closest.cpp collision/collide.cpp collision/outline.cpp
+    collision/closest.cpp collision/collide.cpp collision/detect.cpp collision/outline.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
     direct/problem.cpp direct/step_system.cpp
-    kernel/kernel.cpp models/momentum_cap.cpp models/restitution.cpp
+    kernel/bundles.cpp kernel/contact_solver.cpp kernel/kernel.cpp kernel/round.cpp
+    models/momentum_cap.cpp models/restitution.cpp
   LINK slipcheck_scene hwy::hwy Threads::Threads)
-set_source_files_properties(float_engine.cpp PROPERTIES
-  COMPILE_DEFINITIONS SLIPCHECK_VERSION="${slipcheck_VERSION}")
+target_compile_definitions(slipcheck_solver PRIVATE SLIPCHECK_VERSION="${slipcheck_VERSION}")
 
 # The SLP vectoriser of g++ 12 drops the rounding from neighbouring double-to-float-to-double conversions.
 target_compile_options(slipcheck_solver PRIVATE -fno-tree-slp-vectorize)
@@ -28,5 +29,5 @@ set_source_files_properties(direct/equations.cpp direct/linear.cpp direct/proble
 
 slipcheck_test(solver
   SOURCES tests/collision_test.cpp tests/models_test.cpp tests/rows_test.cpp tests/stepping_test.cpp
-  LINK slipcheck_solver slipcheck_scene hwy::hwy)
-slipcheck_test(threads SOURCES tests/threads_test.cpp LINK slipcheck_solver slipcheck_scene Threads::Threads)
+  LINK slipcheck_solver slipcheck_io hwy::hwy)
+slipcheck_test(threads SOURCES tests/threads_test.cpp LINK slipcheck_solver slipcheck_io Threads::Threads)

@@ -6,8 +6,8 @@
 
 #include "scene/interrupt.hpp"
 #include "scene/validate.hpp"
-#include "solver/range.hpp"
-#include "solver/record.hpp"
+#include "solver/state/range.hpp"
+#include "solver/state/record.hpp"
 #include "solver/stepper.hpp"
 
 namespace slipcheck::solver {

@@ -1,6 +1,6 @@
 // The public entry points of the float solver.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/cores.hpp"
 #include "scene/validate.hpp"

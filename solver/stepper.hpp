@@ -3,11 +3,11 @@
 // One step of a batch of scenes, stage by stage.
 
 #include "slipcheck/simulation.hpp"
-#include "solver/contact_solver.hpp"
-#include "solver/detect.hpp"
+#include "solver/collision/detect.hpp"
+#include "solver/kernel/contact_solver.hpp"
 #include "solver/models/momentum_cap.hpp"
 #include "solver/models/restitution.hpp"
-#include "solver/motion.hpp"
+#include "solver/state/motion.hpp"
 
 namespace slipcheck::solver {
 

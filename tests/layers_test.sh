@@ -8,24 +8,42 @@ source "$(dirname "$0")/common.sh"
 declare -A may_include=(
   [include]=""
   [examples]=""
-  [scene]=""
+  [io/text]=""
+  [scene]="io/text"
+  [io]="scene"
   [solver]="scene"
-  [reference]="scene"
-  [engines]="scene"
+  [reference]="scene io/text"
+  [engines]="scene io"
+  [engines/registry]="scene io/text engines/transport"
   [properties/measure]="scene reference"
   [properties/generate]="scene reference properties/measure"
-  [properties/laws]="scene reference properties/measure properties/generate"
-  [properties/result]="scene"
-  [properties/run]="scene reference properties/measure properties/generate properties/laws properties/result"
-  [properties/mutants]="scene solver"
-  [properties/explain]="scene solver reference properties/measure properties/run"
-  [properties/studies]="scene reference properties/measure properties/generate properties/explain properties/result"
-  [properties/tests]="scene properties" # and the tests of each of its folders
-  [reports]="scene properties/result"
-  [cli]="scene solver reference engines properties reports"
-  [fuzz]="scene properties/result properties/run"
-  [bench]="scene solver reference engines"
+  [properties/laws]="scene io/text reference properties/measure properties/generate"
+  [properties/result]="scene io"
+  [properties/trial]="scene properties/result"
+  [properties/shrink]="scene io/text properties/measure properties/result properties/trial"
+  [properties/baseline]="scene io properties/result"
+  [properties/gate]="scene io properties/result properties/trial properties/shrink properties/baseline"
+  [properties/fuzz]="scene io properties/result properties/trial properties/shrink properties/gate"
+  [properties/mutants]="scene io/text solver properties/trial"
+  [properties/tests]="scene io properties" # and the tests of each of its folders
+  [accuracy]="scene io/text engines/registry properties/result properties/trial"
+  [reports]="scene io properties/result"
+  [cli]="scene io reference engines properties accuracy reports"
+  [bench]="scene io solver reference engines"
+  [tests/fuzz]="scene io properties/result properties/baseline"
+  [tests/stored]=""
 )
+
+# The layer of the file $1: the innermost of its folders that the table names.
+layer_of() {
+  local folder=$1
+  [[ $folder != properties/*tests/* ]] || folder=properties/tests/file
+  while [[ $folder == */* ]]; do
+    folder=${folder%/*}
+    [[ -z ${may_include[$folder]+named} ]] || break
+  done
+  echo "$folder"
+}
 
 # Prints each include of the tree $1 that the table forbids.
 crossings() (
@@ -34,10 +52,10 @@ crossings() (
     sed -E 's/^([^:]*):([0-9]+):[^"<]*["<]([^">]*).*/\1 \2 \3/' |
     while read -r file line header; do
       [[ -e $header || $header == *../* ]] || continue # else it is public, or not ours
-      layer=${file%%/*}
-      [[ $layer != properties ]] || layer=$(cut -d/ -f1,2 <<<"$file")
-      [[ $file != properties/*tests/* ]] || layer=properties/tests
-      for allowed in "$layer" ${may_include[$layer]:-}; do
+      layer=$(layer_of "$file")
+      permitted=${may_include[$layer]:-}
+      [[ $file != */tests/* ]] || permitted+=" io" # any test may read case files
+      for allowed in "$layer" $permitted; do
         [[ $header != "$allowed"/* || $header == *../* ]] || continue 2
       done
       echo "$file:$line: $layer may not include $header"

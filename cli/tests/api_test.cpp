@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest-spi.h>
 
-#include "properties/run/tests/coasting.hpp"
+#include "properties/tests/coasting.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/gtest.hpp"
 #include "slipcheck/simulation.hpp"

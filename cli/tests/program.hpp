@@ -10,8 +10,8 @@
 #include <csignal>
 #include <thread>
 
-#include "properties/run/tests/coasting.hpp"
-#include "scene/files.hpp"
+#include "io/files.hpp"
+#include "properties/tests/coasting.hpp"
 
 namespace slipcheck {
 

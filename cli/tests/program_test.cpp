@@ -1,6 +1,6 @@
 #include "cli/tests/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
@@ -261,12 +261,12 @@ TEST_F(Program, ShrinksOnResumeWhatAStopLeftRaw) {
   ASSERT_EQ(run(campaign + Words{"--trials", "50"}).status, 1);
   Record stopped = load_results(at("c"));
   Failure& failure = stopped.results.at(0).tally.failures.at(0);
-  failure.simplest.subject = failure.worst.subject;
+  failure.simplest.saved = failure.worst.saved;
   failure.playback = {};
   save_results(stopped, at("c"));
   ASSERT_EQ(run(campaign + Words{"--trials", "60"}).status, 1);
   const Failure resumed = load_results(at("c")).results.at(0).tally.failures.at(0);
-  EXPECT_LT(format_case(resumed.simplest.subject).size(), format_case(failure.worst.subject).size() * 3 / 4);
+  EXPECT_LT(format_case(resumed.simplest.saved).size(), format_case(failure.worst.saved).size() * 3 / 4);
   EXPECT_FALSE(resumed.playback.steps.empty());
 }
 

@@ -1,6 +1,6 @@
 #include "engines/adapter/adapter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

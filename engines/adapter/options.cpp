@@ -1,11 +1,11 @@
 #include "engines/adapter/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "scene/text.hpp"
+#include "io/text/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::adapter {

@@ -2,7 +2,7 @@
 // feature is not declared.
 
 #include <btBulletDynamicsCommon.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engines/bullet/bodies.hpp"
 

@@ -6,7 +6,7 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engines/jolt/bodies.hpp"
 

@@ -13,7 +13,7 @@
 #include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/RegisterTypes.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engines/adapter/adapter.hpp"
 

@@ -1,7 +1,7 @@
 // MuJoCo as a slipcheck engine. It has no coefficient of restitution, and its mocap bodies have no
 // velocity for a contact to see, so neither `restitution` nor `kinematic` is declared.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mujoco/mujoco.h>
 
 #include <array>

@@ -1,7 +1,7 @@
 // An engine whose bodies coast, and which misbehaves on request: in a scene, as its first body's name
 // says; at the start, as its first argument says.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -11,9 +11,9 @@
 #include <map>
 #include <thread>
 
-#include "engines/external.hpp"
 #include "engines/tests/coasting.hpp"
-#include "scene/protocol.hpp"
+#include "engines/transport/external.hpp"
+#include "io/protocol/protocol.hpp"
 #include "slipcheck/protocol.hpp"
 
 namespace {

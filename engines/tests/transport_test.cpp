@@ -8,11 +8,11 @@
 #include <sstream>
 #include <thread>
 
-#include "engines/channel.hpp"
-#include "engines/external.hpp"
-#include "engines/restarts.hpp"
 #include "engines/tests/coasting.hpp"
-#include "engines/words.hpp"
+#include "engines/transport/channel.hpp"
+#include "engines/transport/external.hpp"
+#include "engines/transport/restarts.hpp"
+#include "engines/transport/words.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {

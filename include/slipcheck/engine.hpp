@@ -74,6 +74,8 @@ struct Outcome {
   Trajectory trajectory;
   std::string reason;  // unless ok
   std::string log;     // after an error: the tail of the engine's standard error
+  // After an error: the engine had been given up for earlier ones, so this scene is not to blame.
+  bool not_run = false;
 };
 
 // Each thread makes an engine of its own, so an engine need not be thread-safe.

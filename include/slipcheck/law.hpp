@@ -52,6 +52,9 @@ struct Measure {
   std::string contact;         // the contact at that step, in words
   std::string cause;           // a known mechanism, only if the numbers fit its formula
   std::vector<double> series;  // the quantity at each frame; NaN where it has no value
+  // The fixed name of `cause`, such as "lever-arm/midpoint". Failing trials are grouped by it, or without
+  // one by `quantity`, so neither may hold a measured number.
+  std::string mechanism;
 
   double ratio() const { return error == 0 ? 0 : error / allowance; }
 };

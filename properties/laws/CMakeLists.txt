@@ -34,5 +34,4 @@ slipcheck_library(laws
 
 slipcheck_test(laws
   SOURCES tests/measure_test.cpp tests/verdict_test.cpp
-  LINK slipcheck_cli slipcheck_run slipcheck_mutants slipcheck_laws slipcheck_generate slipcheck_measure
-    slipcheck_reference slipcheck_solver slipcheck_scene)
+  LINK slipcheck_cli)

@@ -1,12 +1,11 @@
 #include <algorithm>
 
 #include "properties/generate/one_answer_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::body_order {
 namespace {
 
 constexpr int most_bystanders = 17;  // one more than the lanes of the widest vector
@@ -61,7 +60,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law body_order_law() {
+Law law() {
   return with_twin(
       {.name = "body-order",
        .statement = "the order in which the bodies are created does not matter",
@@ -73,4 +72,4 @@ Law body_order_law() {
       twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::body_order

@@ -1,38 +1,45 @@
 #include "properties/laws/built_in.hpp"
 
-namespace slipcheck {
+// One line for each law. NAME.cpp defines laws::NAME::law(), in a namespace of its own so that the files
+// can be compiled as one.
+// clang-format off
+#define SLIPCHECK_EACH_LAW(DO) \
+  DO(free_flight) \
+  DO(normal_axis_invariance) \
+  DO(contact_angular_momentum) \
+  DO(cone_clamp) \
+  DO(rolling_end_state) \
+  DO(linear_momentum) \
+  DO(total_angular_momentum) \
+  DO(energy) \
+  DO(non_penetration) \
+  DO(no_adhesion) \
+  DO(restitution) \
+  DO(coulomb_slide) \
+  DO(stiction) \
+  DO(max_dissipation) \
+  DO(slide_stays_flat) \
+  DO(spin_down) \
+  DO(slide_spin_coupling) \
+  DO(rest) \
+  DO(isotropy) \
+  DO(mirror) \
+  DO(translation) \
+  DO(galilean) \
+  DO(body_order) \
+  DO(unit_scaling) \
+  DO(equivalent_setups) \
+  DO(determinism) \
+  DO(reference_agreement) \
+  DO(step_convergence)
+// clang-format on
 
-std::vector<Law> built_in_laws() {
-  return {
-      free_flight_law(),
-      normal_axis_invariance_law(),
-      contact_angular_momentum_law(),
-      cone_clamp_law(),
-      rolling_end_state_law(),
-      linear_momentum_law(),
-      total_angular_momentum_law(),
-      energy_law(),
-      non_penetration_law(),
-      no_adhesion_law(),
-      restitution_law(),
-      coulomb_slide_law(),
-      stiction_law(),
-      max_dissipation_law(),
-      slide_stays_flat_law(),
-      spin_down_law(),
-      slide_spin_coupling_law(),
-      rest_law(),
-      isotropy_law(),
-      mirror_law(),
-      translation_law(),
-      galilean_law(),
-      body_order_law(),
-      unit_scaling_law(),
-      equivalent_setups_law(),
-      determinism_law(),
-      reference_agreement_law(),
-      step_convergence_law(),
-  };
-}
+#define SLIPCHECK_DECLARE(name)     \
+  namespace slipcheck::laws::name { \
+  Law law();                        \
+  }
+#define SLIPCHECK_LIST(name) laws::name::law(),
 
-}  // namespace slipcheck
+SLIPCHECK_EACH_LAW(SLIPCHECK_DECLARE)
+
+std::vector<slipcheck::Law> slipcheck::built_in_laws() { return {SLIPCHECK_EACH_LAW(SLIPCHECK_LIST)}; }

@@ -1,9 +1,8 @@
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::cone_clamp {
 namespace {
 
 constexpr Quantity friction{"friction impulse", "N s"};
@@ -82,18 +81,16 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (findings.result(0).ratio() <= 1) judge_reports(trial.scene, runs[0], judging, findings);
   Measure result = described(findings, *encounter, judging, encounter->friction);
   if (wants_diagnosis(result, judging) && result.quantity == friction.name) {
-    result.cause = square_limit_cause(*encounter, result.step - 1);
-    if (result.cause.empty()) {
-      result.cause = combine_rule_cause("μ", encounter->friction,
-                                        result.measured / encounter->exchanges[result.step - 1].normal);
-    }
+    attribute(result, square_limit_cause(*encounter, result.step - 1));
+    attribute(result, combine_rule_cause("μ", encounter->friction,
+                                         result.measured / encounter->exchanges[result.step - 1].normal));
   }
   return result;
 }
 
 }  // namespace
 
-Law cone_clamp_law() {
+Law law() {
   return {
       .name = "cone-clamp",
       .statement =
@@ -111,4 +108,4 @@ Law cone_clamp_law() {
       .wants_contacts = true};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::cone_clamp

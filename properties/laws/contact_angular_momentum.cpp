@@ -1,8 +1,7 @@
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::contact_angular_momentum {
 namespace {
 
 constexpr Quantity momentum{"m v R + I ω", "kg m²/s"};
@@ -50,13 +49,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   Measure result = described(findings, *encounter, judging, gap_then / ball.radius);
   if (wants_diagnosis(result, judging))
-    result.cause = lever_arm_cause(*encounter, result.step - 1, result.step);
+    attribute(result, lever_arm_cause(*encounter, result.step - 1, result.step));
   return result;
 }
 
 }  // namespace
 
-Law contact_angular_momentum_law() {
+Law law() {
   return {.name = "contact-angular-momentum",
           .statement = "a ball on a fixed plane keeps m v R + I ω",
           .conditions = "Isotropic inertia. What loads and gravity along the floor add is taken off first.",
@@ -68,4 +67,4 @@ Law contact_angular_momentum_law() {
           .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::contact_angular_momentum

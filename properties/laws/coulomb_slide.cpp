@@ -2,12 +2,11 @@
 #include <numbers>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/footing.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::coulomb_slide {
 namespace {
 
 constexpr Quantity coefficient{"friction force over normal force", ""};
@@ -151,19 +150,20 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (encounter->support().motion == Motion::kinematic) findings.reach("moving floor");
   Measure result = described(findings, *encounter, judging, mu);
   if (wants_diagnosis(result, judging)) {
-    result.cause = square_limit_cause(*encounter, steps / 2);
+    attribute(result, square_limit_cause(*encounter, steps / 2));
     // A pyramid inside the cone gives μ / √2 along its diagonal, which at μ = 2 or 0.5 mimics a rule.
-    if (result.cause.empty() && fits(mu - rate.slope, mu - mu / std::numbers::sqrt2)) {
-      result.cause = "fits μ / √2: a friction pyramid inside the cone, along its diagonal";
+    if (fits(mu - rate.slope, mu - mu / std::numbers::sqrt2)) {
+      attribute(result,
+                {"inner-pyramid", "fits μ / √2: a friction pyramid inside the cone, along its diagonal"});
     }
-    if (result.cause.empty()) result.cause = combine_rule_cause("μ", mu, rate.slope);
+    attribute(result, combine_rule_cause("μ", mu, rate.slope));
   }
   return result;
 }
 
 }  // namespace
 
-Law coulomb_slide_law() {
+Law law() {
   return {.name = "coulomb-slide",
           .statement = "a sliding body slows at μ N / m, with N from gravity or from a load",
           .conditions =
@@ -179,4 +179,4 @@ Law coulomb_slide_law() {
           .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::coulomb_slide

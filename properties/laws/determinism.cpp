@@ -1,12 +1,11 @@
 #include <bit>
 
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/findings.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::determinism {
 namespace {
 
 constexpr Quantity differing{"bodies whose state differs in some bit", ""};
@@ -44,7 +43,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law determinism_law() {
+Law law() {
   return {.name = "determinism",
           .statement = "the same scene gives the same bits",
           .conditions = "Any scene, run twice by one engine with another scene in between.",
@@ -56,4 +55,4 @@ Law determinism_law() {
           .scenes = scenes};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::determinism

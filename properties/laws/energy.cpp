@@ -2,11 +2,10 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/encounter.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::energy {
 namespace {
 
 constexpr Quantity energy{"energy", "J"};
@@ -177,7 +176,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law energy_law() {
+Law law() {
   return {.name = "energy",
           .statement = "contact adds no energy",
           .conditions =
@@ -195,4 +194,4 @@ Law energy_law() {
           .explore = explore};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::energy

@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "properties/generate/one_answer_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::equivalent_setups {
 namespace {
 
 // The values of the parameter `setup`.
@@ -58,7 +57,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law equivalent_setups_law() {
+Law law() {
   return with_twin(
       {.name = "equivalent-setups",
        .statement = "a static floor equals a kinematic one at rest, and gravity equals a load",
@@ -71,4 +70,4 @@ Law equivalent_setups_law() {
       twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::equivalent_setups

@@ -1,13 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "properties/generate/parts.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::free_flight {
 namespace {
 
 constexpr Quantity velocity{"velocity", "m/s"};
@@ -144,10 +143,10 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
 
 // Damping at a rate c loses c times the time integral of the quantity. An engine may damp the value at
 // the start of a step, at its end, or in between; the reading that fits best gives the rate.
-std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss,
-                          double dt) {
+Cause damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss,
+                    double dt) {
   const std::size_t middle = measured.size() / 2;
-  if (middle < 2) return "";
+  if (middle < 2) return {};
   double best_rate = 0;
   double least_misfit = norm(loss[middle]);
   for (const double end_share : {1.0, 0.5, 0.0}) {
@@ -164,12 +163,13 @@ std::string damping_cause(const char* kind, const std::vector<Vec3>& measured, c
       best_rate = rate;
     }
   }
-  if (best_rate <= 0) return "";
-  return fmt::format("fits {} damping of {:.2g} % a second: switch it off in the adapter", kind,
-                     100 * best_rate);
+  if (best_rate <= 0) return {};
+  return {fmt::format("damping/{}", kind),
+          fmt::format("fits {} damping of {:.2g} % a second: switch it off in the adapter", kind,
+                      100 * best_rate)};
 }
 
-std::string cause_of(const Scene& scene, const Trajectory& run, bool angular) {
+Cause cause_of(const Scene& scene, const Trajectory& run, bool angular) {
   const int index = static_cast<int>(std::ranges::find_if(scene.bodies, is_dynamic) - scene.bodies.begin());
   const Body& body = scene.bodies[index];
   std::vector<Vec3> measured;
@@ -188,12 +188,14 @@ std::string cause_of(const Scene& scene, const Trajectory& run, bool angular) {
   const int last = scene.world.steps;
   const auto is_close = [](double a, double b) { return std::abs(a - b) < 1e-4 * std::abs(b); };
   if (last > 1 && is_close(norm(rate(last)), norm(rate(1))) && norm(rate(1)) < 0.999 * norm(rate(0))) {
-    return fmt::format("fits a cap of {:.4g} {}: raise it in the adapter", norm(rate(last)),
-                       angular ? "rad/s" : "m/s");
+    return {angular ? "speed-cap/angular" : "speed-cap/linear",
+            fmt::format("fits a cap of {:.4g} {}: raise it in the adapter", norm(rate(last)),
+                        angular ? "rad/s" : "m/s")};
   }
   if (angular && scene.loads.empty() && !is_isotropic(body) &&
       norm(rate(last) - rate(0)) < 1e-5 * norm(rate(0))) {
-    return "fits a missing gyroscopic term: the angular velocity stays constant instead of the momentum";
+    return {"no-gyroscopic-term",
+            "fits a missing gyroscopic term: the angular velocity stays constant instead of the momentum"};
   }
   return damping_cause(angular ? "angular" : "linear", measured, loss, scene.world.dt);
 }
@@ -220,16 +222,17 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (judging.precision == Precision::float64 &&
       measure(trial, runs, {.precision = Precision::float32}).ratio() <= 1 &&
       result.error < epsilon(Precision::float32) * std::max(std::abs(result.expected), sizes.reach)) {
-    result.cause = "fits rounding: the engine declares float64, but computes or prints fewer digits";
+    attribute(result, {"lost-digits",
+                       "fits rounding: the engine declares float64, but computes or prints fewer digits"});
   } else if (result.quantity == velocity.name || result.quantity == momentum.name) {
-    result.cause = cause_of(scene, run, result.quantity == momentum.name);
+    attribute(result, cause_of(scene, run, result.quantity == momentum.name));
   }
   return result;
 }
 
 }  // namespace
 
-Law free_flight_law() {
+Law law() {
   return {
       .name = "free-flight",
       .statement = "without contact, gravity, loads, mass and inertia act as given, with no damping or caps",
@@ -244,4 +247,4 @@ Law free_flight_law() {
       .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::free_flight

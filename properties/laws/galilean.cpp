@@ -2,12 +2,11 @@
 
 #include "properties/generate/one_answer_scene.hpp"
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::galilean {
 namespace {
 
 // Without kinematic bodies or free pairs, a frictionless plane is the one support that a boost along it
@@ -51,7 +50,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law galilean_law() {
+Law law() {
   return with_twin({.name = "galilean",
                     .statement = "giving the whole scene a steady velocity adds it to the result",
                     .driver = "boost (m/s)",
@@ -60,4 +59,4 @@ Law galilean_law() {
                    twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::galilean

@@ -1,10 +1,9 @@
 #include <numbers>
 
 #include "properties/generate/one_answer_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::isotropy {
 namespace {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
@@ -29,7 +28,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law isotropy_law() {
+Law law() {
   return with_twin({.name = "isotropy",
                     .statement = "turning the whole scene turns the result",
                     .driver = "angle (degrees)",
@@ -38,4 +37,4 @@ Law isotropy_law() {
                    twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::isotropy

@@ -2,10 +2,9 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/encounter.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::linear_momentum {
 namespace {
 
 constexpr Quantity momentum{"total momentum", "kg m/s"};
@@ -73,7 +72,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law linear_momentum_law() {
+Law law() {
   return {.name = "linear-momentum",
           .statement = "free bodies keep their total momentum through contact",
           .conditions =
@@ -86,4 +85,4 @@ Law linear_momentum_law() {
           .explore = explore_free_bodies};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::linear_momentum

@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::max_dissipation {
 namespace {
 
 constexpr Quantity across{"friction impulse across the slip", "N s"};
@@ -93,16 +92,15 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   Measure result = described(findings, *encounter, judging, inertia_ratio(encounter->body()),
                              "no contact slid fast enough to show a direction");
   if (wants_diagnosis(result, judging)) {
-    result.cause = square_limit_cause(*encounter, result.step - 1);
-    if (result.cause.empty() && result.quantity == across.name)
-      result.cause = per_axis_mass_cause(*encounter, result.step - 1);
+    attribute(result, square_limit_cause(*encounter, result.step - 1));
+    if (result.quantity == across.name) attribute(result, per_axis_mass_cause(*encounter, result.step - 1));
   }
   return result;
 }
 
 }  // namespace
 
-Law max_dissipation_law() {
+Law law() {
   return {
       .name = "max-dissipation",
       .statement = "sliding friction is opposite to the slip and on the cone, also at an off-centre point",
@@ -116,4 +114,4 @@ Law max_dissipation_law() {
       .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::max_dissipation

@@ -1,8 +1,7 @@
 #include "properties/generate/one_answer_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::mirror {
 namespace {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
@@ -20,7 +19,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law mirror_law() {
+Law law() {
   return with_twin({.name = "mirror",
                     .statement = "reflecting the whole scene reflects the result",
                     .driver = "mirrored axis (0 for x)",
@@ -29,4 +28,4 @@ Law mirror_law() {
                    twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::mirror

@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/encounter.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::no_adhesion {
 namespace {
 
 constexpr Quantity normal_impulse{"normal impulse", "N s"};
@@ -86,7 +85,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law no_adhesion_law() {
+Law law() {
   return {
       .name = "no-adhesion",
       .statement = "a contact never pulls, and gives no impulse across a gap that cannot close in the step",
@@ -102,4 +101,4 @@ Law no_adhesion_law() {
       .wants_contacts = true};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::no_adhesion

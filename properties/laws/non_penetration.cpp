@@ -2,11 +2,10 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/encounter.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::non_penetration {
 namespace {
 
 constexpr Quantity overlap{"overlap", "m"};
@@ -123,7 +122,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law non_penetration_law() {
+Law law() {
   return {.name = "non-penetration",
           .statement = "overlap stays bounded, and is removed without launching the bodies",
           .conditions =
@@ -141,4 +140,4 @@ Law non_penetration_law() {
           .explore = explore};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::non_penetration

@@ -1,8 +1,7 @@
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/impact.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::normal_axis_invariance {
 namespace {
 
 constexpr Quantity sideways{"impulse across the normal", "N s"};
@@ -99,7 +98,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law normal_axis_invariance_law() {
+Law law() {
   return {
       .name = "normal-axis-invariance",
       .statement =
@@ -116,4 +115,4 @@ Law normal_axis_invariance_law() {
       .parameters = {"delay"}};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::normal_axis_invariance

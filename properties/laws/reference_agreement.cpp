@@ -2,14 +2,13 @@
 #include <limits>
 
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/contact_step.hpp"
 #include "properties/measure/findings.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "reference/solve/admissible.hpp"
 #include "scene/validate.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::reference_agreement {
 namespace {
 
 using reference::rounded;
@@ -273,7 +272,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law reference_agreement_law() {
+Law law() {
   return {
       .name = "reference-agreement",
       .statement =
@@ -296,4 +295,4 @@ Law reference_agreement_law() {
                     const EngineInfo& engine) { return draw_trial(draw, engine, 8, 4, extreme_mass_ratio); }};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::reference_agreement

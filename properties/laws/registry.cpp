@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "io/text/text.hpp"
 #include "properties/laws/built_in.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {

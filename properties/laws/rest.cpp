@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "properties/generate/stage.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/footing.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::rest {
 namespace {
 
 constexpr Quantity drift{"displacement", "m"};
@@ -148,7 +147,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law rest_law() {
+Law law() {
   return {
       .name = "rest",
       .statement = "bodies and stacks at rest stay there",
@@ -163,4 +162,4 @@ Law rest_law() {
       .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::rest

@@ -1,12 +1,11 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/footing.hpp"
 #include "properties/measure/impact.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::restitution {
 namespace {
 
 constexpr Quantity rebound{"rebound speed", "m/s"};
@@ -151,13 +150,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   findings.reach(flat ? "four points" : "one point");
   Measure result = described(findings, *encounter, judging, encounter->restitution);
   if (wants_diagnosis(result, judging) && result.quantity == rebound.name)
-    result.cause = combine_rule_cause("e", e, fastest / approach);
+    attribute(result, combine_rule_cause("e", e, fastest / approach));
   return result;
 }
 
 }  // namespace
 
-Law restitution_law() {
+Law law() {
   return {
       .name = "restitution",
       .statement = "the rebound speed is e times the approach speed, and zero below the threshold",
@@ -173,4 +172,4 @@ Law restitution_law() {
       .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::restitution

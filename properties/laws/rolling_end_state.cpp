@@ -1,9 +1,8 @@
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/footing.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::rolling_end_state {
 namespace {
 
 constexpr Quantity speed{"final speed", "m/s"};
@@ -63,13 +62,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const int first = std::min(encounter->first_push(), last);
   Measure result = findings.result(encounter->touches[first].gap / ball.radius);
   const bool rolls = norm(along(encounter->state(last)) - surface(encounter->state(last))) < result.error / 2;
-  if (wants_diagnosis(result, judging) && rolls) result.cause = lever_arm_cause(*encounter, 0, last);
+  if (wants_diagnosis(result, judging) && rolls) attribute(result, lever_arm_cause(*encounter, 0, last));
   return result;
 }
 
 }  // namespace
 
-Law rolling_end_state_law() {
+Law law() {
   return {.name = "rolling-end-state",
           .statement = "a ball on a level floor ends rolling at (v0 + k R ω0) / (1 + k), with k = I / (m R²)",
           .conditions =
@@ -81,4 +80,4 @@ Law rolling_end_state_law() {
           .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::rolling_end_state

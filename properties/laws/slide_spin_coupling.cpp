@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/footing.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::slide_spin_coupling {
 namespace {
 
 constexpr Quantity braking{"friction work on a unit motion", "N s"};
@@ -99,7 +98,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law slide_spin_coupling_law() {
+Law law() {
   return {
       .name = "slide-spin-coupling",
       .statement =
@@ -114,4 +113,4 @@ Law slide_spin_coupling_law() {
       .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::slide_spin_coupling

@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/footing.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::slide_stays_flat {
 namespace {
 
 constexpr Quantity lift{"lift", "m"};
@@ -46,13 +45,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   Measure result = described(findings, *encounter, judging, norm(footing->slip));
   if (wants_diagnosis(result, judging) && result.step > 0)
-    result.cause = lift_cause(*encounter, result.step - 1);
+    attribute(result, lift_cause(*encounter, result.step - 1));
   return result;
 }
 
 }  // namespace
 
-Law slide_stays_flat_law() {
+Law law() {
   return {.name = "slide-stays-flat",
           .statement = "a box within its tipping limit neither lifts nor rocks, at any speed",
           .conditions =
@@ -68,4 +67,4 @@ Law slide_stays_flat_law() {
           .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::slide_stays_flat

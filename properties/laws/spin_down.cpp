@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/footing.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::spin_down {
 namespace {
 
 constexpr Quantity arm{"braking torque over normal force", "m"};
@@ -86,7 +85,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law spin_down_law() {
+Law law() {
   return {
       .name = "spin-down",
       .statement = "a slab's spin decays at the rate for its support, and a ball's only by spinning_friction",
@@ -102,4 +101,4 @@ Law spin_down_law() {
       .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::spin_down

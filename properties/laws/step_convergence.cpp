@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/footing.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::step_convergence {
 namespace {
 
 constexpr Quantity error{"distance from the exact path", "m"};
@@ -72,7 +71,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law step_convergence_law() {
+Law law() {
   return {.name = "step-convergence",
           .statement = "the error of a slide shrinks as the step does",
           .conditions =
@@ -88,4 +87,4 @@ Law step_convergence_law() {
           .scenes = scenes};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::step_convergence

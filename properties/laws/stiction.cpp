@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/footing.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::stiction {
 namespace {
 
 constexpr Quantity creep{"creep speed", "m/s"};
@@ -106,7 +105,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
 }  // namespace
 
-Law stiction_law() {
+Law law() {
   return {.name = "stiction",
           .statement = "inside the friction cone nothing creeps, and just outside it the body goes",
           .conditions =
@@ -123,4 +122,4 @@ Law stiction_law() {
           .measure = measure};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::stiction

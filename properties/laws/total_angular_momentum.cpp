@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "properties/generate/whole_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::total_angular_momentum {
 namespace {
 
 constexpr Quantity momentum{"total angular momentum", "kg m²/s"};
@@ -83,14 +82,15 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
   return sums;
 }
 
-std::string cause_of(const Encounter& encounter, int step, const Vec3& change) {
+Cause cause_of(const Encounter& encounter, int step, const Vec3& change) {
   const Touch& touch = encounter.touches[step];
   if (fits(change, touch.gap * cross(touch.normal, encounter.exchanges[step].impulse))) {
-    return "fits gap n × J_t: friction acts on each body at its own surface, not at one shared point";
+    return {"lever-arm/per-body",
+            "fits gap n × J_t: friction acts on each body at its own surface, not at one shared point"};
   }
   if (fits(change, dot(change, touch.normal) * touch.normal))
-    return "fits unequal twist: all of the change is about the normal";
-  return "";
+    return {"unequal-twist", "fits unequal twist: all of the change is about the normal"};
+  return {};
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
@@ -116,14 +116,14 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   Measure result = described(findings, *encounter, judging, scene.world.friction);
   if (wants_diagnosis(result, judging) && result.step <= encounter->steps()) {
     const Balance sums = balance(scene, states[result.step - 1], states[result.step], sizes, judging);
-    result.cause = cause_of(*encounter, result.step - 1, sums.after - sums.before);
+    attribute(result, cause_of(*encounter, result.step - 1, sums.after - sums.before));
   }
   return result;
 }
 
 }  // namespace
 
-Law total_angular_momentum_law() {
+Law law() {
   return {
       .name = "total-angular-momentum",
       .statement = "free bodies keep their total angular momentum through contact",
@@ -140,4 +140,4 @@ Law total_angular_momentum_law() {
       .explore = explore_free_bodies};
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::total_angular_momentum

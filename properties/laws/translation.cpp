@@ -1,9 +1,8 @@
 #include "properties/generate/one_answer_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::translation {
 namespace {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
@@ -22,7 +21,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law translation_law() {
+Law law() {
   return with_twin({.name = "translation",
                     .statement = "moving the whole scene moves the result",
                     .driver = "distance (m)",
@@ -31,4 +30,4 @@ Law translation_law() {
                    twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::translation

@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "properties/generate/one_answer_scene.hpp"
-#include "properties/laws/built_in.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/twins.hpp"
 
-namespace slipcheck {
+namespace slipcheck::laws::unit_scaling {
 namespace {
 
 // The twin's size, mass and step stay in the same ranges as the scene's own.
@@ -33,7 +32,7 @@ Twin twin(const Trial& trial) {
 
 }  // namespace
 
-Law unit_scaling_law() {
+Law law() {
   return with_twin(
       {.name = "unit-scaling",
        .statement = "the units of mass, length and time do not matter",
@@ -45,4 +44,4 @@ Law unit_scaling_law() {
       twin);
 }
 
-}  // namespace slipcheck
+}  // namespace slipcheck::laws::unit_scaling

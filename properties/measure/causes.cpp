@@ -1,6 +1,6 @@
 #include "properties/measure/causes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>
@@ -20,6 +20,12 @@ std::array<Vec3, 4> usual_tangents(const Vec3& n) {
 
 }  // namespace
 
+void attribute(Measure& measure, Cause cause) {
+  if (!measure.mechanism.empty()) return;
+  measure.mechanism = std::move(cause.mechanism);
+  measure.cause = std::move(cause.words);
+}
+
 bool fits(double measured, double predicted) {
   return std::abs(measured - predicted) < closeness * std::abs(measured);
 }
@@ -33,7 +39,7 @@ Vec3 contact_momentum_change(const Encounter& encounter, int step) {
   return tangential(exchange.couple, normal) + encounter.body().radius * cross(normal, exchange.impulse);
 }
 
-std::string lever_arm_cause(const Encounter& encounter, int first, int end) {
+Cause lever_arm_cause(const Encounter& encounter, int first, int end) {
   Vec3 change;
   Vec3 across_gap;
   for (int step = first; step < end; ++step) {
@@ -41,48 +47,55 @@ std::string lever_arm_cause(const Encounter& encounter, int first, int end) {
     across_gap -= encounter.touches[step].gap *
                   cross(encounter.touches[step].normal, encounter.exchanges[step].impulse);
   }
-  if (fits(change, across_gap / 2)) return "fits |J_t| gap / 2: friction acts midway across the gap";
+  if (fits(change, across_gap / 2))
+    return {"lever-arm/midpoint", "fits |J_t| gap / 2: friction acts midway across the gap"};
   if (fits(change, across_gap))
-    return "fits |J_t| gap: friction acts on the support's surface, not on the ball's";
-  return "";
+    return {"lever-arm/support", "fits |J_t| gap: friction acts on the support's surface, not on the ball's"};
+  return {};
 }
 
-std::string combine_rule_cause(const char* symbol, double given, double measured) {
-  const std::array<std::pair<double, const char*>, 6> rules{{
-      {given * given, "{0}²: the two bodies' values are multiplied"},
-      {std::sqrt(given), "√{0}: the combine rule takes a root too many"},
-      {2 * given, "2 {0}: the two bodies' values are added"},
-      {given / 2, "{0} / 2: it is averaged with a value of 0"},
-      {(given + 0.5) / 2, "({0} + 0.5) / 2: it is averaged with a default of 0.5"},
-      {(given + 1) / 2, "({0} + 1) / 2: it is averaged with a default of 1"},
+Cause combine_rule_cause(const char* symbol, double given, double measured) {
+  struct Rule {
+    double predicted;
+    const char* mechanism;
+    const char* words;
+  };
+  const std::array<Rule, 6> rules{{
+      {given * given, "combine-rule/product", "{0}²: the two bodies' values are multiplied"},
+      {std::sqrt(given), "combine-rule/root", "√{0}: the combine rule takes a root too many"},
+      {2 * given, "combine-rule/sum", "2 {0}: the two bodies' values are added"},
+      {given / 2, "combine-rule/average-with-zero", "{0} / 2: it is averaged with a value of 0"},
+      {(given + 0.5) / 2, "combine-rule/average-with-half",
+       "({0} + 0.5) / 2: it is averaged with a default of 0.5"},
+      {(given + 1) / 2, "combine-rule/average-with-one", "({0} + 1) / 2: it is averaged with a default of 1"},
   }};
   // A rule is exact, and with six candidates a loose fit would happen by chance.
-  for (const auto& [predicted, words] : rules) {
+  for (const auto& [predicted, mechanism, words] : rules) {
     if (std::abs(measured - predicted) < closeness / 25 * std::abs(measured - given)) {
-      return "wrong combine rule, fits " + fmt::format(fmt::runtime(words), symbol);
+      return {mechanism, "wrong combine rule, fits " + fmt::format(fmt::runtime(words), symbol)};
     }
   }
-  return "";
+  return {};
 }
 
-std::string square_limit_cause(const Encounter& encounter, int step) {
+Cause square_limit_cause(const Encounter& encounter, int step) {
   const Exchange& exchange = encounter.exchanges[step];
   const Vec3& normal = encounter.touches[step].normal;
   const double limit = encounter.friction * exchange.normal;
   const double excess = norm(exchange.friction) - limit;
-  if (excess <= 0) return "";
+  if (excess <= 0) return {};
   bool square = fits(excess, (std::numbers::sqrt2 - 1) * limit);
   for (const Vec3& tangent : usual_tangents(normal)) {
     const double larger = std::max(std::abs(dot(exchange.friction, tangent)),
                                    std::abs(dot(exchange.friction, cross(normal, tangent))));
     square = square || std::abs(larger - limit) < closeness / 25 * excess;
   }
-  return square
-             ? "fits a square friction limit: each tangent is clamped to μ J_n by itself, up to √2 too much"
-             : "";
+  if (!square) return {};
+  return {"square-friction-limit",
+          "fits a square friction limit: each tangent is clamped to μ J_n by itself, up to √2 too much"};
 }
 
-std::string per_axis_mass_cause(const Encounter& encounter, int step) {
+Cause per_axis_mass_cause(const Encounter& encounter, int step) {
   const Touch& touch = encounter.touches[step];
   const Vec3 slip = encounter.touches[step + 1].slip();
   const auto row = [&](const Vec3& tangent) {
@@ -95,13 +108,15 @@ std::string per_axis_mass_cause(const Encounter& encounter, int step) {
   for (const Vec3& tangent : usual_tangents(touch.normal)) {
     if (tangent == Vec3{}) continue;
     if (fits(deviation, direction(row(tangent) + row(cross(touch.normal, tangent))) + direction(slip))) {
-      return "fits per-axis mass: each tangent is divided by its own effective mass, then scaled to the cone";
+      return {
+          "per-axis-mass",
+          "fits per-axis mass: each tangent is divided by its own effective mass, then scaled to the cone"};
     }
   }
-  return "";
+  return {};
 }
 
-std::string lift_cause(const Encounter& encounter, int step) {
+Cause lift_cause(const Encounter& encounter, int step) {
   const auto hardest = std::ranges::max_element(
       encounter.exchanges.begin(), encounter.exchanges.begin() + step + 1, {}, &Exchange::normal);
   const int at = static_cast<int>(hardest - encounter.exchanges.begin());
@@ -112,11 +127,13 @@ std::string lift_cause(const Encounter& encounter, int step) {
   const double weight = -encounter.body().mass * encounter.dt() * dot(encounter.pull(at), normal);
   // Pushing out an overlap could explain a rise of overlap / h at most.
   const double from_overlap = std::max(0.0, -encounter.touches[at].gap / encounter.dt());
-  if (hardest->normal < 1.2 * weight || rise <= from_overlap || rise > (1 + closeness) * coupling) return "";
-  return fmt::format(
-      "fits lift from slip: the cone feeds slip into the normal row (rise {:.3g} m/s, at most μ × slip = "
-      "{:.3g})",
-      rise, coupling);
+  if (hardest->normal < 1.2 * weight || rise <= from_overlap || rise > (1 + closeness) * coupling) return {};
+  return {
+      "lift-from-slip",
+      fmt::format(
+          "fits lift from slip: the cone feeds slip into the normal row (rise {:.3g} m/s, at most μ × slip = "
+          "{:.3g})",
+          rise, coupling)};
 }
 
 }  // namespace slipcheck

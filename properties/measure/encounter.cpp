@@ -1,6 +1,6 @@
 #include "properties/measure/encounter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

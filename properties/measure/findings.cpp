@@ -1,6 +1,6 @@
 #include "properties/measure/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -105,7 +105,7 @@ void jitter_last_digits(const Step& step) {
   });
 }
 
-constexpr std::array faults{
+constexpr std::array body_table{
     Fault{.name = "linear-damping", .about = "velocity decays by 1 % a second", .accelerated = damp_velocity},
     Fault{.name = "angular-damping", .about = "spin decays by 1 % a second", .accelerated = damp_spin},
     Fault{.name = "speed-cap", .about = "speed is capped at 100 m/s", .accelerated = cap_speed},
@@ -147,6 +147,6 @@ constexpr std::array faults{
 
 }  // namespace
 
-std::span<const Fault> body_faults() { return faults; }
+std::span<const Fault> body_faults() { return body_table; }
 
 }  // namespace slipcheck::mutants

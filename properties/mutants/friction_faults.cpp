@@ -77,7 +77,7 @@ void creep(const Step& step) {
   });
 }
 
-constexpr std::array faults{
+constexpr std::array friction_table{
     Fault{.name = "friction-2-percent-high",
           .about = "friction is 2 % too high",
           .friction = [](const Step&, const Contact&, double mu) { return 1.02 * mu; }},
@@ -128,6 +128,6 @@ constexpr std::array faults{
 
 }  // namespace
 
-std::span<const Fault> friction_faults() { return faults; }
+std::span<const Fault> friction_faults() { return friction_table; }
 
 }  // namespace slipcheck::mutants

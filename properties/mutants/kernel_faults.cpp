@@ -85,7 +85,7 @@ solver::Method<float> sweeps_of() {
   return {Stages<float, Model>::make(), nullptr};
 }
 
-constexpr std::array faults{
+constexpr std::array kernel_table{
     Fault{.name = "per-axis-tangent-mass",
           .about = "each tangent is divided by its own mass before the pair is scaled to the disc",
           .method = sweeps_of<PointFriction<V, PerAxisMass>>},
@@ -106,6 +106,6 @@ constexpr std::array faults{
 
 }  // namespace
 
-std::span<const Fault> kernel_faults() { return faults; }
+std::span<const Fault> kernel_faults() { return kernel_table; }
 
 }  // namespace slipcheck::mutants

@@ -1,6 +1,10 @@
 #include "properties/mutants/mutants.hpp"
 
+#include <fmt/format.h>
+
+#include "io/text/text.hpp"
 #include "properties/mutants/fault.hpp"
+#include "slipcheck/error.hpp"
 #include "solver/batch_engine.hpp"
 
 namespace slipcheck {
@@ -75,6 +79,15 @@ std::vector<Mutant> list_mutants() {
 const std::vector<Mutant>& all_mutants() {
   static const std::vector<Mutant> list = mutants::list_mutants();
   return list;
+}
+
+const Mutant& find_mutant(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Mutant& mutant : all_mutants()) {
+    if (mutant.name == lower_case(name)) return mutant;
+    names.push_back(mutant.name);
+  }
+  throw InputError(fmt::format("unknown mutant '{}'{}", printable(name), suggest(name, names)));
 }
 
 }  // namespace slipcheck

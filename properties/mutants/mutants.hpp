@@ -17,4 +17,7 @@ struct Mutant {
 
 const std::vector<Mutant>& all_mutants();
 
+// Throws InputError, with a suggestion, for an unknown name.
+const Mutant& find_mutant(const std::string& name);
+
 }  // namespace slipcheck

@@ -144,7 +144,7 @@ double livelier_at_short_steps(const Step& step, const Contact& /*contact*/, dou
   return step.world().dt < 0.002 ? 1.02 * given : given;
 }
 
-constexpr std::array faults{
+constexpr std::array normal_table{
     Fault{.name = "restitution-2-percent-high",
           .about = "restitution is 2 % too high",
           .restitution = [](const Step&, const Contact&, double e) { return 1.02 * e; }},
@@ -214,6 +214,6 @@ constexpr std::array faults{
 
 }  // namespace
 
-std::span<const Fault> normal_faults() { return faults; }
+std::span<const Fault> normal_faults() { return normal_table; }
 
 }  // namespace slipcheck::mutants

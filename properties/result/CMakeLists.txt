@@ -1,4 +1,4 @@
 find_package(nlohmann_json REQUIRED)
 slipcheck_library(result
   SOURCES distribution.cpp folder.cpp json.cpp merge.cpp record.cpp tally.cpp verdict.cpp
-  LINK slipcheck_scene nlohmann_json::nlohmann_json)
+  LINK slipcheck_io nlohmann_json::nlohmann_json)

@@ -1,10 +1,10 @@
 #include "properties/result/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "io/files.hpp"
 #include "properties/result/json.hpp"
 #include "properties/result/tally.hpp"
-#include "scene/files.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -13,8 +13,8 @@ namespace {
 constexpr const char* results_file = "results.json";
 
 // Checkpoints save every scene again, and most have not changed.
-void save_scene(const std::filesystem::path& file, const Case& subject) {
-  const std::string text = format_case(subject);
+void save_scene(const std::filesystem::path& file, const Case& saved) {
+  const std::string text = format_case(saved);
   std::error_code absent;
   if (std::filesystem::file_size(file, absent) == text.size() && read_file(file) == text) return;
   write_file_atomically(file, text);
@@ -24,19 +24,19 @@ void save_scene(const std::filesystem::path& file, const Case& subject) {
 
 void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed) {
   const bool is_law = result.kind == Kind::law;
-  const auto stem = [&](const std::string& group, const Case& subject) {
+  const auto stem = [&](const std::string& group, const Case& saved) {
     // Cases from different folders may share a name.
     const std::string identity = fmt::format("{}\n{}\n{}\n{}", result.engine, engine.version, seed,
-                                             is_law ? group : format_case(subject));
+                                             is_law ? group : format_case(saved));
     return fmt::format("failures/{}-{:06x}", safe_file_name(result.name), hash_of(identity) >> 40U);
   };
   for (Failure& failure : result.tally.failures) {
-    const std::string name = stem(failure.group, failure.simplest.subject);
+    const std::string name = stem(failure.group, failure.simplest.saved);
     failure.simplest.file = name + ".toml";
     failure.worst.file = name + (is_law ? "-worst.toml" : ".toml");
   }
   for (Crash& crash : result.tally.crashes) {
-    crash.file = fmt::format("{}-error-{}.toml", stem("", crash.subject), crash.trial);
+    crash.file = fmt::format("{}-error-{}.toml", stem("", crash.saved), crash.trial);
   }
 }
 
@@ -47,10 +47,10 @@ bool has_results(const std::filesystem::path& folder) {
 
 void save_scenes(const Result& result, const std::filesystem::path& folder) {
   for (const Failure& failure : result.tally.failures) {
-    save_scene(folder / failure.simplest.file, failure.simplest.subject);
-    save_scene(folder / failure.worst.file, failure.worst.subject);
+    save_scene(folder / failure.simplest.file, failure.simplest.saved);
+    save_scene(folder / failure.worst.file, failure.worst.saved);
   }
-  for (const Crash& crash : result.tally.crashes) save_scene(folder / crash.file, crash.subject);
+  for (const Crash& crash : result.tally.crashes) save_scene(folder / crash.file, crash.saved);
 }
 
 void save_results(const Record& record, const std::filesystem::path& folder) {

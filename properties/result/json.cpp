@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "io/text/text.hpp"
 #include "properties/result/json_mapping.hpp"
-#include "scene/files.hpp"
 
 namespace slipcheck::mapping {
 namespace {
@@ -23,9 +23,9 @@ void verdict(Io& io, Verdict& value) {
 }
 
 // The file is written wherever the record is, so its name must not lead out of that folder.
-void saved_scene(Io& io, std::string& file, Case& subject) {
+void saved_scene(Io& io, std::string& file, Case& saved) {
   const std::string folder = "failures/";
-  std::string text = io.reading() ? "" : format_case(subject);
+  std::string text = io.reading() ? "" : format_case(saved);
   io.required("file", file);
   io.required("case", text);
   if (!io.reading()) return;
@@ -34,7 +34,7 @@ void saved_scene(Io& io, std::string& file, Case& subject) {
                 name.find_first_of(std::string("/\\\0", 3)) == std::string::npos,
             "a 'file' like failures/NAME.toml");
   try {
-    subject = parse_case(text, name);
+    saved = parse_case(text, name);
   } catch (const InputError& error) {
     io.refuse(fmt::format("a valid 'case', but {}", error.what()));
   }
@@ -86,13 +86,14 @@ static void fields(Io& io, Measure& measure) {
   io("regimes", measure.regimes);
   io("contact", measure.contact);
   io("cause", measure.cause);
+  io("mechanism", measure.mechanism);
 }
 
 static void fields(Io& io, Example& example) {
   io("trial", example.trial);
   ratio(io, "ratio", example.ratio);
   io("measure", example.measure);
-  saved_scene(io, example.file, example.subject);
+  saved_scene(io, example.file, example.saved);
 }
 
 static void fields(Io& io, Track& track) {
@@ -121,7 +122,7 @@ static void fields(Io& io, Failure& failure) {
   io.required("worst", failure.worst);
   io("playback", failure.playback);
   const Playback& playback = failure.playback;
-  const std::size_t bodies = failure.simplest.subject.scene.bodies.size();
+  const std::size_t bodies = failure.simplest.saved.scene.bodies.size();
   io.expect(fits(playback.engine, playback.steps.size(), bodies) &&
                 fits(playback.reference, playback.steps.size(), bodies),
             "a playback with at most one frame a step, each with every body");
@@ -131,7 +132,7 @@ static void fields(Io& io, Crash& crash) {
   io("trial", crash.trial);
   io("reason", crash.reason);
   io("log", crash.log);
-  saved_scene(io, crash.file, crash.subject);
+  saved_scene(io, crash.file, crash.saved);
 }
 
 static void fields(Io& io, Unjudged& trials) {

@@ -3,7 +3,7 @@
 // Maps plain data to JSON and back from one list of fields a type, so that the two cannot drift apart.
 // A type takes part through an overload `fields(Io& io, T& value)` that calls `io("key", member)`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

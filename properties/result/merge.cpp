@@ -1,6 +1,7 @@
 #include "properties/result/merge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -195,18 +196,18 @@ void append(Record& whole, FolderRecord part) {
 
 // Two runs may have saved different scenes under one name.
 void keep_files_apart(Record& record) {
-  std::map<std::string, const Case*> saved;
-  const auto claim = [&](std::string& file, const Case& subject) {
-    while (!file.empty() && !(*saved.emplace(file, &subject).first->second == subject)) {
+  std::map<std::string, const Case*> claimed;
+  const auto claim = [&](std::string& file, const Case& saved) {
+    while (!file.empty() && !(*claimed.emplace(file, &saved).first->second == saved)) {
       file.insert(file.rfind('.'), "-2");
     }
   };
   for (Result& result : record.results) {
     for (Failure& failure : result.tally.failures) {
-      claim(failure.simplest.file, failure.simplest.subject);
-      claim(failure.worst.file, failure.worst.subject);
+      claim(failure.simplest.file, failure.simplest.saved);
+      claim(failure.worst.file, failure.worst.saved);
     }
-    for (Crash& crash : result.tally.crashes) claim(crash.file, crash.subject);
+    for (Crash& crash : result.tally.crashes) claim(crash.file, crash.saved);
   }
 }
 

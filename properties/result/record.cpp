@@ -12,11 +12,13 @@ const char* name_of(Verdict verdict) {
 
 const char* name_of(Kind kind) { return kind == Kind::law ? "law" : "case"; }
 
+bool was_interrupted(const Record& record) { return std::ranges::any_of(record.runs, &RunInfo::interrupted); }
+
 int exit_status(const Record& record) {
   const auto any = [&](auto holds) { return std::ranges::any_of(record.results, holds); };
   if (any([](const Result& result) { return result.verdict == Verdict::fail; })) return 1;
   if (any([](const Result& result) { return result.tally.errors.count > 0 || !result.complete; })) return 3;
-  if (std::ranges::any_of(record.runs, &RunInfo::interrupted)) return 3;
+  if (was_interrupted(record)) return 3;
   // An engine of which nothing could be judged must not hide behind another that passed.
   const auto was_judged = [&](const EngineRecord& engine) {
     return any([&](const Result& result) {

@@ -39,7 +39,7 @@ struct Sample {
 // A scene that shows a failure.
 struct Example {
   std::int64_t trial = 0;  // the index of the trial that it is, or was shrunk from
-  Case subject;            // format_case gives the text of `file`
+  Case saved;              // format_case gives the text of `file`
   std::string file;        // relative to the result folder: "failures/energy-3fa90c1d.toml"
   Measure measure;         // with contact and cause, but its series is in the Playback
   double ratio = 0;        // measure.ratio(), or unbounded_ratio
@@ -58,20 +58,21 @@ struct Playback {
   Track reference;  // empty if it was undecided or the scene too costly; may end early
 };
 
-// Failing trials that have the same kind of cause, or have none and broke the same check.
+// Failing trials that have the same mechanism, or have none and broke the same check.
 struct Failure {
-  std::string group;  // the cause, or else the quantity, without its numbers
+  std::string group;  // see group_of
   std::int64_t trials = 0;
   bool marginal = false;  // none of them fails by a wide margin
-  Example simplest;       // the first that does, or else the first of all, shrunk
-  Example worst;          // its trial with the largest ratio, as generated; may be the same file
-  Playback playback;      // of `simplest`
+  // Shrunk from the first trial that fails by a wide margin. In a marginal group, from the first trial.
+  Example simplest;
+  Example worst;      // its trial with the largest ratio, as generated; may be the same file
+  Playback playback;  // of `simplest`
 };
 
 // A scene on which the engine crashed, hung or broke the protocol.
 struct Crash {
   std::int64_t trial = 0;
-  Case subject;
+  Case saved;
   std::string file;  // as in Example
   std::string reason;
   std::string log;  // the tail of the engine's standard error
@@ -177,6 +178,8 @@ struct Record {
   std::vector<Result> results;  // by engine; laws in the registry's order, then cases
   std::string compared_with;    // the folder of the earlier run, if one was given
 };
+
+bool was_interrupted(const Record& record);
 
 // The program's exit status: 0 passed, 1 a violation, 3 an engine error, an interruption or nothing judged.
 int exit_status(const Record& record);

@@ -43,8 +43,6 @@ void merge(Failure& into, Failure&& part) {
   }
 }
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 }  // namespace
 
 void merge(Tally& into, Tally&& part) {
@@ -79,21 +77,6 @@ void add_failure(Tally& into, Failure&& failure) {
 Failure* find_group(Tally& tally, const std::string& group) {
   const auto found = std::ranges::find(tally.failures, group, &Failure::group);
   return found == tally.failures.end() ? nullptr : &*found;
-}
-
-std::string without_numbers(std::string_view text) {
-  std::string result;
-  for (std::size_t at = 0; at < text.size();) {
-    const bool has_sign = text[at] == '-' || text[at] == '+';
-    const std::size_t first_digit = at + (has_sign ? 1 : 0);
-    if (first_digit == text.size() || !is_digit(text[first_digit])) {
-      result += text[at++];
-      continue;
-    }
-    at = std::min(text.find_first_not_of("0123456789.e+-", first_digit), text.size());
-    result += '#';
-  }
-  return result;
 }
 
 std::uint64_t hash_of(std::string_view text) {

@@ -14,14 +14,16 @@ void merge(Tally& into, Tally&& part);
 
 void count_unjudged(Unjudged& into, const std::string& reason);
 
+// The key under which a failing trial is counted: its mechanism, or without one the check that it broke.
+inline const std::string& group_of(const Measure& measure) {
+  return measure.mechanism.empty() ? measure.quantity : measure.mechanism;
+}
+
 // Joins `failure` to its group, or starts one. It leaves the counts of trials alone.
 void add_failure(Tally& into, Failure&& failure);
 
 // The failure of that group, or null.
 Failure* find_group(Tally& tally, const std::string& group);
-
-// `text` with each number replaced by '#', so that messages of one kind compare equal.
-std::string without_numbers(std::string_view text);
 
 // The same on every machine and in every release, which std::hash is not.
 std::uint64_t hash_of(std::string_view text);

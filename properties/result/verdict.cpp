@@ -1,11 +1,12 @@
 #include "properties/result/verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "scene/text.hpp"
+#include "io/text/text.hpp"
 
 namespace slipcheck {
 namespace {

@@ -14,12 +14,12 @@ std::vector<Case> catalogue() {
   return cases;
 }
 
-// The measures of `subject` that `engine` misses, each with its value.
-std::string misses(Engine& engine, const Case& subject) {
-  const Outcome outcome = engine.run(subject.scene, {});
+// The measures of `instance` that `engine` misses, each with its value.
+std::string misses(Engine& engine, const Case& instance) {
+  const Outcome outcome = engine.run(instance.scene, {});
   if (outcome.status != Outcome::Status::ok) return "no trajectory: " + outcome.reason;
   std::string text;
-  for (const Expectation& expectation : subject.expectations) {
+  for (const Expectation& expectation : instance.expectations) {
     const double value = observe(expectation, outcome.trajectory).value;
     if (std::abs(value - expectation.value) <= expectation.allowance()) continue;
     text += expectation.measure + " = " + testing::PrintToString(value) + "; ";
@@ -28,9 +28,9 @@ std::string misses(Engine& engine, const Case& subject) {
 }
 
 void expect_right_answers(Engine& engine) {
-  for (const Case& subject : catalogue()) {
-    if (!subject.expectations.empty()) {
-      EXPECT_EQ(misses(engine, subject), "") << subject.name;
+  for (const Case& instance : catalogue()) {
+    if (!instance.expectations.empty()) {
+      EXPECT_EQ(misses(engine, instance), "") << instance.name;
     }
   }
 }
@@ -42,11 +42,11 @@ TEST(Catalogue, PassesOnTheReference) { expect_right_answers(*make_reference_eng
 TEST(Catalogue, HoldsCleanCasesThatEachJudgeSomething) {
   const std::vector<Case> cases = catalogue();
   EXPECT_GE(cases.size(), 60U);
-  for (const Case& subject : cases) {
-    EXPECT_TRUE(subject.law || !subject.expectations.empty()) << subject.name;
-    EXPECT_FALSE(subject.about.empty()) << subject.name;
-    EXPECT_EQ(subject.warnings, std::vector<std::string>{});
-    EXPECT_EQ(parse_case(format_case(subject), subject.name + ".toml"), subject);
+  for (const Case& instance : cases) {
+    EXPECT_TRUE(instance.law || !instance.expectations.empty()) << instance.name;
+    EXPECT_FALSE(instance.about.empty()) << instance.name;
+    EXPECT_EQ(instance.warnings, std::vector<std::string>{});
+    EXPECT_EQ(parse_case(format_case(instance), instance.name + ".toml"), instance);
   }
 }
 
@@ -63,9 +63,9 @@ TEST(Catalogue, FailsWithoutContact) {
       return make_float_engine()->run(ghostly, options);
     }
   } ghost;
-  for (const Case& subject : catalogue()) {
-    if (subject.expectations.empty() || subject.scene.bodies.size() == 1) continue;
-    EXPECT_NE(misses(ghost, subject), "") << subject.name;
+  for (const Case& instance : catalogue()) {
+    if (instance.expectations.empty() || instance.scene.bodies.size() == 1) continue;
+    EXPECT_NE(misses(ghost, instance), "") << instance.name;
   }
 }
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reference/fclib/fclib.hpp"
 #include "reference/stepper.hpp"

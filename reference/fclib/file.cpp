@@ -1,15 +1,15 @@
 // FCLib's layout within an HDF5 file.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
 #include <cmath>
 
+#include "io/text/text.hpp"
 #include "reference/fclib/fclib.hpp"
 #include "reference/fclib/global_form.hpp"
 #include "reference/fclib/hdf5.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::reference {

@@ -1,6 +1,6 @@
 #include "reference/fclib/global_form.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -14,7 +14,7 @@ namespace slipcheck::reference {
 namespace {
 
 template <class T>
-using Column = Eigen::Matrix<T, Eigen::Dynamic, 1>;
+using DenseVector = Eigen::Matrix<T, Eigen::Dynamic, 1>;
 
 template <class T, class Add>
 void assemble(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b, const SparseRows<T>& w,
@@ -28,8 +28,8 @@ void assemble(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b, co
 template <class T, class Decomposition>
 auto solver_from(std::shared_ptr<Decomposition> decomposition) {
   return [lu = std::move(decomposition)](const std::vector<T>& right) {
-    const Column<T> known = Eigen::Map<const Column<T>>(right.data(), lu->rows());
-    const Column<T> solution = lu->solve(known);
+    const DenseVector<T> known = Eigen::Map<const DenseVector<T>>(right.data(), lu->rows());
+    const DenseVector<T> solution = lu->solve(known);
     return std::vector<T>(solution.data(), solution.data() + solution.size());
   };
 }

@@ -206,8 +206,8 @@ TEST(Siconos, AgreesWhereTheSolutionIsUnique) {
     const Vec3 velocity{any(), any(), -1 + any() / 2}, spin{any(), any(), any()};
     const Quat on_corner = rotation({0.4 + any() / 10, 0.5 + any() / 10, 0});
     const Vec3 half{0.1, 0.1, 0.1};
-    const Vec3 up = rotate(inverse(on_corner), {0, 0, 1});
-    const double height = 0.1 * (std::abs(up.x) + std::abs(up.y) + std::abs(up.z));
+    const Vec3 vertical = rotate(inverse(on_corner), {0, 0, 1});
+    const double height = 0.1 * (std::abs(vertical.x) + std::abs(vertical.y) + std::abs(vertical.z));
     const std::array scenes{scene_of({floor_plane(), ball(0.1, {{0, 0, 0.1}, {}, velocity, 10 * spin})}),
                             scene_of({floor_plane(), box(half, {{0, 0, height}, on_corner, velocity, spin})}),
                             slab_scene({velocity.x, velocity.y, 0})};

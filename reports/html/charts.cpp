@@ -45,7 +45,7 @@ void spread_out(Chart& chart) {
 
 // A case's series is the probe itself, also where the expectation is of its range or maximum.
 std::string quantity_of(const Example& example) {
-  for (const Expectation& expectation : example.subject.expectations) {
+  for (const Expectation& expectation : example.saved.expectations) {
     if (example.measure.quantity.ends_with(" " + expectation.measure)) return expectation.measure;
   }
   return example.measure.quantity;
@@ -111,7 +111,7 @@ Chart distribution_chart(const MatrixRow& law) {
 
 std::optional<Chart> history_chart(const Result& result, const Failure& failure) {
   const Playback& playback = failure.playback;
-  const Scene& scene = failure.simplest.subject.scene;
+  const Scene& scene = failure.simplest.saved.scene;
   const Measure& measure = failure.simplest.measure;
   const auto body = std::ranges::find(scene.bodies, Motion::dynamic, &Body::motion);
   if (playback.engine.frames.empty() || body == scene.bodies.end()) return std::nullopt;

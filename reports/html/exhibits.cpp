@@ -28,7 +28,7 @@ Data failure_view(const Record& record, const Result& result, const Failure& fai
                 {"chart", text(history ? chart_json(*history) : "")},
                 {"animation", text(history ? animation_json(failure, stride) : "")},
                 {"has_reference", !failure.playback.reference.frames.empty()},
-                {"case", format_case(failure.simplest.subject)},
+                {"case", format_case(failure.simplest.saved)},
                 {"bug_report", bug_report(record, result, failure)}};
 }
 
@@ -36,7 +36,7 @@ Data crash_view(const Result& result, const Crash& crash) {
   Fields fields = crash_fields(result, crash);
   std::erase_if(fields, [](const Field& field) { return field.label == "stderr"; });
   return Object{
-      {"fields", fields_view(fields)}, {"log", text(crash.log)}, {"case", format_case(crash.subject)}};
+      {"fields", fields_view(fields)}, {"log", text(crash.log)}, {"case", format_case(crash.saved)}};
 }
 
 std::string gist_of(const Result& result) {

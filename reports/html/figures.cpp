@@ -1,6 +1,6 @@
 #include "reports/html/figures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -120,12 +120,12 @@ std::string chart_json(const Chart& chart) {
 }
 
 std::size_t pose_count(const Failure& failure) {
-  const auto moving = std::ranges::count_if(failure.simplest.subject.scene.bodies, moves);
+  const auto moving = std::ranges::count_if(failure.simplest.saved.scene.bodies, moves);
   return moving * (failure.playback.engine.frames.size() + failure.playback.reference.frames.size());
 }
 
 std::string animation_json(const Failure& failure, std::size_t stride) {
-  const Scene& scene = failure.simplest.subject.scene;
+  const Scene& scene = failure.simplest.saved.scene;
   const Playback& playback = failure.playback;
   const int failing_step = failure.simplest.measure.step;
 

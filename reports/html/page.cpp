@@ -1,7 +1,7 @@
 // Fills reports/page/index.mustache. The template escapes all text; only the embedded files and the
 // JSON of figures.hpp go in as they are.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

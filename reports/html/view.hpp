@@ -2,7 +2,7 @@
 
 // The values that the page's templates are filled with. Text goes in raw: the templates escape it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <kainjow/mustache.hpp>
 #include <string>

@@ -8,11 +8,11 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "io/files.hpp"
+#include "io/text/text.hpp"
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"
 #include "reports/wording.hpp"
-#include "scene/files.hpp"
-#include "scene/text.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::reports {
@@ -37,7 +37,7 @@ Result failing(const std::string& name) {
   result.tally.failed = 37;
   Failure& failure = result.tally.failures.emplace_back();
   const Body ball{.name = "ball", .radius = 0.1, .mass = 1, .inertia = {0.004, 0.004, 0.004}};
-  failure.simplest.subject.scene = {.world = {.dt = 0.005, .steps = 101}, .bodies = {ball}};
+  failure.simplest.saved.scene = {.world = {.dt = 0.005, .steps = 101}, .bodies = {ball}};
   failure.simplest.file = "failures/spin-3fa9.toml";
   failure.simplest.measure = {.error = 0.003024,
                               .allowance = 2e-6,
@@ -67,9 +67,9 @@ Record record_full_of(const std::string& text) {
   result.baseline = {text};
   result.tally.samples = {{0, 1, 2}};
   Example& example = result.tally.failures[0].simplest;
-  example.file = example.subject.about = example.subject.scene.bodies[0].name = text;
+  example.file = example.saved.about = example.saved.scene.bodies[0].name = text;
   example.measure.quantity = example.measure.unit = example.measure.contact = example.measure.cause = text;
-  result.tally.crashes = {{0, example.subject, text, text, text}};
+  result.tally.crashes = {{0, example.saved, text, text, text}};
   const Study study{
       text, text, text, text, Study::Kind::lines, {text}, {text}, {{text, false, {1}, {1}, {text}}}};
   return {{{.command_line = text, .baseline = text, .version = text, .build = text, .cpu = text}},
@@ -217,7 +217,7 @@ TEST(Summary, StaysUnderAMebibyteAndSaysWhatItLeftOut) {
 TEST(Page, ThinsAnimationsToStayUnderTenMegabytes) {
   Result result = failing("pile");
   Failure& failure = result.tally.failures[0];
-  Scene& scene = failure.simplest.subject.scene;
+  Scene& scene = failure.simplest.saved.scene;
   scene.bodies.resize(1000, scene.bodies[0]);
   const Frame frame(1000, {{1.2345, 2.3456, 3.4567}, {0.5001, 0.4999, 0.5002, 0.4998}, {1.23, 2.34, 3.45}});
   failure.playback.engine.frames.clear();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "solver/collision/collider.hpp"
-#include "solver/workers.hpp"
+#include "solver/schedule/workers.hpp"
 
 namespace slipcheck::solver {
 

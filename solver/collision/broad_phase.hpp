@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "solver/body.hpp"
 #include "solver/collision/bounds_tree.hpp"
-#include "solver/prefetch.hpp"
+#include "solver/state/body.hpp"
+#include "solver/state/prefetch.hpp"
 
 namespace slipcheck::solver {
 

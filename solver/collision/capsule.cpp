@@ -15,7 +15,7 @@ constexpr double parallel_cosine = 0.995;
 // alone, they would rock about it and sink into each other.
 constexpr double shallow_cosine = 0.867;
 // Lengths closer than this share of the radius count as equal.
-constexpr double tie = 1e-6;
+constexpr double radius_tie = 1e-6;
 
 // A range of a segment's parameter.
 struct Stretch {
@@ -83,14 +83,14 @@ class CapsuleTouch {
                  const SeparationAt& separation_at) {
     touch_.normal = to_world(a_.axes, closest.normal);
     bool has_closest = false;
-    if ((shared.high - shared.low) * b_.core.z > tie * b_.radius) {
+    if ((shared.high - shared.low) * b_.core.z > radius_tie * b_.radius) {
       int feature = 0;
       for (const double t : {shared.low, shared.high}) {
         const Separation end = separation_at(t);
         ++feature;
         if (!shares_normal(end, closest)) continue;
         add_ball(t, end.distance, feature);
-        has_closest = has_closest || end.distance <= closest.distance + tie * b_.radius;
+        has_closest = has_closest || end.distance <= closest.distance + radius_tie * b_.radius;
       }
     }
     if (!has_closest) add_ball(closest_t, closest.distance, 0);
@@ -161,8 +161,8 @@ void collide_box_capsule(const Collider& box, const Collider& capsule, double ma
   const double t = closest_to_box(found.segment(), box.core);
   const Separation closest = separation_at(t);
   if (closest.distance - capsule.radius > margin) return;
-  if (closest.distance <= tie * capsule.radius) {
-    push_out_of_box(found, box.core, tie * capsule.radius);
+  if (closest.distance <= radius_tie * capsule.radius) {
+    push_out_of_box(found, box.core, radius_tie * capsule.radius);
     return;
   }
   const int face = dominant_axis(closest.normal);
@@ -184,7 +184,7 @@ void collide_capsules(const Collider& a, const Collider& b, double margin, Touch
   const auto separation_at = [&](double t) {
     const Vec3 point = segment.at(t);
     const Separation apart = separation_along(point - clamp_to_box(point, a.core), across);
-    return apart.distance > tie * b.radius ? apart : Separation{across, 0};
+    return apart.distance > radius_tie * b.radius ? apart : Separation{across, 0};
   };
   const double t = closest_to_segment(segment, {{}, a.core});
   const Separation closest = separation_at(t);

@@ -2,7 +2,7 @@
 
 #include "solver/kernel/kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "slipcheck/model.hpp"
-#include "solver/manifold.hpp"
+#include "solver/state/manifold.hpp"
 
 namespace slipcheck::solver {
 

@@ -14,7 +14,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "solver/manifold.hpp"
+#include "solver/state/manifold.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace slipcheck::solver::HWY_NAMESPACE {

@@ -9,7 +9,7 @@
 
 #include "solver/kernel/transfer-inl.hpp"
 #include "solver/models/frictionless-inl.hpp"
-#include "solver/prefetch.hpp"
+#include "solver/state/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace slipcheck::solver::HWY_NAMESPACE {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/batch.hpp"
+#include "solver/state/batch.hpp"
 
 namespace slipcheck::solver {
 

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "solver/batch.hpp"
-#include "solver/plan.hpp"
+#include "solver/schedule/plan.hpp"
+#include "solver/state/batch.hpp"
 
 namespace slipcheck::solver {
 

@@ -27,12 +27,12 @@ TEST(Catalogue, EveryCaseHoldsInBothPrecisions) {
   int checked = 0;
   for (const auto& file : std::filesystem::directory_iterator(SLIPCHECK_SOURCE_DIR "/cases")) {
     if (file.path().extension() != ".toml") continue;
-    const Case subject = read_case(file.path());
+    const Case known = read_case(file.path());
     for (const SolverOptions& options : {SolverOptions{}, in_double}) {
-      const Trajectory run = simulate(subject.scene, {}, options);
-      for (const Expectation& expected : subject.expectations) {
+      const Trajectory run = simulate(known.scene, {}, options);
+      for (const Expectation& expected : known.expectations) {
         EXPECT_NEAR(observe(expected, run).value, expected.value, expected.allowance())
-            << subject.name << ' ' << expected.measure;
+            << known.name << ' ' << expected.measure;
         ++checked;
       }
     }

@@ -7,7 +7,7 @@
 #include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/transform.hpp"
-#include "properties/run/tape.hpp"
+#include "properties/trial/tape.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"
@@ -86,8 +86,8 @@ TEST(Findings, KeepsTheLargestRatioAndNeverPassesNothing) {
 }
 
 TEST(Causes, NameACombineRuleOnlyWhenItFits) {
-  EXPECT_NE(combine_rule_cause("μ", 0.6, 0.36).find("multiplied"), std::string::npos);
-  EXPECT_EQ(combine_rule_cause("μ", 0.6, 0.612), "");
+  EXPECT_EQ(combine_rule_cause("μ", 0.6, 0.36).mechanism, "combine-rule/product");
+  EXPECT_FALSE(combine_rule_cause("μ", 0.6, 0.612));
 }
 
 TEST(Registry, RefusesATakenNameAndSuggestsOne) {

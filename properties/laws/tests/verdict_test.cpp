@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "io/files.hpp"
 #include "properties/laws/tests/other_styles.hpp"
+#include "properties/mutants/catches.hpp"
 #include "properties/mutants/mutants.hpp"
-#include "properties/run/hunt.hpp"
-#include "scene/files.hpp"
 #include "slipcheck/check.hpp"
 
 namespace slipcheck {
@@ -32,7 +32,7 @@ std::vector<const Law*> every_law() {
 }
 
 bool is_caught(const Law& law, const EngineFactory& engine) {
-  return !hunt(std::vector{&law}, engine, {}).empty();
+  return !find_catches(std::vector{&law}, engine, {}).empty();
 }
 
 struct ModelRow {
@@ -123,8 +123,8 @@ TEST(SlowMutants, TheLawsAloneCatchEveryOneOnTenSeeds) {
     // The law that caught it last goes first, which saves time and changes no verdict.
     std::vector<const Law*> likely;
     for (std::uint64_t seed = 1; seed <= 10; ++seed) {
-      std::vector<Catch> catches = hunt(likely, planted.make, {.seed = seed});
-      if (catches.empty()) catches = hunt(every_law(), planted.make, {.seed = seed});
+      std::vector<Catch> catches = find_catches(likely, planted.make, {.seed = seed});
+      if (catches.empty()) catches = find_catches(every_law(), planted.make, {.seed = seed});
       EXPECT_FALSE(catches.empty()) << planted.name << " survives seed " << seed;
       if (!catches.empty()) likely = {&find_law(catches.front().law)};
     }
@@ -137,7 +137,7 @@ TEST(SlowMutants, EveryLawCatchesAMutantOrAModel) {
   for (const Mutant& planted : all_mutants()) faulty.push_back(planted.make);
   for (const Law& law : all_laws()) {
     const auto fails = [&](const EngineFactory& engine) {
-      return !hunt(std::vector{&law}, engine, {.trials = 64}).empty();
+      return !find_catches(std::vector{&law}, engine, {.trials = 64}).empty();
     };
     EXPECT_TRUE(std::ranges::any_of(faulty, fails)) << law.name;
   }

@@ -1,0 +1,292 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "io/case_rules.hpp"
+#include "io/files.hpp"
+#include "io/text/text.hpp"
+#include "io/toml_table.hpp"
+#include "scene/case.hpp"
+
+namespace slipcheck {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+Vec3 read_vector(const TomlTable& table, std::string_view key) {
+  const std::vector<double> parts = table.numbers(key, 3);
+  return {parts[0], parts[1], parts[2]};
+}
+
+Vec3 read_vector(const TomlTable& table, std::string_view key, const Vec3& absent) {
+  return table.has(key) ? read_vector(table, key) : absent;
+}
+
+double read_positive(const TomlTable& table, std::string_view key) {
+  const double value = table.number(key);
+  if (value <= 0) table.refuse(key, fmt::format("expected a positive number, found {}", value));
+  return value;
+}
+
+double read_not_negative(const TomlTable& table, std::string_view key) {
+  const double value = table.number(key, 0);
+  if (value < 0) table.refuse(key, fmt::format("expected zero or a positive number, found {}", value));
+  return value;
+}
+
+// The step nearest to a time, or 0 if there is none. Times past every possible run become one step.
+int read_step(const TomlTable& table, std::string_view key, double dt) {
+  return static_cast<int>(std::min(std::round(read_not_negative(table, key) / dt), limits::steps + 1.0));
+}
+
+// Finds a body by its name, or else by that name in another letter case if only one body has it.
+class BodyNames {
+ public:
+  explicit BodyNames(const std::vector<Body>& bodies) {
+    for (const Body& body : bodies) {
+      const int index = static_cast<int>(names_.size());
+      names_.push_back(body.name);
+      exact_.emplace(body.name, index);
+      folded_[lower_case(trim(body.name))].push_back(index);
+    }
+  }
+
+  int find(const std::string& name, const TomlTable& table, std::string_view key) const {
+    if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
+    const auto alike = folded_.find(lower_case(trim(name)));
+    if (alike != folded_.end() && alike->second.size() == 1) return alike->second.front();
+    table.refuse(key, fmt::format("unknown body '{}'{}", printable(name), suggest(name, names_)));
+  }
+
+ private:
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, int> exact_;
+  std::unordered_map<std::string, std::vector<int>> folded_;
+};
+
+World read_world(const TomlTable& table) {
+  std::vector<std::string> keys{"dt", "duration", "gravity"};
+  for (const WorldNumber& number : world_numbers) keys.emplace_back(number.key);
+  table.allow_only(keys);
+  World world;
+  world.dt = read_positive(table, "dt");
+  const double duration = read_positive(table, "duration");
+  world.steps = read_step(table, "duration", world.dt);
+  if (world.steps < 1 || world.steps > limits::steps) {
+    table.refuse("duration",
+                 fmt::format("{} s at dt = {} s is {:.3g} steps; expected from 1 to the limit of {}",
+                             duration, world.dt, duration / world.dt, limits::steps));
+  }
+  world.gravity = read_vector(table, "gravity", world.gravity);
+  for (const WorldNumber& number : world_numbers) {
+    world.*number.member = table.number(number.key, world.*number.member);
+  }
+  return world;
+}
+
+void read_shape(const TomlTable& table, Body& body) {
+  body.shape = static_cast<Shape>(table.keyword("shape", {"box", "capsule", "plane", "sphere"}));
+  const auto takes = [&](const char* key, bool applies) {
+    if (!applies && table.has(key))
+      table.refuse(key, fmt::format("a {} has no {}", name_of(body.shape), key));
+    return applies;
+  };
+  const bool has_radius = takes("radius", body.shape == Shape::sphere || body.shape == Shape::capsule);
+  const bool has_length = takes("half_length", body.shape == Shape::capsule);
+  const bool has_extents = takes("half_extents", body.shape == Shape::box);
+  if (has_radius) body.radius = table.number("radius");
+  if (has_length) body.half_length = table.number("half_length");
+  if (has_extents) body.half_extents = read_vector(table, "half_extents");
+}
+
+void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
+  body.motion = table.has("motion")
+                    ? static_cast<Motion>(table.keyword("motion", {"dynamic", "static", "kinematic"}))
+                    : default_motion(body.shape);
+  if (body.motion == Motion::dynamic) {
+    if (body.shape == Shape::plane) return;  // find_fault says why
+    body.mass = table.number("mass");
+    body.inertia = read_vector(table, "inertia", solid_inertia(body));
+    return;
+  }
+  // People pin a body by changing its motion alone, so these may stay.
+  const std::string unused = fmt::format("has no effect, because the body is {}", name_of(body.motion));
+  if (table.has("mass")) {
+    read_not_negative(table, "mass");
+    warnings.push_back(table.describe("mass", unused));
+  }
+  if (table.has("inertia")) {
+    read_vector(table, "inertia");
+    warnings.push_back(table.describe("inertia", unused));
+  }
+}
+
+Quat read_orientation(const TomlTable& table, Warnings& warnings) {
+  const std::vector<double> parts = table.numbers("orientation", 4);
+  const Quat typed{parts[0], parts[1], parts[2], parts[3]};
+  const double length = length_of(typed);
+  if (length < limits::smallest_positive || length > limits::largest_number) {
+    table.refuse("orientation", fmt::format("expected a unit quaternion [w, x, y, z], found {}",
+                                            length < 1 ? "a zero quaternion" : "a huge one"));
+  }
+  if (!is_nearly_unit(typed)) {
+    warnings.push_back(table.describe(
+        "orientation",
+        fmt::format("the quaternion [w, x, y, z] has length {:.3g}, and was normalised", length)));
+  }
+  return orientation_from(typed);
+}
+
+Body read_body(const TomlTable& table, Warnings& warnings) {
+  static const std::vector<std::string> keys{"name",        "shape",       "radius",   "half_extents",
+                                             "half_length", "motion",      "mass",     "inertia",
+                                             "position",    "orientation", "velocity", "angular_velocity"};
+  table.allow_only(keys);
+  Body body;
+  body.name = table.text("name");
+  read_shape(table, body);
+  read_motion(table, body, warnings);
+  body.start.position = read_vector(table, "position", {});
+  if (table.has("orientation")) body.start.orientation = read_orientation(table, warnings);
+  body.start.velocity = read_vector(table, "velocity", {});
+  body.start.angular_velocity = read_vector(table, "angular_velocity", {});
+  return body;
+}
+
+Load read_load(const TomlTable& table, const World& world, const BodyNames& names, Warnings& warnings) {
+  table.allow_only({"body", "force", "torque", "start", "stop"});
+  Load load;
+  load.body = names.find(table.text("body"), table, "body");
+  load.force = read_vector(table, "force", {});
+  load.torque = read_vector(table, "torque", {});
+  load.from_step = read_step(table, "start", world.dt);
+  load.to_step =
+      table.has("stop") ? read_step(table, "stop", world.dt) : std::max(world.steps, load.from_step);
+  if (load.from_step >= world.steps) {
+    warnings.push_back(table.describe("start", "the load never acts, because the run ends first"));
+  } else if (load.from_step == load.to_step) {
+    warnings.push_back(table.describe("stop", "the load never acts, because it lasts less than a step"));
+  }
+  return load;
+}
+
+PairOverride read_pair(const TomlTable& table, const Scene& scene, const BodyNames& names,
+                       Warnings& warnings) {
+  table.allow_only({"bodies", "friction", "restitution", "inverse_mass_scale", "inverse_inertia_scale"});
+  PairOverride pair;
+  const std::vector<std::string> bodies = table.texts("bodies", 2);
+  pair.bodies = {names.find(bodies[0], table, "bodies"), names.find(bodies[1], table, "bodies")};
+  if (table.has("friction")) pair.friction = table.number("friction");
+  if (table.has("restitution")) pair.restitution = table.number("restitution");
+  const auto read_scales = [&](const char* key, std::array<double, 2>& scales) {
+    if (table.has(key)) std::ranges::copy(table.numbers(key, 2), scales.begin());
+  };
+  read_scales("inverse_mass_scale", pair.inverse_mass_scale);
+  read_scales("inverse_inertia_scale", pair.inverse_inertia_scale);
+  if (std::ranges::none_of(pair.bodies,
+                           [&](int body) { return scene.bodies[body].motion == Motion::dynamic; })) {
+    warnings.push_back(table.describe("bodies", "the pair has no effect, because neither body is dynamic"));
+  }
+  return pair;
+}
+
+void require_sound(const Scene& scene, const TomlTable& file) {
+  const std::optional<SceneFault> fault = find_fault(scene);
+  if (fault) file.tables(fault->table).at(fault->index).refuse(fault->key, fault->cause);
+}
+
+// A body's name may hold dots, so a measure is matched from its end.
+Probe read_measure(const TomlTable& table, const BodyNames& names) {
+  const std::string typed = table.text("measure");
+  const std::string folded = lower_case(typed.substr(0, typed.find_last_not_of(" \t") + 1));
+  std::vector<std::string> endings;
+  for (int quantity = 0; quantity <= static_cast<int>(Probe::Quantity::tilt); ++quantity) {
+    Probe probe{0, static_cast<Probe::Quantity>(quantity), 0};
+    for (; probe.axis < (probe.quantity < Probe::Quantity::speed ? 3 : 1); ++probe.axis) {
+      endings.push_back(name_of(probe));
+      if (!folded.ends_with("." + endings.back())) continue;
+      probe.body = names.find(typed.substr(0, folded.size() - endings.back().size() - 1), table, "measure");
+      return probe;
+    }
+  }
+  table.refuse("measure", fmt::format("expected BODY.QUANTITY, found '{}'{}", printable(typed),
+                                      suggest(folded.substr(folded.find('.') + 1), endings)));
+}
+
+void read_when(const TomlTable& table, const World& world, Expectation& expectation) {
+  if (table.has("over")) {
+    if (table.has("at")) table.refuse("at", "expected either 'at' or 'over', found both");
+    const std::size_t word = table.keyword("over", {"max", "min", "range"});
+    expectation.over = static_cast<Expectation::Over>(word + 1);
+  } else if (table.has("from")) {
+    table.refuse("from", "needs 'over' (max, min or range); for a single time, use 'at'");
+  }
+  const char* const key = table.has("over") ? "from" : "at";
+  expectation.step = table.has("over") || table.has("at") ? read_step(table, key, world.dt) : world.steps;
+  if (expectation.step > world.steps) {
+    table.refuse(key, fmt::format("{} s is past the end; expected at most the duration, {:g} s",
+                                  table.number(key), world.steps * world.dt));
+  }
+}
+
+Expectation read_expectation(const TomlTable& table, const Scene& scene, const BodyNames& names) {
+  table.allow_only({"measure", "value", "at", "over", "from", "abs", "rel"});
+  Expectation expectation;
+  expectation.probe = read_measure(table, names);
+  expectation.measure = scene.bodies[expectation.probe.body].name + "." + name_of(expectation.probe);
+  expectation.value = table.number("value");
+  read_when(table, scene.world, expectation);
+  if (!table.has("abs") && !table.has("rel"))
+    table.refuse("", "missing a tolerance; expected abs, rel or both");
+  expectation.abs = read_not_negative(table, "abs");
+  expectation.rel = read_not_negative(table, "rel");
+  if (!std::isfinite(expectation.allowance())) table.refuse("rel", "the tolerance is not a finite number");
+  return expectation;
+}
+
+LawReference read_law(const TomlTable& table) {
+  LawReference law;
+  law.name = trim(table.text("name"));
+  for (const std::string& key : table.keys()) {
+    if (lower_case(key) != "name") law.parameters[key] = table.number(key);
+  }
+  return law;
+}
+
+}  // namespace
+
+Case parse_case(std::string_view bytes, const std::string& file_name) {
+  const TomlTable file = TomlTable::parse(bytes, file_name);
+  file.require_format(case_format);
+  file.allow_only({"format", "about", "source", "world", "body", "load", "pair", "expect", "law"});
+  Case result;
+  result.name = std::filesystem::path(file_name).stem().string();
+  result.about = file.text("about", "");
+  result.source = file.text("source", "");
+
+  Scene& scene = result.scene;
+  scene.world = read_world(file.table("world"));
+  for (const TomlTable& table : file.tables("body"))
+    scene.bodies.push_back(read_body(table, result.warnings));
+  require_sound(scene, file);  // before any name is looked up, so that a duplicate is blamed first
+  const BodyNames names(scene.bodies);
+  for (const TomlTable& table : file.tables("load")) {
+    scene.loads.push_back(read_load(table, scene.world, names, result.warnings));
+  }
+  for (const TomlTable& table : file.tables("pair")) {
+    scene.pairs.push_back(read_pair(table, scene, names, result.warnings));
+  }
+  require_sound(scene, file);
+
+  for (const TomlTable& table : file.tables("expect")) {
+    result.expectations.push_back(read_expectation(table, scene, names));
+  }
+  if (file.has("law")) result.law = read_law(file.table("law"));
+  return result;
+}
+
+Case read_case(const std::filesystem::path& file) { return parse_case(read_file(file), file.string()); }
+
+}  // namespace slipcheck

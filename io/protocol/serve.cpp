@@ -1,0 +1,75 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "io/protocol/protocol.hpp"
+#include "slipcheck/protocol.hpp"
+
+namespace slipcheck {
+namespace {
+
+// Keeps the real standard output for replies, and points everyone else's at standard error.
+class ReplyStream {
+ public:
+  ReplyStream() : descriptor_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+  }
+  ReplyStream(const ReplyStream&) = delete;
+  ReplyStream& operator=(const ReplyStream&) = delete;
+  ~ReplyStream() {
+    std::fflush(stdout);
+    dup2(descriptor_, STDOUT_FILENO);
+    close(descriptor_);
+  }
+
+  bool send(std::string_view line) const {
+    std::fflush(stdout);  // so that a scene's log is there by the time its reply is
+    while (!line.empty()) {
+      const ssize_t written = write(descriptor_, line.data(), line.size());
+      if (written < 0 && errno != EINTR) return false;
+      if (written > 0) line.remove_prefix(written);
+    }
+    return true;
+  }
+
+ private:
+  int descriptor_;
+};
+
+bool read_line(std::string& line) {
+  line.clear();
+  int letter = 0;
+  while ((letter = getc_unlocked(stdin)) != EOF && letter != '\n') line += static_cast<char>(letter);
+  return letter != EOF || !line.empty();
+}
+
+std::string answer(Engine& engine, const EngineInfo& info, std::string_view line) {
+  Request request;
+  try {
+    request = parse_request(line);
+    if (const auto reason = why_unsupported(info, request.scene)) {
+      return format_reply({.status = Outcome::Status::unsupported, .reason = *reason}, request.tag);
+    }
+    return format_reply(engine.run(request.scene, request.options), request.tag);
+  } catch (const std::exception& error) {
+    return format_reply({.status = Outcome::Status::error, .reason = error.what()}, request.tag);
+  }
+}
+
+}  // namespace
+
+int serve(Engine& engine) {
+  const ReplyStream replies;
+  const EngineInfo info = engine.info();
+  bool heard = replies.send(format_greeting(info));
+  for (std::string line; heard && read_line(line);) {
+    if (line.find_first_not_of(" \t\r") != std::string::npos)
+      heard = replies.send(answer(engine, info, line));
+  }
+  return heard ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace slipcheck

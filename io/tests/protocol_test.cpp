@@ -1,0 +1,201 @@
+#include "io/protocol/protocol.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <random>
+
+#include "io/protocol/json.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using Status = Outcome::Status;
+
+const std::string row = "[0,0,1,1,0,0,0,0,0,0,0,0,0]";
+const std::string states = R"("states":[[)" + row + "],[" + row + "]]";
+
+std::optional<Reply> find_in(const std::string& line, const RunOptions& options = {}) {
+  const Body ball{.name = "ball", .radius = 0.1, .mass = 1, .start = {.position = {0, 0, 1}}};
+  return find_reply(line, {.world = {.dt = 0.01, .steps = 1}, .bodies = {ball}}, options);
+}
+
+Reply reply_in(const std::string& line, const RunOptions& options = {}) {
+  return find_in(line, options).value_or(Reply{{.fault = "taken for a log line"}});
+}
+
+Scene scene_with_everything() {
+  const BodyState start{{0.1, -1e-7, 3e9}, normalized({1, 2, 3, 4}), {1.0 / 3, 0, 2}, {4, 5, 6}};
+  return {.world = {{1, 2, 3}, 1.0 / 60, 100000, 0.3, 0.4, 0.01, 0.2, 0.005},
+          .bodies = {{"\"flo\\or\"\n\u00e9", Shape::plane, Motion::fixed},
+                     {"belt", Shape::box, Motion::kinematic, 0, 0, {1, 2, 3}, 0, {}, start},
+                     {"pill", Shape::capsule, Motion::dynamic, 0.1, 0.2, {}, 7, {1, 2, 2.5}, start}},
+          .loads = {{2, {1, 2, 3}, {4, 5, 6}, 3, 9}},
+          .pairs = {{{2, 0}, 0.7, 0.8, {0.5, 1}, {1, 0}}}};
+}
+
+TEST(Protocol, ARequestReadsBackToTheSameBits) {
+  const RequestLine line = format_request(scene_with_everything(), {.every = 7, .contacts = true});
+  const Request request = parse_request(line.text);
+  EXPECT_TRUE(request.scene == scene_with_everything());
+  EXPECT_EQ(request.options.every, 7);
+  EXPECT_TRUE(request.options.contacts);
+  EXPECT_EQ(request.tag, line.tag);
+  EXPECT_EQ(line.text.find('\n'), line.text.size() - 1);
+  EXPECT_THAT(line.text, HasSubstr(R"("steps":100000,)"));
+}
+
+TEST(Protocol, ARequestHasTheDocumentedForm) {
+  const Body ball{.name = "ball", .radius = 0.1, .mass = 1, .inertia = {0.004, 0.004, 0.004}};
+  const Body floor{.name = "floor", .shape = Shape::plane, .motion = Motion::fixed};
+  const std::string rest =
+      R"("position":[0,0,0],"orientation":[1,0,0,0],"velocity":[0,0,0],"angular_velocity":[0,0,0]})";
+  const RequestLine line = format_request({.world = {.dt = 0.005, .steps = 3}, .bodies = {floor, ball}}, {});
+  EXPECT_EQ(line.text,
+            R"({"scene":{"world":{"gravity":[0,0,-9.81],"steps":3,"dt":0.005,"friction":0.5,"restitution":0,)"
+            R"("restitution_threshold":0,"speculative_distance":0.02,"spinning_friction":0},)"
+            R"("bodies":[{"name":"floor","shape":"plane","motion":"static",)" +
+                rest +
+                R"(,{"name":"ball","shape":"sphere","radius":0.1,"motion":"dynamic","mass":1,)"
+                R"("inertia":[0.004,0.004,0.004],)" +
+                rest + R"(],"loads":[]},"tag":")" + line.tag + "\"}\n");
+}
+
+TEST(Protocol, RefusesARequestThatAnEngineCouldNotRun) {
+  const std::string world = R"({"later": [{}], "scene": {"world": {"dt": 0.1, "steps": 1})";
+  EXPECT_NO_THROW(parse_request(world + "}}"));
+  for (const std::string& line :
+       {std::string("{}"), world, world + R"(, "loads": [{"body": 0}]}})", world + R"(}, "every": 0})",
+        world + R"(, "bodies": [{"shape": "cone"}]}})"}) {
+    EXPECT_THROW(parse_request(line), InputError) << line;
+  }
+}
+
+TEST(Protocol, AReplyReadsBackToTheSameBits) {
+  Scene scene = scene_with_everything();
+  scene.world.steps = 5;
+  const Frame frame{scene.bodies[0].start, scene.bodies[1].start, scene.bodies[2].start};
+  const ContactImpulse contact{0, 2, {1, 2, 3}, {0, 0, 1}, -0.001, 4, {0.1, 0.2, 0}, 0.3, 0.05};
+  const Trajectory trajectory{{frame, frame, frame}, {{contact, contact}, {}}, {1e-9, 0}};
+  const auto reply =
+      find_reply(format_reply({.trajectory = trajectory}, "t"), scene, {.every = 3, .contacts = true});
+  EXPECT_TRUE(reply && reply->fault.empty() && reply->tag == "t" && reply->outcome.trajectory == trajectory);
+  for (const Status status : {Status::unsupported, Status::undecided, Status::error}) {
+    const Outcome outcome = reply_in(format_reply({.status = status, .reason = "a \"why\""}, "")).outcome;
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_EQ(outcome.reason, "a \"why\"");
+  }
+}
+
+TEST(Protocol, EveryFiniteNumberKeepsItsBits) {
+  std::mt19937_64 random(1);
+  for (int trial = 0; trial < 20000; ++trial) {
+    const std::uint64_t bits = trial < 64 ? std::uint64_t{1} << trial : random();
+    const auto value = std::bit_cast<double>(bits);
+    if (!std::isfinite(value)) continue;
+    ASSERT_EQ(std::bit_cast<std::uint64_t>(JsonReader(JsonWriter().number(value).text()).number()), bits);
+  }
+}
+
+TEST(Protocol, ANonFiniteStateIsAnAnswer) {
+  for (const std::string word : {"null", "NaN", "-nan", "Infinity", "-inf", "1e999"}) {
+    const Reply reply = reply_in(fmt::format(R"({{"states":[[[{0}{1}],[[{0}{1}]]}})", word, row.substr(2)));
+    ASSERT_EQ(reply.fault, "") << word;
+    EXPECT_FALSE(std::isfinite(reply.outcome.trajectory.states.at(1).at(0).position.x)) << word;
+  }
+  EXPECT_EQ(JsonReader("1e-999").number(), 0);
+  EXPECT_EQ(JsonWriter().number(HUGE_VAL).text(), "null");
+}
+
+TEST(Protocol, NamesWhatIsWrongWithAReply) {
+  const std::string frame = "[" + row + "]";
+  const std::vector<std::pair<std::string, std::string>> replies{
+      {"[]", "states: expected 2 frames, not 0"},
+      {"[" + frame + "]", "expected 2 frames, not 1"},
+      {"[" + frame + "," + frame + "," + frame + "]", "expected 2 frames, not more"},
+      {"[" + frame + ",[]]", "states[1]: expected 1 bodies, not 0"},
+      {"[" + frame + ",[[1,2,3]]]", "states[1][0]: expected 13 numbers, not 3"},
+      {"[" + row + "," + row + "]", "expected '['"},
+      {"[" + frame + R"(,[["0"]]])", "expected a number"},
+      {"[" + frame + ",[[true]]]", "expected a number"},
+      {"[[[5" + row.substr(2) + "]," + frame + "]", "must be the scene's start"},
+      {"null", "expected a list"},
+      {"7", "expected a list"}};
+  for (const auto& [value, fault] : replies) {
+    EXPECT_THAT(reply_in(R"({"states":)" + value + "}").fault, HasSubstr(fault));
+  }
+}
+
+TEST(Protocol, ChecksContacts) {
+  const auto fault = [](const std::string& rest) {
+    return reply_in("{" + states + rest + "}", {.contacts = true}).fault;
+  };
+  const std::string point =
+      R"("position":[0,0,0],"normal":[0,0,1],"normal_impulse":1,"friction_impulse":[0,0,0])";
+  EXPECT_EQ(fault(R"(,"contacts":[[]])"), "");
+  EXPECT_THAT(fault(""), HasSubstr("is missing"));
+  EXPECT_THAT(fault(R"(,"contacts":[])"), HasSubstr("expected 1 lists"));
+  EXPECT_THAT(fault(R"(,"contacts":[[{"a":0,"b":1}]])"), HasSubstr("lacks 'position'"));
+  EXPECT_THAT(fault(R"(,"contacts":[[{"a":0,"b":1,)" + point + "}]]"), HasSubstr("two bodies"));
+}
+
+TEST(Protocol, FindsAReplyAmongOtherText) {
+  for (const std::string& line :
+       {"\xEF\xBB\xBF{" + states + "}\r", "step {1} {\"a\":1}{" + states + "} done",
+        R"({"error":null,"extra":{"states":[]},)" + states + R"(,"unsupported":""})", "{ {" + states + "}"}) {
+    const Reply reply = reply_in(line);
+    EXPECT_TRUE(reply.fault.empty() && !reply.doubtful && reply.outcome.status == Status::ok) << line;
+  }
+}
+
+TEST(Protocol, TellsLogLinesFromReplies) {
+  for (const std::string& line :
+       {std::string(), std::string("states: 3"), std::string(R"({"msg":"error"})"),
+        std::string(R"({"sweep":1,"error":1e-3})"), R"({"sent":{)" + states + "}}"}) {
+    EXPECT_FALSE(find_in(line)) << line;
+  }
+  for (const char* line :
+       {R"({"level":"warn","error":"x"})", R"(got {"error":"x"})", R"({"t":1,"states":[1]})"}) {
+    EXPECT_TRUE(reply_in(line).doubtful) << line;
+  }
+  EXPECT_FALSE(reply_in(R"({"error":"x"})").doubtful);
+}
+
+TEST(Protocol, SurvivesDeepAndBrokenLines) {
+  EXPECT_FALSE(find_in(R"({"a":)" + std::string(1000000, '[')));
+  EXPECT_FALSE(find_in(std::string(1000000, '{')));
+  const std::string whole = "{" + states + "}";
+  for (std::size_t length = 0; length < whole.size(); ++length) {
+    EXPECT_NE(reply_in(whole.substr(0, length)).fault, "") << length;
+  }
+}
+
+TEST(Protocol, ReadsEscapes) {
+  EXPECT_EQ(JsonReader(R"("\u00e9\ud83d\ude00\n\/\ud800")").string(), "\u00e9\U0001F600\n/\uFFFD");
+  EXPECT_THROW(JsonReader(R"("\u12")").string(), ProtocolError);
+}
+
+TEST(Protocol, ReadsAGreeting) {
+  const EngineInfo sent{"mine", "0.3", Precision::float64, {"sphere-plane", "box-cone"}, {"loads", "later"}};
+  const Greeting greeting = find_greeting(format_greeting(sent)).value_or(Greeting{});
+  EXPECT_EQ(greeting.info.name + greeting.info.version, "mine0.3");
+  EXPECT_EQ(greeting.info.precision, Precision::float64);
+  EXPECT_THAT(greeting.info.pairs, ElementsAre("plane-sphere", "box-cone"));
+  EXPECT_EQ(greeting.info.features, sent.features);
+}
+
+TEST(Protocol, NamesWhatIsWrongWithAGreeting) {
+  const auto fault = [](const char* line) { return find_greeting(line).value_or(Greeting{}).fault; };
+  EXPECT_THAT(fault(R"({"protocol":1,"name":"a","pairs":[]})"), HasSubstr("'precision' is missing"));
+  EXPECT_THAT(fault(R"({"protocol":1,"precision":"double"})"), HasSubstr("float32 or float64"));
+  EXPECT_THAT(fault(R"({"protocol":1,"pairs":"all"})"), HasSubstr("pairs: expected '['"));
+  EXPECT_THAT(fault(R"({"protocol":1,"pairs":["sphere"]})"), HasSubstr("plane-sphere"));
+  EXPECT_FALSE(find_greeting(R"({"name":"logger"})"));
+}
+
+}  // namespace
+}  // namespace slipcheck

@@ -1,7 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-
-slipcheck_library(explain
-  SOURCES conclusion.cpp explain.cpp format.cpp readings.cpp
-  LINK slipcheck_run slipcheck_reference slipcheck_solver slipcheck_scene $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-
-slipcheck_test(explain SOURCES tests/explain_test.cpp LINK slipcheck_explain slipcheck_solver slipcheck_scene)

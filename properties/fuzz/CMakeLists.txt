@@ -1,0 +1,5 @@
+slipcheck_library(fuzz
+  SOURCES campaign.cpp chain.cpp corpus.cpp mutation.cpp resume.cpp
+  LINK slipcheck_gate slipcheck_shrink slipcheck_trial slipcheck_io)
+
+slipcheck_test(campaign SOURCES tests/campaign_test.cpp LINK slipcheck_fuzz GTest::gmock)

@@ -1,0 +1,154 @@
+#include "properties/gate/cases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/text/text.hpp"
+#include "properties/gate/case_texts.hpp"
+#include "properties/result/tally.hpp"
+#include "properties/shrink/playback.hpp"
+#include "properties/trial/count.hpp"
+#include "properties/trial/saved_trial.hpp"
+#include "scene/limits.hpp"
+#include "slipcheck/error.hpp"
+
+namespace slipcheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string quantity_of(const Expectation& expectation) {
+  constexpr std::array prefixes{"", "the maximum of ", "the minimum of ", "the range of "};
+  return prefixes.at(static_cast<std::size_t>(expectation.over)) + expectation.measure;
+}
+
+Measure measure_expectation(const Expectation& expectation, const Trajectory& run) {
+  const Observation seen = observe(expectation, run);
+  return {.error = std::abs(seen.value - expectation.value),
+          .allowance = expectation.allowance(),
+          .step = seen.step,
+          .quantity = quantity_of(expectation),
+          .unit = unit_of(expectation.probe),
+          .expected = expectation.value,
+          .measured = seen.value};
+}
+
+// A case's expectations as a law, so that they are judged, counted and played back like any other. The
+// first run that it measures fills `measures`. Later runs follow the expectation that was then the worst.
+Law law_of(const Case& checked, std::vector<Measure>& measures) {
+  Law law{.name = checked.name};
+  law.measure = [&](const Trial& /*trial*/, std::span<const Trajectory> runs, const Judging& judging) {
+    if (checked.expectations.empty()) return Measure{.undecided = "the case has no [[expect]] and no [law]"};
+    for (std::size_t i = measures.size(); i < checked.expectations.size(); ++i) {
+      measures.push_back(measure_expectation(checked.expectations[i], runs[0]));
+    }
+    const Expectation& worst =
+        checked.expectations[std::ranges::max_element(measures, {}, &Measure::ratio) - measures.begin()];
+    Measure measure = measure_expectation(worst, runs[0]);
+    if (!judging.describe) return measure;
+    for (const Frame& frame : runs[0].states) measure.series.push_back(read_probe(worst.probe, frame));
+    return measure;
+  };
+  return law;
+}
+
+Tally judge_case(const Case& checked, const Law& law, const Trial& trial, std::int64_t index,
+                 EngineInstance& instance, const Settings& settings) {
+  TrialRecord record = run_trial(law, trial, instance, settings.judging);
+  record.index = index;
+  Tally tally = tally_of(law, std::span(&record, 1), settings.judging);
+  // What is saved is the case itself, which is never shrunk.
+  Case saved = checked;
+  saved.warnings.clear();
+  note_tolerance(saved, settings.judging);
+  for (Failure& failure : tally.failures) {
+    failure.simplest.saved = failure.worst.saved = saved;
+    failure.playback = play_back(law, trial, instance, settings);
+  }
+  for (Crash& crash : tally.crashes) {
+    saved.about = crash.saved.about;
+    crash.saved = saved;
+  }
+  return tally;
+}
+
+void require_known_law(const LawReference& reference) {
+  const Law& law = find_law(reference.name);
+  std::vector<std::string> known = law.parameters;
+  known.emplace_back(tolerance_key);
+  for (const auto& [name, value] : reference.parameters) {
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError(fmt::format("the law '{}' has no parameter '{}'{}", law.name, printable(name),
+                                   suggest(name, known)));
+    }
+    if (name == tolerance_key && value < 0) throw InputError(name + " must not be negative");
+  }
+}
+
+}  // namespace
+
+std::vector<Case> built_in_cases() {
+  std::vector<Case> cases;
+  for (const CaseText& file : case_texts()) cases.push_back(parse_case(file.text, file.name));
+  std::ranges::sort(cases, {}, &Case::name);
+  return cases;
+}
+
+Case load_case(const fs::path& file, int every) {
+  Case loaded = read_case(file);
+  try {
+    require_trajectory_fits(loaded.scene, every);
+    if (loaded.law) require_known_law(*loaded.law);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  return loaded;
+}
+
+std::vector<fs::path> case_files_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  try {
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.') || name == "baselines") {
+        entry.disable_recursion_pending();
+      } else if (lower_case(name).ends_with(".toml") && !entry->is_directory()) {
+        files.push_back(entry->path());
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(fmt::format("{}: cannot read the folder: {}", folder.string(), error.code().message()));
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Result result_for(const Case& checked, const std::string& engine) {
+  Result result = checked.law ? result_for(find_law(checked.law->name), engine) : Result{.engine = engine};
+  result.kind = Kind::case_file;
+  result.name = checked.name;
+  result.source = checked.source;
+  result.required_regimes.clear();
+  if (!checked.law) result.statement = checked.about;
+  return result;
+}
+
+Result check_case(const Case& checked, const std::string& engine, EngineInstance& instance,
+                  const Settings& settings) {
+  Result result = result_for(checked, engine);
+  if (!checked.expectations.empty() || !checked.law) {
+    const Law law = law_of(checked, result.expectations);
+    result.tally = judge_case(checked, law, Trial{checked.scene}, 0, instance, settings);
+  }
+  if (checked.law) {
+    Settings replay = settings;
+    replay.judging = judging_for(checked, settings.judging);
+    const std::int64_t index = checked.expectations.empty() ? 0 : 1;
+    merge(result.tally,
+          judge_case(checked, find_law(checked.law->name), trial_of(checked), index, instance, replay));
+  }
+  return result;
+}
+
+}  // namespace slipcheck

@@ -1,0 +1,187 @@
+#include "properties/shrink/shrink.hpp"
+
+#include <rapidcheck/seq/Create.h>
+#include <rapidcheck/seq/Transform.h>
+#include <rapidcheck/shrinkable/Create.h>
+#include <rapidcheck/shrinkable/Operations.h>
+
+#include <algorithm>
+
+#include "properties/shrink/scene_edits.hpp"
+#include "scene/validate.hpp"
+
+namespace slipcheck {
+namespace {
+
+// The work that each stage may do. It is counted, not timed, so that results repeat.
+constexpr int runs_per_stage = 250;
+constexpr double body_steps_per_stage = 4e5;
+constexpr int most_rounds = 3;
+
+// The best trial so far, and the test that a simpler one must pass to replace it.
+class Search {
+ public:
+  Search(const Law& law, EngineInstance& instance, const Settings& settings, Trial trial)
+      : law_(law),
+        instance_(instance),
+        settings_(settings),
+        best_(run_trial(law, std::move(trial), instance, settings.judging)),
+        // Halfway to the allowance on a logarithmic scale leaves room to simplify, and a plain failure.
+        least_ratio_(std::min(std::sqrt(best_.judgement.ratio), 100.0)) {
+    if (settings.control) control_.emplace(settings.control);
+    if (fails_on_control(*best_.trial)) control_.reset();
+  }
+
+  const TrialRecord& best() const { return best_; }
+  const Trial& trial() const { return *best_.trial; }
+  const Judgement& judgement() const { return best_.judgement; }
+
+  void begin_stage() {
+    runs_left_ = runs_per_stage;
+    body_steps_left_ = body_steps_per_stage;
+  }
+
+  void accept_smaller_failures() { least_ratio_ = std::sqrt(least_ratio_); }
+
+  bool offer(const Trial& candidate) {
+    const bool may_run = !gave_up_ && runs_left_ > 0 && body_steps_left_ > 0 && !settings_.stopped();
+    if (!may_run || find_fault(candidate.scene)) return false;
+    --runs_left_;
+    body_steps_left_ -= static_cast<double>(candidate.scene.world.steps * candidate.scene.bodies.size());
+    TrialRecord record = run_trial(law_, candidate, instance_, settings_.judging);
+    // Each crash or hang is costly, and uses up the engine's restarts.
+    if (record.judgement.erred()) gave_up_ = true;
+    if (!is_same_failure(record.judgement) || fails_on_control(candidate)) return false;
+    best_ = std::move(record);
+    return true;
+  }
+
+  // As `offer`, for an edited scene, which must not win by pushing bodies into each other.
+  bool offer_edit(const Trial& candidate) {
+    constexpr double harmless_overlap = 0.02;
+    return starting_overlap(candidate.scene) <=
+               std::max(harmless_overlap, 1.1 * starting_overlap(trial().scene)) &&
+           offer(candidate);
+  }
+
+ private:
+  // A failure with no known cause may come to show one, since a simpler scene fits a formula better.
+  bool is_same_failure(const Judgement& other) const {
+    const Measure& ours = judgement().measure;
+    return other.failed() && other.ratio >= least_ratio_ &&
+           (ours.mechanism.empty() ? other.measure.quantity == ours.quantity
+                                   : other.measure.mechanism == ours.mechanism);
+  }
+
+  bool fails_on_control(const Trial& trial) {
+    return control_ && run_trial(law_, trial, *control_, settings_.judging).judgement.failed();
+  }
+
+  const Law& law_;
+  EngineInstance& instance_;
+  const Settings& settings_;
+  std::optional<EngineInstance> control_;
+  TrialRecord best_;
+  double least_ratio_;
+  int runs_left_ = 0;
+  double body_steps_left_ = 0;
+  bool gave_up_ = false;
+};
+
+// Takes the first candidate that the search accepts.
+void try_once(Search& search, Candidates candidates) {
+  auto leaves = rc::seq::map(rc::seq::fromContainer(std::move(candidates)),
+                             [](Trial&& trial) { return rc::shrinkable::just(std::move(trial)); });
+  rc::shrinkable::findLocalMin(rc::shrinkable::just(Trial(search.trial()), std::move(leaves)),
+                               [&](const Trial& trial) { return search.offer_edit(trial); });
+}
+
+// Edits again and again, until the search accepts no candidate.
+void descend(Search& search, const std::function<Candidates(const Trial&)>& edit) {
+  const auto shrinks = [&](const Trial& trial) { return rc::seq::fromContainer(edit(trial)); };
+  rc::shrinkable::findLocalMin(rc::shrinkable::shrinkRecur(Trial(search.trial()), shrinks),
+                               [&](const Trial& trial) { return search.offer_edit(trial); });
+}
+
+// A choice of 0 is the simplest, and the generator keeps the law's conditions whatever the tape holds.
+void shrink_tape(Search& search, const Law& law, const Recipe& recipe, const EngineInfo& engine) {
+  TrialRecord best{.recipe = recipe};
+  draw_trial(law, engine, best);
+  for (const std::size_t block : {16, 4, 1}) {
+    for (std::size_t first = 0; first < best.choices_used; first += block) {
+      TrialRecord simpler{.recipe = best.recipe};
+      Tape& tape = simpler.recipe.tape;
+      std::fill_n(tape.begin() + static_cast<std::ptrdiff_t>(first), std::min(block, tape.size() - first), 0);
+      draw_trial(law, engine, simpler);
+      const bool accepted = simpler.trial && (simpler.trial == best.trial || search.offer(*simpler.trial));
+      if (accepted) best = std::move(simpler);
+    }
+  }
+}
+
+void remove_what_is_not_needed(Search& search) {
+  descend(search, drop_parts);
+  descend(search, [&](const Trial& trial) { return cut_steps(trial, search.judgement().measure.step); });
+}
+
+void shrink_structure(Search& search) {
+  remove_what_is_not_needed(search);
+  descend(search, [&](const Trial& trial) {
+    return start_later(trial, search.judgement().run, search.judgement().measure.step);
+  });
+  descend(search, plainer_supports);
+  try_once(search, level(search.trial()));
+  try_once(search, centre(search.trial()));
+  descend(search, use_defaults);
+}
+
+void shrink_numbers(Search& search) {
+  for (std::size_t body = 0; body < search.trial().scene.bodies.size(); ++body) {
+    try_once(search, round_orientation(search.trial(), body));
+  }
+  for (std::size_t number = 0; number < count_numbers(search.trial()); ++number) {
+    try_once(search, round_number(search.trial(), number));
+  }
+  remove_what_is_not_needed(search);
+  descend(search, use_defaults);
+}
+
+void shrink_stubborn_numbers(Search& search) {
+  for (std::size_t number = 0; number < count_numbers(search.trial()); ++number) {
+    try_once(search, round_number_with_help(search.trial(), number));
+  }
+}
+
+// One simplification often opens the way for another.
+void repeat_stage(Search& search, void (*stage)(Search&)) {
+  search.begin_stage();
+  for (int round = 0; round < most_rounds; ++round) {
+    const Trial before = search.trial();
+    stage(search);
+    if (search.trial() == before) return;
+  }
+}
+
+}  // namespace
+
+std::optional<TrialRecord> shrink(const Law& law, Trial trial, const Recipe& recipe, EngineInstance& instance,
+                                  const Settings& settings) {
+  if (settings.stopped()) return std::nullopt;
+  Search search(law, instance, settings, std::move(trial));
+  if (!search.judgement().failed()) return std::nullopt;
+  search.begin_stage();
+  shrink_tape(search, law, recipe, instance.info);
+  repeat_stage(search, shrink_structure);
+  repeat_stage(search, shrink_numbers);
+  TrialRecord clearest = search.best();
+
+  // If long numbers are left, give up some of the failure's size for another try.
+  const int long_numbers = count_long_numbers(search.trial());
+  if (long_numbers == 0) return clearest;
+  search.accept_smaller_failures();
+  for (const auto stage : {shrink_structure, shrink_numbers, shrink_stubborn_numbers})
+    repeat_stage(search, stage);
+  return count_long_numbers(search.trial()) < long_numbers ? search.best() : clearest;
+}
+
+}  // namespace slipcheck

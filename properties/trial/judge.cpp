@@ -1,0 +1,81 @@
+#include "properties/trial/judge.hpp"
+
+#include <cmath>
+
+#include "properties/result/distribution.hpp"
+#include "properties/trial/sanity.hpp"
+
+namespace slipcheck {
+namespace {
+
+Judgement rate(Measure measure) {
+  if (!measure.undecided.empty()) return {.status = TrialStatus::undecided, .reason = measure.undecided};
+  // An error that overflowed or is NaN is a failure, but an allowance that did excuses anything.
+  if (std::isfinite(measure.error) && !(std::isfinite(measure.allowance) && measure.allowance >= 0)) {
+    return {.status = TrialStatus::undecided, .reason = "the allowance is not a finite, positive number"};
+  }
+  const double ratio = std::abs(measure.ratio());
+  return {.measure = std::move(measure), .ratio = ratio < unbounded_ratio ? ratio : unbounded_ratio};
+}
+
+// A failure is measured a second time, to have it described.
+Judgement apply_law(const Law& law, const Trial& trial, std::span<const Trajectory> runs, Judging judging) {
+  try {
+    Judgement judgement = rate(law.measure(trial, runs, judging));
+    if (!judgement.failed() || judging.describe) return judgement;
+    judging.describe = true;
+    return rate(law.measure(trial, runs, judging));
+  } catch (const std::exception& error) {
+    return {.status = TrialStatus::error, .reason = std::string("the law's measure threw: ") + error.what()};
+  }
+}
+
+TrialStatus status_of(const Outcome& outcome) {
+  switch (outcome.status) {
+    case Outcome::Status::ok:
+      return TrialStatus::judged;
+    case Outcome::Status::unsupported:
+      return TrialStatus::unsupported;
+    case Outcome::Status::undecided:
+      return TrialStatus::undecided;
+    case Outcome::Status::error:
+      break;
+  }
+  return outcome.not_run ? TrialStatus::not_run : TrialStatus::error;
+}
+
+// The judgement of a trial whose runs are not fit for its law to see. An impossible state in one run is a
+// violation even if another was declined, and an error outranks any other reason to decline.
+std::optional<Judgement> fault_in(std::span<const Scene> scenes, std::span<Outcome> outcomes) {
+  using Status = Outcome::Status;
+  const Outcome* declined = nullptr;
+  for (std::size_t i = 0; i < scenes.size(); ++i) {
+    Outcome& outcome = outcomes[i];
+    if (outcome.status == Status::ok) {
+      if (auto why = why_malformed(scenes[i], outcome.trajectory)) {
+        outcome = {.status = Status::error, .reason = *why};
+      } else if (auto impossible = impossible_state(scenes[i], outcome.trajectory)) {
+        return rate(*impossible);
+      }
+    }
+    if (outcome.status == Status::error || (outcome.status != Status::ok && declined == nullptr))
+      declined = &outcome;
+  }
+  if (declined == nullptr) return std::nullopt;
+  return Judgement{.status = status_of(*declined), .reason = declined->reason, .log = declined->log};
+}
+
+}  // namespace
+
+Judgement judge(const Law& law, const Trial& trial, std::span<const Scene> scenes,
+                std::span<Outcome> outcomes, const Judging& judging) {
+  std::optional<Judgement> fault = fault_in(scenes, outcomes);
+  std::vector<Trajectory> runs;
+  for (Outcome& outcome : outcomes) runs.push_back(std::move(outcome.trajectory));
+  Judgement judgement = fault ? std::move(*fault) : apply_law(law, trial, runs, judging);
+  const bool is_wanted = judgement.failed() || judging.describe;
+  if (is_wanted && outcomes.front().status == Outcome::Status::ok) judgement.run = std::move(runs.front());
+  return judgement;
+}
+
+}  // namespace slipcheck

@@ -1,0 +1,112 @@
+#include "properties/trial/pipeline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "properties/trial/judge.hpp"
+#include "scene/validate.hpp"
+
+namespace slipcheck {
+namespace {
+
+// Names what the law's simplest trial uses on an engine that has everything, and this one lacks.
+std::string what_is_missing(const Law& law, const EngineInfo& engine) {
+  EngineInfo complete{
+      .features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides"}};
+  for (const Shape a : {Shape::box, Shape::capsule, Shape::sphere}) {
+    for (const Shape b : {Shape::box, Shape::capsule, Shape::plane, Shape::sphere})
+      complete.pairs.push_back(pair_name(a, b));
+  }
+  Draw simplest({});
+  const std::optional<Trial> trial = law.generate(simplest, complete);
+  const std::optional<std::string> missing = trial ? why_unsupported(engine, trial->scene) : std::nullopt;
+  return missing.value_or("needs a shape pair or a feature that the engine lacks");
+}
+
+// The scenes that the engine must run for a record. If there are none, its judgement says why.
+std::vector<Scene> scenes_of(const Law& law, TrialRecord& record, const EngineInfo& engine,
+                             const Judging& judging) {
+  const auto decline = [&](TrialStatus status, std::string reason) {
+    record.judgement = {.status = status, .reason = std::move(reason)};
+    return std::vector<Scene>();
+  };
+  if (!record.trial) return decline(TrialStatus::unsupported, what_is_missing(law, engine));
+  if (const auto fault = find_fault(record.trial->scene)) {
+    return decline(TrialStatus::undecided,
+                   fmt::format("the scene is invalid: {}.{}: {}", fault->table, fault->key, fault->cause));
+  }
+  std::vector<Scene> scenes;
+  try {
+    scenes = law.scenes ? law.scenes(*record.trial, judging) : std::vector{record.trial->scene};
+  } catch (const std::exception& error) {
+    return decline(TrialStatus::error, fmt::format("the law's scenes threw: {}", error.what()));
+  }
+  if (scenes.empty()) return decline(TrialStatus::undecided, "the law gave no scene to run");
+  for (const Scene& scene : scenes) {
+    if (const auto why = why_unsupported(engine, scene)) return decline(TrialStatus::unsupported, *why);
+  }
+  return scenes;
+}
+
+// The stages after the generator's. The scenes of all the records go to the engine as one batch.
+void simulate_and_judge(const Law& law, std::span<TrialRecord> records, EngineInstance& instance,
+                        Judging judging) {
+  judging.precision = instance.info.precision;
+  std::vector<Scene> batch;
+  std::vector<std::size_t> starts{0};  // record i has the scenes from starts[i] to starts[i + 1]
+  for (TrialRecord& record : records) {
+    for (Scene& scene : scenes_of(law, record, instance.info, judging)) batch.push_back(std::move(scene));
+    starts.push_back(batch.size());
+  }
+  const RunOptions options{.contacts = law.wants_contacts && instance.info.has_feature("contacts")};
+  std::vector<Outcome> outcomes = simulate_batch(*instance.engine, batch, options);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const std::size_t count = starts[i + 1] - starts[i];
+    if (count == 0) continue;
+    records[i].judgement = judge(law, *records[i].trial, std::span(batch).subspan(starts[i], count),
+                                 std::span(outcomes).subspan(starts[i], count), judging);
+  }
+}
+
+}  // namespace
+
+std::vector<std::int64_t> batch_from(std::int64_t first, std::int64_t end, std::int64_t stride) {
+  std::vector<std::int64_t> indices;
+  for (std::int64_t index = first; index < end && std::ssize(indices) < batch_size; index += stride)
+    indices.push_back(index);
+  return indices;
+}
+
+Recipe recipe_of(const Law& law, std::uint64_t seed, std::int64_t index) {
+  return {.tape = random_tape(seed, law.name, index)};
+}
+
+void draw_trial(const Law& law, const EngineInfo& engine, TrialRecord& record) {
+  Draw draw(record.recipe.tape);
+  record.trial = (record.recipe.explore && law.explore ? law.explore : law.generate)(draw, engine);
+  record.choices_used = std::min(draw.used(), record.recipe.tape.size());
+}
+
+std::vector<TrialRecord> run_trials(const Law& law, std::uint64_t seed, std::span<const std::int64_t> indices,
+                                    EngineInstance& instance, const Judging& judging) {
+  std::vector<TrialRecord> records;
+  for (const std::int64_t index : indices)
+    records.push_back({.index = index, .recipe = recipe_of(law, seed, index)});
+  return run_recipes(law, std::move(records), instance, judging);
+}
+
+std::vector<TrialRecord> run_recipes(const Law& law, std::vector<TrialRecord> records,
+                                     EngineInstance& instance, const Judging& judging) {
+  for (TrialRecord& record : records) draw_trial(law, instance.info, record);
+  simulate_and_judge(law, records, instance, judging);
+  return records;
+}
+
+TrialRecord run_trial(const Law& law, Trial trial, EngineInstance& instance, const Judging& judging) {
+  TrialRecord record{.trial = std::move(trial)};
+  simulate_and_judge(law, std::span(&record, 1), instance, judging);
+  return record;
+}
+
+}  // namespace slipcheck

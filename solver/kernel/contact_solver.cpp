@@ -1,0 +1,212 @@
+#include "solver/kernel/contact_solver.hpp"
+
+#include <limits>
+
+#include "solver/models/restitution.hpp"
+#include "solver/state/motion.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+// An island has converged when a sweep corrects no velocity by more than this share of its scale. In
+// float that is 16 roundings, about what evaluating a row costs.
+template <class Real>
+constexpr double velocity_tolerance = std::is_same_v<Real, float> ? 2e-6 : 1e-12;
+// An island's scale is the largest velocity that its impulses must undo, plus this share of the terms of
+// its rows: times the tolerance in float, one rounding of those.
+constexpr double speed_share = 0.05;
+// Overlap removal takes a fifth a step, so the next step makes up for any error.
+constexpr double overlap_tolerance = 1e-2;
+constexpr int most_fixed_overlap_sweeps = 2;
+
+// The direct method is cubic in the bodies. For islands up to this size it beats sweeps that gain less
+// than `least_gain` in `check_interval` sweeps.
+constexpr int most_direct_bodies = 64;
+constexpr int check_interval = 6;
+constexpr double least_gain = 4;
+// A residual above this, after the direct method, means that no solution was found.
+constexpr double unsolved = 1e-3;
+constexpr int most_velocity_sweeps = 1000;
+constexpr int most_overlap_sweeps = 48;
+
+}  // namespace
+
+template <class Real>
+const Plan& ContactSolver<Real>::plan() {
+  constexpr std::size_t least_to_share = 512;
+  constexpr std::size_t look_ahead = 64;
+  links_.resize(batch_.contacts.size());
+  workers_.for_ranges(0, links_.size(), least_to_share, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      prefetch(batch_.contacts[std::min(i + look_ahead, end - 1)]->count);
+      const Manifold<Real>& manifold = *batch_.contacts[i];
+      const int a = manifold.moves[0] ? manifold.a : manifold.b;
+      const int b = manifold.moves[1] ? manifold.b : manifold.a;
+      links_[i] = {std::min(a, b), std::max(a, b), manifold.count, static_cast<int>(i)};
+    }
+  });
+  plan_.build(links_, static_cast<int>(batch_.bodies.size()), method_.kernel.lanes, workers_);
+  return plan_;
+}
+
+template <class Real>
+void ContactSolver<Real>::solve() {
+  islands_.reserve(batch_.bodies.size());
+  residuals_.reserve(batch_.bodies.size());
+  islands_.resize(plan_.island_count());
+  residuals_.resize(plan_.island_count());
+  for (std::size_t section = 0; section < plan_.section_ends().size();) {
+    section = round_.load(batch_, plan_, section, method_.kernel);
+    solve_velocities();
+    apply_changes(batch_, round_.start().body, round_.end().body, workers_);
+    if (batch_.model.contact == NormalModel::rigid) solve_overlap();
+  }
+  report_residuals();
+}
+
+template <class Real>
+void ContactSolver<Real>::solve_velocities() {
+  const Kernel<Real>& kernel = method_.kernel;
+  std::ranges::fill(round_islands(), Island{Progress::sweeping});
+  round_.run_all(kernel.prepare);
+  round_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().speed); });
+  for_live_streaks([](const Streak& streak, Island& island) {
+    island.scale = std::max(island.scale, static_cast<Real>(speed_share) * streak.peak);
+  });
+  start_from_demand();
+  round_.run_in_order(kernel.warm_start);
+  if (iterations_ > 0) {
+    if (round_.any_live()) round_.run_in_order(kernel.sweep, iterations_);
+    measure();
+  } else {
+    sweep_until(kernel.sweep, velocity_tolerance<Real>, most_velocity_sweeps);
+  }
+  round_.run_all(kernel.store);
+  if (iterations_ == 0) finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
+  for (std::size_t i = round_.start().island; i < round_.end().island; ++i)
+    residuals_[i] = islands_[i].violation / std::max(islands_[i].scale, std::numeric_limits<Real>::min());
+}
+
+template <class Real>
+void ContactSolver<Real>::solve_overlap() {
+  const Kernel<Real>& kernel = method_.kernel;
+  std::ranges::fill(round_islands(), Island{});
+  round_.for_zones([](Bundles<Real>& zone) { zone.revive_for_overlap(); });
+  bool any = false;
+  for_live_streaks([&](const Streak& streak, Island& island) {
+    if (streak.peak == 0) return;
+    island.progress = Progress::sweeping;
+    any = true;
+  });
+  if (!any) return;
+  retire_lanes();
+  round_.run_all(kernel.prepare_overlap);
+  start_from_demand();
+  if (iterations_ > 0) {
+    round_.run_in_order(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
+  } else {
+    sweep_until(kernel.sweep_overlap, overlap_tolerance, most_overlap_sweeps);
+    finish_directly(Unknowns::displacements, overlap_tolerance);
+  }
+}
+
+template <class Real>
+template <class Visit>
+void ContactSolver<Real>::for_live_streaks(const Visit& visit) {
+  for (const Bundles<Real>& zone : round_.zones()) {
+    for (const Streak& streak : zone.live()) visit(streak, islands_[streak.island]);
+  }
+}
+
+template <class Real>
+void ContactSolver<Real>::retire_lanes() {
+  for (Bundles<Real>& zone : round_.zones())
+    zone.retire([&](int island) { return islands_[island].progress != Progress::sweeping; });
+}
+
+template <class Real>
+void ContactSolver<Real>::measure() {
+  round_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().violation); });
+  for_live_streaks([](const Streak& /*streak*/, Island& island) { island.violation = 0; });
+  for_live_streaks([](const Streak& streak, Island& island) {
+    island.violation = std::max(island.violation, streak.peak);
+  });
+}
+
+// An island that obeys the contact law without impulses gets none, even where friction would let it jam.
+template <class Real>
+void ContactSolver<Real>::start_from_demand() {
+  measure();
+  for (Island& island : round_islands()) {
+    island.scale += island.violation;
+    island.checkpoint = std::numeric_limits<Real>::infinity();
+    if (!(island.violation > 0)) island.progress = Progress::done;
+  }
+  retire_lanes();
+}
+
+template <class Real>
+void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sweeps) {
+  for (int count = 1; round_.any_live(); ++count) {
+    round_.run_in_order(sweep);
+    measure();
+    for_live_streaks([&](const Streak& streak, Island& island) {
+      const bool is_slow = count % check_interval == 0 && least_gain * island.violation > island.checkpoint;
+      const bool has_direct = method_.direct && plan_.bodies_in(streak.island) <= most_direct_bodies;
+      if (!(island.violation > tolerance * island.scale)) {
+        island.progress = Progress::done;
+      } else if (count == most_sweeps || (is_slow && has_direct)) {
+        island.progress = has_direct ? Progress::stalled : Progress::done;
+      }
+    });
+    if (count == 1 || count % check_interval == 0)
+      for_live_streaks(
+          [](const Streak& /*streak*/, Island& island) { island.checkpoint = island.violation; });
+    retire_lanes();
+  }
+}
+
+template <class Real>
+void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
+  stalled_.clear();
+  for (std::size_t i = round_.start().link; i < round_.end().link; ++i) {
+    const int island = plan_.island_of(i);
+    if (islands_[island].progress == Progress::stalled) stalled_.emplace_back(island, static_cast<int>(i));
+  }
+  std::ranges::sort(stalled_);
+  const Work<Real>& work = round_.zones()[0].work();
+  for (auto next = stalled_.begin(); next != stalled_.end();) {
+    const int index = next->first;
+    island_manifolds_.clear();
+    for (; next != stalled_.end() && next->first == index; ++next) {
+      island_manifolds_.push_back(batch_.contacts[next->second]);
+    }
+    Island& island = islands_[index];
+    const Goal goal{tolerance * island.scale, island.violation, island.scale};
+    island.violation = static_cast<Real>(method_.direct->solve(work, island_manifolds_, unknowns, goal));
+    // Friction can make a bounce impossible, as in a wedge that grips. The bodies then jam, and the
+    // residual still tells that the impact law was not met.
+    if (unknowns == Unknowns::velocities && island.violation > unsolved * island.scale &&
+        cancel_bounces<Real>(island_manifolds_)) {
+      method_.direct->solve(work, island_manifolds_, unknowns,
+                            {goal.tolerance, 2 * island.violation, goal.scale});
+    }
+  }
+}
+
+// A batch of several scenes is not cut, so each scene's islands end where the next one's start.
+template <class Real>
+void ContactSolver<Real>::report_residuals() {
+  std::size_t island = 0;
+  for (SceneState<Real>* scene : batch_.running) {
+    const bool is_last = scene->end_contact == batch_.contacts.size();
+    const std::size_t end = is_last ? plan_.island_count() : plan_.island_of(scene->end_contact);
+    scene->residual = 0;
+    for (; island < end; ++island) scene->residual = std::max<double>(scene->residual, residuals_[island]);
+  }
+}
+
+template class ContactSolver<float>;
+template class ContactSolver<double>;
+
+}  // namespace slipcheck::solver

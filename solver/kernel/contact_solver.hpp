@@ -1,0 +1,78 @@
+#pragma once
+
+// Drives the kernel over a step's contacts: a fixed number of sweeps, or sweeps until each island has
+// converged, with the direct method for small islands that stall.
+
+#include <vector>
+
+#include "solver/direct/direct.hpp"
+#include "solver/kernel/round.hpp"
+
+namespace slipcheck::solver {
+
+// One model's way of being solved.
+template <class Real>
+struct Method {
+  Kernel<Real> kernel;
+  std::unique_ptr<DirectSolver<Real>> direct;  // may be null
+};
+
+template <class Real>
+class ContactSolver {
+ public:
+  // `iterations` is as in SolverOptions.
+  ContactSolver(Batch<Real>& batch, Workers& workers, int iterations)
+      : batch_(batch), workers_(workers), iterations_(iterations), round_(workers) {}
+
+  void use(Method<Real> method) { method_ = std::move(method); }
+
+  // Finds the islands and bundles of the batch's contacts. Call it first in each step.
+  const Plan& plan();
+
+  // Applies the contact impulses to the bodies' velocities and leaves them in the manifolds, with each
+  // scene's residual. Leaves in the batch's changes the displacements that remove excess overlap.
+  void solve();
+
+ private:
+  using Stage = typename Kernel<Real>::Stage;
+  using Streak = typename Bundles<Real>::Streak;
+
+  enum class Progress { done, sweeping, stalled };
+  struct Island {
+    Progress progress = Progress::done;
+    Real violation = 0;   // m/s, or m in overlap removal, like the next two
+    Real scale = 0;       // what the violation is measured against
+    Real checkpoint = 0;  // the violation a few sweeps ago
+  };
+
+  void solve_velocities();
+  void solve_overlap();
+
+  std::span<Island> round_islands() {
+    return {islands_.data() + round_.start().island, islands_.data() + round_.end().island};
+  }
+  template <class Visit>
+  void for_live_streaks(const Visit& visit);
+  void retire_lanes();
+  void measure();
+  void start_from_demand();
+  void sweep_until(Stage sweep, double tolerance, int most_sweeps);
+  void finish_directly(Unknowns unknowns, double tolerance);
+  void report_residuals();
+
+  Batch<Real>& batch_;
+  Workers& workers_;
+  int iterations_;
+  Method<Real> method_;
+
+  std::vector<Link> links_;
+  Plan plan_;
+  Round<Real> round_;
+  std::vector<Island> islands_;
+  std::vector<Real> residuals_;  // by island
+
+  std::vector<std::pair<int, int>> stalled_;  // island and contact
+  std::vector<Manifold<Real>*> island_manifolds_;
+};
+
+}  // namespace slipcheck::solver

@@ -1,0 +1,76 @@
+#include "solver/state/batch.hpp"
+
+#include "solver/state/range.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+std::pair<int, int> key_of(const PairOverride* pair) { return std::minmax(pair->bodies[0], pair->bodies[1]); }
+
+template <class Real>
+void start_scene(SceneState<Real>& state, const Scene& scene) {
+  state.scene = &scene;
+  state.mass_unit = mass_unit_for(scene);
+  state.step = 0;
+  state.residual = 0;
+  state.first_contact = state.end_contact = 0;
+  state.has_restitution = scene.world.restitution > 0;
+  state.overrides.clear();
+  for (const PairOverride& pair : scene.pairs) {
+    state.overrides.push_back(&pair);
+    state.has_restitution = state.has_restitution || pair.restitution.value_or(0) > 0;
+  }
+  std::ranges::sort(state.overrides, {}, key_of);
+  state.broad_phase.reset(state.bodies);
+  state.pools.resize(state.broad_phase.group_count());
+  state.forget_manifolds();
+}
+
+}  // namespace
+
+template <class Real>
+void SceneState<Real>::forget_manifolds() {
+  for (std::size_t group = 0; group < pools.size(); ++group) {
+    for (Pair& pair : broad_phase.pairs(group)) pair.slot = Pair::no_slot;
+    pools[group].slots.clear();
+    pools[group].free_slots.clear();
+  }
+}
+
+template <class Real>
+void Batch<Real>::load(std::span<const Scene* const> sources) {
+  bodies.clear();
+  for (const Scene* scene : sources) {
+    const double mass_unit = mass_unit_for(*scene);
+    for (const Body& body : scene->bodies) bodies.push_back(make_rigid_body<Real>(body, mass_unit));
+  }
+  // The kernel's spare lanes read the entry after the last body.
+  terms.assign(bodies.size() + 1, {});
+  approaches.assign(bodies.size() + 1, {});
+  changes.assign(bodies.size(), {});
+  contacts.clear();
+
+  if (scenes.size() < sources.size()) scenes.resize(sources.size());
+  running.clear();
+  int first_body = 0;
+  for (const Scene* scene : sources) {
+    SceneState<Real>& state = scenes[running.size()];
+    state.first_body = first_body;
+    state.bodies = {bodies.data() + first_body, scene->bodies.size()};
+    start_scene(state, *scene);
+    running.push_back(&state);
+    first_body += static_cast<int>(scene->bodies.size());
+  }
+}
+
+const PairOverride* find_override(std::span<const PairOverride* const> sorted, int first, int second) {
+  const auto found = std::ranges::lower_bound(sorted, std::pair(first, second), {}, key_of);
+  return found != sorted.end() && key_of(*found) == std::pair(first, second) ? *found : nullptr;
+}
+
+template struct SceneState<float>;
+template struct SceneState<double>;
+template struct Batch<float>;
+template struct Batch<double>;
+
+}  // namespace slipcheck::solver

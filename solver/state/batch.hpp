@@ -1,0 +1,71 @@
+#pragma once
+
+// Scenes that are stepped together. They share arrays and kernel lanes but never a number, so each gets
+// the same bits as it would alone.
+
+#include <span>
+#include <vector>
+
+#include "slipcheck/model.hpp"
+#include "solver/collision/broad_phase.hpp"
+#include "solver/state/body.hpp"
+#include "solver/state/manifold.hpp"
+
+namespace slipcheck::solver {
+
+// The manifolds of one of the broad phase's groups. A pair has a slot here for as long as it touches.
+template <class Real>
+struct alignas(cache_line) ManifoldPool {
+  std::vector<Manifold<Real>> slots;
+  std::vector<int> free_slots;
+  std::vector<int> touching;  // the slots in use, in the order of their pairs
+};
+
+template <class Real>
+struct SceneState {
+  const Scene* scene = nullptr;
+  double mass_unit = 1;  // kg: masses, inertias and impulses are counted in this
+  int step = 0;
+  double residual = 0;  // of the latest step
+
+  double sag = 0;  // m: twice the most that gravity and loads move any body in this step
+
+  int first_body = 0;  // in the batch
+  std::span<RigidBody> bodies;
+  std::vector<const PairOverride*> overrides;  // sorted by their two bodies
+  bool has_restitution = false;
+
+  BroadPhase broad_phase;
+  std::vector<ManifoldPool<Real>> pools;           // by group
+  std::size_t first_contact = 0, end_contact = 0;  // in the batch
+
+  const World& world() const { return scene->world; }
+  void forget_manifolds();
+};
+
+template <class Real>
+struct Batch {
+  ContactModel model;
+  std::vector<SceneState<Real>> scenes;
+  std::vector<SceneState<Real>*> running;  // those that the next step advances
+
+  // By body.
+  std::vector<RigidBody> bodies;
+  std::vector<BodyTerms<Real>> terms;
+  std::vector<Approach<Real>> approaches;
+  std::vector<Change<Real>> changes;
+
+  std::vector<Manifold<Real>*> contacts;  // of the latest step, by scene and then by pair
+
+  // Starts afresh with all of `sources` running. They must outlive the batch's use of them.
+  void load(std::span<const Scene* const> sources);
+
+  std::span<Manifold<Real>* const> contacts_of(const SceneState<Real>& scene) const {
+    return {contacts.data() + scene.first_contact, contacts.data() + scene.end_contact};
+  }
+};
+
+// The override for bodies first < second of a scene, or null.
+const PairOverride* find_override(std::span<const PairOverride* const> sorted, int first, int second);
+
+}  // namespace slipcheck::solver

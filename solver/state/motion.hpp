@@ -1,0 +1,26 @@
+#pragma once
+
+// The stages of a step that treat each body of a scene by itself.
+
+#include "solver/schedule/workers.hpp"
+#include "solver/state/batch.hpp"
+
+namespace slipcheck::solver {
+
+// The gyroscopic term, then gravity and loads.
+template <class Real>
+void accelerate(SceneState<Real>& scene, Workers& workers);
+
+// Rounds the velocities, and derives from them what collision and the kernel need of each body.
+template <class Real>
+void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers);
+
+// Adds the changes from the contact impulses to the velocities of these bodies of the batch, and clears them.
+template <class Real>
+void apply_changes(Batch<Real>& batch, std::size_t first, std::size_t end, Workers& workers);
+
+// Moves the bodies with their velocities, and by the changes from overlap removal, which it clears.
+template <class Real>
+void move_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers);
+
+}  // namespace slipcheck::solver

@@ -1,0 +1,12 @@
+#include "properties/baseline/baseline.hpp"
+
+#include "tests/fuzz/target.hpp"
+
+namespace slipcheck {
+
+void exercise(std::string_view bytes) {
+  const auto parse = [](std::string_view text) { return parse_baseline(text, "baseline.toml"); };
+  read_and_rewrite(bytes, parse, format_baseline);
+}
+
+}  // namespace slipcheck
