@@ -2,7 +2,16 @@ cmake_minimum_required(VERSION 3.25)
 project(slipcheck VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Verification and property testing for rigid-body contact solvers")
 
-option(SLIPCHECK_TESTS "Build slipcheck's own tests" ${PROJECT_IS_TOP_LEVEL})
+# Someone who only wants the program, or an adapter for their own build of an engine, needs no test package.
+set(can_test OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(GTest CONFIG QUIET)
+  if(TARGET GTest::gmock)
+    set(can_test ON)
+  endif()
+endif()
+option(SLIPCHECK_TESTS "Build slipcheck's own tests (needs GoogleTest and GoogleMock)" ${can_test})
+option(SLIPCHECK_REQUIRE_PEERS "Fail, and do not skip tests, if a peer library such as Siconos is missing" OFF)
 option(SLIPCHECK_WERROR "Treat compiler warnings as errors" OFF)
 option(SLIPCHECK_UNITY "Compile each library as one file, with a precompiled header" ON)
 option(SLIPCHECK_FUZZ "Build libFuzzer targets for the file and protocol readers (needs clang)" OFF)

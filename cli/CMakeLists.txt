@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-slipcheck_library(cli
+slipcheck_library(cli COLD
   SOURCES arguments.cpp check.cpp check_law.cpp console.cpp explain.cpp export.cpp fuzz.cpp list.cpp machine.cpp
     mutants.cpp output.cpp program.cpp report.cpp run.cpp selection.cpp solve.cpp trajectory_text.cpp trial_run.cpp
   LINK slipcheck_fuzz slipcheck_gate slipcheck_reports slipcheck_studies slipcheck_explain slipcheck_mutants
@@ -25,3 +25,6 @@ slipcheck_test(api SOURCES tests/api_test.cpp LINK slipcheck_cli GTest::gmock)
 if(TARGET api_test)
   set_tests_properties(api PROPERTIES FAIL_REGULAR_EXPRESSION "SKIPPED")
 endif()
+
+find_package(rapidcheck REQUIRED)
+slipcheck_test(rapidcheck SOURCES tests/rapidcheck_test.cpp LINK slipcheck_cli rapidcheck GTest::gmock)

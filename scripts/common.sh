@@ -13,11 +13,21 @@ die() {
   exit 2
 }
 
-# The packages under the named headings of packages.txt.
-packages_for() {
+# The lines under the named headings of packages.txt.
+lines_for() {
   awk -v wanted=" $* " '
     /^\[/ { inside = index(wanted, " " substr($0, 2, length($0) - 2) " "); next }
     inside && NF && !/^#/' "$root/scripts/packages.txt"
+}
+
+# The packages among them that cannot be done without.
+packages_for() { lines_for "$@" | awk 'NF == 1'; }
+
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$1" 2>/dev/null) == installed* ]]; }
+
+# Whether apt has package lists, and the package is in none of them.
+is_not_offered() {
+  [[ -n $(apt-get indextargets 2>/dev/null </dev/null) ]] && ! apt-get --simulate install "$1" &>/dev/null </dev/null
 }
 
 # Installs those of the named Debian packages that are missing.
@@ -44,9 +54,16 @@ install_debian() {
 
 # Installs what is missing under the named headings of packages.txt.
 install_for() {
-  local packages
+  local packages package skipped
   mapfile -t packages < <(packages_for "$@")
   install_debian "${packages[@]}"
+  while read -r package skipped; do
+    [[ -n $skipped ]] || continue
+    is_installed "$package" && continue
+    if is_not_offered "$package" || ! (install_debian "$package"); then
+      say "$package cannot be installed here, so this is skipped: $skipped"
+    fi
+  done < <(lines_for "$@")
 }
 
 # Whether the build tree $1 was made where it now lies, and not in a checkout that was moved or copied.

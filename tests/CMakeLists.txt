@@ -10,11 +10,13 @@ slipcheck_script_test(layers 1)
 slipcheck_script_test(stored 1)
 slipcheck_script_test(scripts 5)
 slipcheck_script_test(install 40)
+slipcheck_script_test(released_programs 30)
 slipcheck_script_test(deb 30)
+slipcheck_script_test(configure 10)
 slipcheck_script_test(fetch_content 10)
 slipcheck_script_test(slurm 20)
-# Both write the list of installed files into the build tree.
-set_tests_properties(install deb PROPERTIES RESOURCE_LOCK install_manifest)
+# These write the list of installed files into the build tree.
+set_tests_properties(install released_programs deb PROPERTIES RESOURCE_LOCK install_manifest)
 
 # Never built: it gives clang-tidy the examples' flags.
 file(GLOB example_sources ${PROJECT_SOURCE_DIR}/examples/*/*.cpp)

@@ -56,3 +56,25 @@ expect_self_contained() {
     expect 0 "$program" check --engine "$engine" --law linear-momentum --trials 40
   done
 }
+
+# build_example PREFIX FOLDER: builds an example against the installation, as a strict user would.
+build_example() {
+  expect 0 cmake -S "$2" -B "$2/build" -G Ninja -DCMAKE_PREFIX_PATH="$1" \
+    -DCMAKE_CXX_FLAGS='-Wall -Wextra -Wno-missing-field-initializers -Werror'
+  expect 0 cmake --build "$2/build" --parallel 1
+}
+
+# expect_embed_example_works PREFIX FOLDER: FOLDER is a copy of examples/embed, of this release or an earlier one.
+expect_embed_example_works() {
+  build_example "$1" "$2"
+  expect 0 "$2/build/laws_test"
+  printed 'OK \] Laws/Ball.Holds/coulomb_slide'
+  printed 'SKIPPED \] Laws/Ball.Holds/restitution'
+
+  expect 0 "$1/bin/slipcheck" check --engine "exec:$2/build/serve" --law coulomb-slide
+
+  expect 0 "$2/build/own_law" check --law no-sinking --engine ball --engine float
+  expect 1 "$2/build/own_law" check --law no-sinking --engine float:contact=soft --out sunk
+  printed 'a resting ball does not sink'
+  expect 1 "$2/build/own_law" check sunk/failures --engine float:contact=soft
+}

@@ -39,6 +39,20 @@ printed '^apt-get .* install libhwy-dev$'
 expect_run "[elsewhere][check][--out][$(realpath ..)/a checkout/build/report][input]" "a checkout"
 [[ ! -s $scratch/output ]] || fail "with nothing to do, it said: $(cat "$scratch/output")"
 
+# A peer that the system does not offer is left out by name, and a package that is needed is not.
+install_tests() { MISSING=$1 bash -c 'source "$0"; install_for test' "../a checkout/scripts/common.sh"; }
+expect 0 install_tests libsiconos-numerics-dev
+printed '^apt-get .* install libsiconos-numerics-dev$'
+cat >../tools/apt-get <<'END'
+#!/bin/bash
+echo "apt-get $*"
+[[ $* != *"install $MISSING" ]]
+END
+expect 0 install_tests libsiconos-numerics-dev
+printed 'libsiconos-numerics-dev cannot be installed here, so this is skipped: the tests that compare'
+expect 2 install_tests libgtest-dev
+printed 'could not install libgtest-dev'
+
 mv "../a checkout" ../moved
 expect_run '[elsewhere][list][input]' moved list
 

@@ -1,1 +1,1 @@
-slipcheck_library(baseline SOURCES baseline.cpp policy.cpp LINK slipcheck_result slipcheck_laws slipcheck_io)
+slipcheck_library(baseline COLD SOURCES baseline.cpp policy.cpp LINK slipcheck_result slipcheck_laws slipcheck_io)

@@ -1,4 +1,4 @@
-slipcheck_library(fuzz
+slipcheck_library(fuzz COLD
   SOURCES campaign.cpp chain.cpp corpus.cpp mutation.cpp resume.cpp
   LINK slipcheck_gate slipcheck_shrink slipcheck_trial slipcheck_io)
 

@@ -5,7 +5,7 @@ add_custom_command(OUTPUT case_texts.cpp
   DEPENDS ${case_files} ${slipcheck_SOURCE_DIR}/cases embed_cases.cmake
   VERBATIM)
 
-slipcheck_library(gate
+slipcheck_library(gate COLD
   SOURCES cases.cpp gate.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
   LINK slipcheck_baseline slipcheck_shrink slipcheck_trial slipcheck_io)
 

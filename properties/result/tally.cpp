@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <tuple>
+#include <utility>
 
 namespace slipcheck {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr std::size_t most_samples = 200;
 constexpr std::size_t most_crashes = 3;
 constexpr std::size_t most_reasons = 12;
+constexpr std::string_view other_groups = "(other failures)";
 constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15U;  // 2^64 over the golden ratio
 
 void merge(Unjudged& into, const Unjudged& part) {
@@ -43,6 +45,32 @@ void merge(Failure& into, Failure&& part) {
   }
 }
 
+Failure* with_key(std::vector<Failure>& failures, std::string_view group) {
+  const auto found = std::ranges::find(failures, group, &Failure::group);
+  return found == failures.end() ? nullptr : &*found;
+}
+
+void join_or_append(std::vector<Failure>& failures, Failure&& failure) {
+  if (Failure* same = with_key(failures, failure.group)) {
+    merge(*same, std::move(failure));
+  } else {
+    failures.push_back(std::move(failure));
+  }
+}
+
+// If one group too many has a key of its own, the one whose key sorts last gives it up.
+void bound_groups(std::vector<Failure>& failures) {
+  const auto is_named = [](const Failure& failure) { return failure.group != other_groups; };
+  if (std::cmp_less_equal(std::ranges::count_if(failures, is_named), most_named_groups)) return;
+  const auto last = std::ranges::max_element(failures, {}, [&](const Failure& failure) {
+    return std::pair(is_named(failure), std::string_view(failure.group));
+  });
+  Failure surplus = std::move(*last);
+  failures.erase(last);
+  surplus.group = other_groups;
+  join_or_append(failures, std::move(surplus));
+}
+
 }  // namespace
 
 void merge(Tally& into, Tally&& part) {
@@ -64,19 +92,16 @@ void count_unjudged(Unjudged& into, const std::string& reason) {
 }
 
 void add_failure(Tally& into, Failure&& failure) {
-  if (Failure* same = find_group(into, failure.group)) {
-    merge(*same, std::move(failure));
-  } else {
-    into.failures.push_back(std::move(failure));
-  }
+  join_or_append(into.failures, std::move(failure));
+  bound_groups(into.failures);
   std::ranges::sort(into.failures, {}, [](const Failure& group) {
     return std::tuple(group.worst.measure.cause.empty(), -group.trials, std::string_view(group.group));
   });
 }
 
 Failure* find_group(Tally& tally, const std::string& group) {
-  const auto found = std::ranges::find(tally.failures, group, &Failure::group);
-  return found == tally.failures.end() ? nullptr : &*found;
+  Failure* own = with_key(tally.failures, group);
+  return own != nullptr ? own : with_key(tally.failures, other_groups);
 }
 
 std::uint64_t hash_of(std::string_view text) {

@@ -19,10 +19,14 @@ inline const std::string& group_of(const Measure& measure) {
   return measure.mechanism.empty() ? measure.quantity : measure.mechanism;
 }
 
+// A law that puts a measured number into its quantity would get a group for every failing trial, each with a
+// shrink and two files. So only this many keep their own key, and the rest are counted as one group.
+constexpr std::size_t most_named_groups = 32;
+
 // Joins `failure` to its group, or starts one. It leaves the counts of trials alone.
 void add_failure(Tally& into, Failure&& failure);
 
-// The failure of that group, or null.
+// The failure in which trials of that group are counted, or null if there is none.
 Failure* find_group(Tally& tally, const std::string& group);
 
 // The same on every machine and in every release, which std::hash is not.

@@ -1,5 +1,7 @@
 #include "properties/trial/saved_trial.hpp"
 
+#include "slipcheck/generate.hpp"
+
 namespace slipcheck {
 namespace {
 
@@ -20,6 +22,8 @@ void note_tolerance(Case& saved, const Judging& judging) {
   if (saved.law && !has_default_tolerance(judging))
     saved.law->parameters[tolerance_key] = judging.iteration_tolerance;
 }
+
+std::string case_file_text(const Scene& scene) { return format_case({.scene = scene}); }
 
 Trial trial_of(const Case& saved) {
   Trial trial{saved.scene, saved.law->parameters};

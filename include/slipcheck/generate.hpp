@@ -1,0 +1,20 @@
+#pragma once
+
+// The suite's random scenes, for checks of your own. rapidcheck.hpp gives them as RapidCheck generators.
+
+#include <optional>
+#include <string>
+
+#include "slipcheck/law.hpp"
+
+namespace slipcheck {
+
+// One of the scenes that the fuzzer explores, within what `engine` declares: up to eight moving bodies that
+// touch or are about to, on a floor, in a corner or a wedge, or in free space. Nothing if the engine's shape
+// pairs cannot express the one that `draw` leads to.
+std::optional<Scene> draw_scene(Draw& draw, const EngineInfo& engine);
+
+// The text of a case file that holds the scene to the last bit, for `slipcheck run`.
+std::string case_file_text(const Scene& scene);
+
+}  // namespace slipcheck
