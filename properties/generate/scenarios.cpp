@@ -6,8 +6,8 @@
 
 namespace slipcheck {
 
-void aim(Draw& draw, Stage& stage, const Vec3& velocity, int steps_after) {
-  World& world = stage.world();
+void aim(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, int steps_after) {
+  World& world = draft.world();
   const double travel = -velocity.z * world.dt;
   const double whole_steps = draw.index(4);
   const double anywhere = travel * (whole_steps + draw.uniform(0.001, 1));
@@ -16,57 +16,57 @@ void aim(Draw& draw, Stage& stage, const Vec3& velocity, int steps_after) {
       world.speculative_distance < longest_lead * travel ? world.speculative_distance : anywhere;
   const double gap =
       draw.one_of({anywhere, anywhere, anywhere, anywhere, anywhere, anywhere, 0.0, at_margin});
-  set_gap(stage, 0);
-  stage.start().position -= gap / -velocity.z * velocity;
-  stage.start().velocity = velocity;
+  set_gap(draft, 0);
+  draft.start().position -= gap / -velocity.z * velocity;
+  draft.start().velocity = velocity;
   world.steps = static_cast<int>(gap / travel) + 1 + steps_after;
 }
 
-void stand_on_corner(Draw& draw, Stage& stage) {
+void stand_on_corner(Draw& draw, TwoBodyScene& draft) {
   const Vec3 up = direction({draw.uniform(1, 0.3), draw.uniform(1, 0.3), draw.uniform(1, 0.3)});
   const Vec3 yaw = draw_heading(draw);
   const Vec3 axis = cross(up, unit_z);
-  stage.start().orientation =
+  draft.start().orientation =
       rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * normalized({1 + up.z, axis.x, axis.y, axis.z});
 }
 
-void throw_at_support(Draw& draw, const EngineInfo& engine, Stage& stage) {
-  World& world = stage.world();
+void throw_at_support(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
+  World& world = draft.world();
   world.restitution = draw_restitution(draw, engine);
-  world.spinning_friction = draw_spinning_friction(draw, engine, stage.size());
+  world.spinning_friction = draw_spinning_friction(draw, engine, draft.size());
   if (draw.chance(0.4)) world.gravity = {};
-  stage.start().orientation = draw.orientation();
-  const double speed = draw_speed(draw, stage.size(), world.dt);
+  draft.start().orientation = draw.orientation();
+  const double speed = draw_speed(draw, draft.size(), world.dt);
   const double slant = draw.scale(0.02, 8, 1);
   const Vec3 velocity = speed * direction(slant * draw_heading(draw) - unit_z);
   const Vec3 axis = draw.unit_vector();
-  const double spin = draw.uniform(0, 1.5) * speed / outer_radius(stage.body());
-  if (draw.chance(0.6)) stage.start().angular_velocity = spin * axis;
-  aim(draw, stage, velocity, 3 + draw.index(12));
+  const double spin = draw.uniform(0, 1.5) * speed / outer_radius(draft.body());
+  if (draw.chance(0.6)) draft.start().angular_velocity = spin * axis;
+  aim(draw, draft, velocity, 3 + draw.index(12));
 }
 
 std::optional<Trial> draw_frictionless_throw(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
-  if (!stage) return std::nullopt;
-  throw_at_support(draw, engine, *stage);
-  stage->world().friction = 0;
-  return finish(draw, engine, std::move(*stage));
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
+  if (!draft) return std::nullopt;
+  throw_at_support(draw, engine, *draft);
+  draft->world().friction = 0;
+  return finish(draw, engine, std::move(*draft));
 }
 
-void drop_ball(Draw& draw, const EngineInfo& engine, Stage& stage) {
-  World& world = stage.world();
-  Body& ball = stage.body();
+void drop_ball(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
+  World& world = draft.world();
+  Body& ball = draft.body();
   make_isotropic(ball);
   world.friction = draw_friction(draw, 0.02);
   world.restitution = draw_restitution(draw, engine);
-  const double kick = stage.pressing() * world.dt;
+  const double kick = draft.pressing() * world.dt;
   const double fastest = 0.3 * ball.radius / world.dt;
   const double fall_steps = std::min(draw.uniform(3.3, 12), fastest / kick);
   const double threshold = kick * draw.uniform(1, 4);
   world.restitution_threshold = draw.chance(0.5) ? threshold : 0;
   const bool falls = !draw.chance(0.15);
-  set_gap(stage, falls ? kick * world.dt * fall_steps * fall_steps / 2 : 0);
+  set_gap(draft, falls ? kick * world.dt * fall_steps * fall_steps / 2 : 0);
 
   const double slip = std::min(draw.scale(1, 20, 10) * world.friction * kick * slip_gain(ball), fastest);
   const Vec3 heading = draw_heading(draw);
@@ -79,28 +79,28 @@ void drop_ball(Draw& draw, const EngineInfo& engine, Stage& stage) {
   world.steps = static_cast<int>(3 * fall_steps) + 50;
 }
 
-void resolve_rolling(Stage& stage, double acceleration, double steps) {
-  if (stage.body().shape != Shape::sphere) return;
-  stage.world().dt = std::min(stage.world().dt, std::sqrt(0.5 * stage.size() / (acceleration * steps)));
+void resolve_rolling(TwoBodyScene& draft, double acceleration, double steps) {
+  if (draft.body().shape != Shape::sphere) return;
+  draft.world().dt = std::min(draft.world().dt, std::sqrt(0.5 * draft.size() / (acceleration * steps)));
 }
 
-void slide(Draw& draw, Stage& stage, double steps_to_stop) {
-  resolve_rolling(stage, 4 * stage.world().friction * stage.pressing(), steps_to_stop);
-  lay_flat(draw, stage);
-  const double braking = stage.world().friction * stage.pressing() * slip_gain(stage.body());
-  stage.start().velocity = steps_to_stop * stage.world().dt * braking * draw_heading(draw);
+void slide(Draw& draw, TwoBodyScene& draft, double steps_to_stop) {
+  resolve_rolling(draft, 4 * draft.world().friction * draft.pressing(), steps_to_stop);
+  lay_flat(draw, draft);
+  const double braking = draft.world().friction * draft.pressing() * slip_gain(draft.body());
+  draft.start().velocity = steps_to_stop * draft.world().dt * braking * draw_heading(draw);
 }
 
-void spin_in_place(Draw& draw, Stage& stage, double steps_to_stop) {
-  lay_flat(draw, stage);
-  const Body& body = stage.body();
-  const World& world = stage.world();
+void spin_in_place(Draw& draw, TwoBodyScene& draft, double steps_to_stop) {
+  lay_flat(draw, draft);
+  const Body& body = draft.body();
+  const World& world = draft.world();
   const double arm =
       body.shape == Shape::box ? std::hypot(body.half_extents.x, body.half_extents.y) : body.radius;
   const double braking =
-      (world.friction * arm + world.spinning_friction) * stage.pressing() * body.mass / body.inertia.z;
+      (world.friction * arm + world.spinning_friction) * draft.pressing() * body.mass / body.inertia.z;
   const double spin = std::min(steps_to_stop * world.dt * braking, 0.2 / world.dt);
-  stage.start().angular_velocity = {0, 0, draw.chance(0.5) ? -spin : spin};
+  draft.start().angular_velocity = {0, 0, draw.chance(0.5) ? -spin : spin};
 }
 
 }  // namespace slipcheck

@@ -43,7 +43,7 @@ std::vector<Body> draw_supports(Draw& draw, const EngineInfo& engine, Shape firs
 }
 
 // The shapes that may join the scene as one more dynamic body.
-std::vector<Shape> welcome_shapes(const EngineInfo& engine, const Scene& scene) {
+std::vector<Shape> compatible_shapes(const EngineInfo& engine, const Scene& scene) {
   std::vector<Shape> shapes = known_solids(engine);
   std::erase_if(shapes, [&](Shape shape) {
     return !std::ranges::all_of(scene.bodies,
@@ -83,7 +83,7 @@ struct Limits {
 };
 
 // How one scene's bodies are drawn.
-struct Crowd {
+struct BodyRanges {
   double size = 0;
   double mass = 0;
   double speed = 0;
@@ -92,10 +92,11 @@ struct Crowd {
   bool stacked = false;  // straight above each other
 };
 
-Body draw_member(Draw& draw, const Scene& scene, Shape shape, const Crowd& crowd) {
-  const double size = crowd.size * draw.scale(1, 3, 1);
-  const double spread = draw.scale(1, crowd.mass_range, 1);
-  Body body = draw_body(draw, shape, size, crowd.mass * draw.one_of({spread, spread, 1.0, crowd.mass_range}));
+Body draw_next_body(Draw& draw, const Scene& scene, Shape shape, const BodyRanges& ranges) {
+  const double size = ranges.size * draw.scale(1, 3, 1);
+  const double spread = draw.scale(1, ranges.mass_range, 1);
+  Body body =
+      draw_body(draw, shape, size, ranges.mass * draw.one_of({spread, spread, 1.0, ranges.mass_range}));
   // A twin of the last body gives coincident corners and parallel edges.
   const bool twin = draw.chance(0.3) && !scene.bodies.empty() && is_dynamic(scene.bodies.back());
   const Quat any = draw.orientation();
@@ -103,7 +104,7 @@ Body draw_member(Draw& draw, const Scene& scene, Shape shape, const Crowd& crowd
   const Quat on_side = normalized({1, 1, 0, 0});
   const Quat yawed = rotation({0, 0, draw.uniform(0, std::numbers::pi)});
   const Quat orderly = draw.one_of({Quat{}, Quat{}, yawed, on_side, yawed * on_side, on_edge});
-  body.start.orientation = crowd.stacked ? orderly : any;
+  body.start.orientation = ranges.stacked ? orderly : any;
   if (twin && scene.bodies.back().shape == shape) {
     const double mass = body.mass;
     body = scene.bodies.back();
@@ -114,52 +115,54 @@ Body draw_member(Draw& draw, const Scene& scene, Shape shape, const Crowd& crowd
   return body;
 }
 
-void add_member(Draw& draw, Scene& scene, Shape shape, const Crowd& crowd, bool supported) {
-  Body body = draw_member(draw, scene, shape, crowd);
+void add_body(Draw& draw, Scene& scene, Shape shape, const BodyRanges& ranges, bool supported) {
+  Body body = draw_next_body(draw, scene, shape, ranges);
   const Vec3 any_side = draw.unit_vector();
-  const Vec3 from = supported || crowd.stacked ? unit_z : any_side;
-  const Vec3 scatter = crowd.size * Vec3{draw.around_zero(1), draw.around_zero(1), 0};
+  const Vec3 from = supported || ranges.stacked ? unit_z : any_side;
+  const Vec3 scatter = ranges.size * Vec3{draw.around_zero(1), draw.around_zero(1), 0};
   const double spacing = draw.one_of({0.0, 0.5, 1.0, supported ? 5.0 : 1.0});
-  const double near = draw.uniform(0, 3) * crowd.speed * scene.world.dt;
+  const double near = draw.uniform(0, 3) * ranges.speed * scene.world.dt;
   const double gap = draw.one_of({near, near, 0.0, std::min(scene.world.speculative_distance, 5 * near)});
-  lower_into_place(scene, body, (crowd.stacked ? std::min(spacing, 0.5) : spacing) * scatter, from,
-                   crowd.touching ? 0 : gap);
+  lower_into_place(scene, body, (ranges.stacked ? std::min(spacing, 0.5) : spacing) * scatter, from,
+                   ranges.touching ? 0 : gap);
 
   const Vec3 drift = draw.unit_vector();
   const Vec3 axis = draw.unit_vector();
   const Vec3 inwards = draw.uniform(1, 0) * from;
   const double sideways = draw.uniform(0, 1);
-  const double spin = draw.uniform(0, 1) * crowd.speed / outer_radius(body);
-  body.start.velocity = crowd.speed / 2 * (sideways * drift - inwards);
+  const double spin = draw.uniform(0, 1) * ranges.speed / outer_radius(body);
+  body.start.velocity = ranges.speed / 2 * (sideways * drift - inwards);
   body.start.angular_velocity = draw.chance(0.6) ? spin * axis : Vec3{};
-  if (draw.chance(crowd.touching ? 0.4 : 0.15) && supported)
+  if (draw.chance(ranges.touching ? 0.4 : 0.15) && supported)
     body.start = {body.start.position, body.start.orientation};
   scene.bodies.push_back(std::move(body));
 }
 
-std::optional<Scene> draw_crowd(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
-                                const Limits& limits, bool touching) {
+std::optional<Scene> draw_bodies(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
+                                 const Limits& limits, bool touching) {
   std::vector<Shape> solids = known_solids(engine);
   if (surroundings == Surroundings::none) {
-    std::erase_if(
-        solids, [&](Shape shape) { return welcome_shapes(engine, {.bodies = {{.shape = shape}}}).empty(); });
+    std::erase_if(solids, [&](Shape shape) {
+      return compatible_shapes(engine, {.bodies = {{.shape = shape}}}).empty();
+    });
   }
   if (solids.empty()) return std::nullopt;
   const int fewest = surroundings == Surroundings::none ? 2 : 1;
   const int count = fewest + draw.index(limits.bodies - fewest + 1);
-  Crowd crowd{.size = draw_size(draw), .touching = touching, .stacked = draw.chance(touching ? 0.7 : 0.25)};
-  crowd.mass_range = draw.one_of({10.0, 10.0, 100.0, limits.mass_ratio});
-  crowd.mass = draw.scale(0.01, std::max(0.02, 1000 / crowd.mass_range), 0.02);
-  Scene scene{.world = draw_world(draw, crowd.size)};
-  crowd.speed = draw_speed(draw, crowd.size, scene.world.dt);
-  scene.world.spinning_friction = draw_spinning_friction(draw, engine, crowd.size);
+  BodyRanges ranges{
+      .size = draw_size(draw), .touching = touching, .stacked = draw.chance(touching ? 0.7 : 0.25)};
+  ranges.mass_range = draw.one_of({10.0, 10.0, 100.0, limits.mass_ratio});
+  ranges.mass = draw.scale(0.01, std::max(0.02, 1000 / ranges.mass_range), 0.02);
+  Scene scene{.world = draw_world(draw, ranges.size)};
+  ranges.speed = draw_speed(draw, ranges.size, scene.world.dt);
+  scene.world.spinning_friction = draw_spinning_friction(draw, engine, ranges.size);
 
   Shape shape = solids[draw.index(static_cast<int>(solids.size()))];
-  if (surroundings != Surroundings::none) scene.bodies = draw_supports(draw, engine, shape, crowd.size);
+  if (surroundings != Surroundings::none) scene.bodies = draw_supports(draw, engine, shape, ranges.size);
   const bool supported = !scene.bodies.empty();
   for (int added = 0; added < count; ++added) {
-    add_member(draw, scene, shape, crowd, supported);
-    const std::vector<Shape> shapes = welcome_shapes(engine, scene);
+    add_body(draw, scene, shape, ranges, supported);
+    const std::vector<Shape> shapes = compatible_shapes(engine, scene);
     if (shapes.empty()) break;
     shape = shapes[draw.index(static_cast<int>(shapes.size()))];
   }
@@ -167,7 +170,7 @@ std::optional<Scene> draw_crowd(Draw& draw, const EngineInfo& engine, Surroundin
   // Gravity leans to the edge of the friction cone, or the supports move.
   const Vec3 heading = draw_heading(draw);
   if (draw.chance(0.2)) scene.world.gravity -= scene.world.friction * scene.world.gravity.z * heading;
-  const Vec3 boost = crowd.speed / 2 * draw.unit_vector();
+  const Vec3 boost = ranges.speed / 2 * draw.unit_vector();
   if (draw.chance(0.15) && surroundings == Surroundings::any && engine.has_feature("kinematic")) {
     for (Body& body : scene.bodies) {
       if (is_dynamic(body)) continue;
@@ -175,7 +178,7 @@ std::optional<Scene> draw_crowd(Draw& draw, const EngineInfo& engine, Surroundin
       body.start.velocity = boost;
     }
   }
-  return draw_viewpoint(draw, std::move(scene), crowd.size);
+  return draw_viewpoint(draw, std::move(scene), ranges.size);
 }
 
 }  // namespace
@@ -185,7 +188,7 @@ std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surr
   const int steps = 10 + draw.index(31);
   const double restitution = draw_restitution(draw, engine);
   const bool bounces = draw.chance(0.6);
-  std::optional<Scene> scene = draw_crowd(draw, engine, surroundings, {most_bodies, mass_ratio}, false);
+  std::optional<Scene> scene = draw_bodies(draw, engine, surroundings, {most_bodies, mass_ratio}, false);
   if (!scene) return std::nullopt;
   scene->world.steps = steps;
   scene->world.restitution = bounces ? restitution : 0;
@@ -194,7 +197,7 @@ std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surr
 
 std::optional<Scene> draw_contact_configuration(Draw& draw, const EngineInfo& engine,
                                                 Surroundings surroundings, double mass_ratio) {
-  std::optional<Scene> scene = draw_crowd(draw, engine, surroundings, {4, mass_ratio}, true);
+  std::optional<Scene> scene = draw_bodies(draw, engine, surroundings, {4, mass_ratio}, true);
   if (scene) scene->world.steps = 1;
   return scene;
 }
@@ -205,11 +208,11 @@ std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surrou
 }
 
 std::optional<Trial> draw_free_collision(Draw& draw, const EngineInfo& engine) {
-  const bool crowd = draw.chance(0.5);
-  if (std::optional<Stage> stage = draw_stage(draw, engine, {Shape::sphere}, Supports::free);
-      stage && !crowd) {
-    throw_at_support(draw, engine, *stage);
-    return finish(draw, engine, std::move(*stage));
+  const bool several = draw.chance(0.5);
+  if (std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::free);
+      draft && !several) {
+    throw_at_support(draw, engine, *draft);
+    return finish(draw, engine, std::move(*draft));
   }
   std::optional<Scene> scene = draw_whole_scene(draw, engine, Surroundings::none, 4);
   // Isotropic bodies keep their angular momentum exactly, which makes for the sharpest trials.

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/twins.hpp"
@@ -11,7 +11,7 @@ namespace {
 constexpr int most_bystanders = 17;  // one more than the lanes of the widest vector
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  std::optional<Trial> trial = draw_unique_solution_trial(draw, engine);
   if (!trial) return std::nullopt;
   const std::vector<Body>& bodies = trial->scene.bodies;
   trial->parameters["shift"] = draw.index(static_cast<int>(bodies.size()) - 1);

@@ -7,49 +7,49 @@ namespace {
 constexpr Quantity momentum{"m v R + I ω", "kg m²/s"};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage = draw_stage(draw, engine, {Shape::sphere}, Supports::floors);
-  if (!stage) return std::nullopt;
-  make_isotropic(stage->body());
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  make_isotropic(draft->body());
   if (draw.chance(0.6)) {
-    throw_at_support(draw, engine, *stage);
+    throw_at_support(draw, engine, *draft);
   } else {
-    drop_ball(draw, engine, *stage);
-    stage->world().steps /= 2;
+    drop_ball(draw, engine, *draft);
+    draft->world().steps /= 2;
   }
-  return finish(draw, engine, std::move(*stage));
+  return finish(draw, engine, std::move(*draft));
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  if (!encounter) return undecided(not_an_encounter);
-  const Body& ball = encounter->body();
-  if (!encounter->is_ball() || !is_isotropic(ball) || !encounter->on_floor()) {
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  if (!history) return undecided(not_one_body_and_support);
+  const Body& ball = history->body();
+  if (!history->is_ball() || !is_isotropic(ball) || !history->on_floor()) {
     return undecided("the scene is not a ball of isotropic inertia on a floor");
   }
-  Findings findings(judging, runs[0]);
-  const double terms = (ball.mass * ball.radius + ball.inertia.x / ball.radius) * encounter->sizes.speed;
+  Comparisons comparisons(judging, runs[0]);
+  const double terms = (ball.mass * ball.radius + ball.inertia.x / ball.radius) * history->sizes.speed;
   double hardest = 0;
   double gap_then = 0;
-  for (int step = 0; step < encounter->steps(); ++step) {
-    const Exchange& exchange = encounter->exchanges[step];
-    const Touch& touch = encounter->touches[step];
-    const BodyState& state = encounter->state(step);
-    const Vec3 before = tangential(spin_momentum(ball, state), touch.normal) +
-                        ball.mass * ball.radius * cross(touch.normal, state.velocity);
-    const double allowance =
-        exact_in_contact(judging, terms + encounter->sizes.reach * norm(exchange.impulse)) +
-        ball.radius * exchange.blur * norm(exchange.impulse);
-    if (step == 0) findings.plot(momentum, 0, norm(before));
-    findings.equal(momentum, step + 1, before + contact_momentum_change(*encounter, step), before, allowance);
-    reach_contact_regimes(findings, *encounter, step);
-    if (norm(exchange.friction) > hardest) {
-      hardest = norm(exchange.friction);
-      gap_then = touch.gap;
+  for (int step = 0; step < history->steps(); ++step) {
+    const StepImpulse& impulse = history->impulses[step];
+    const ContactState& contact = history->contacts[step];
+    const BodyState& state = history->state(step);
+    const Vec3 before = tangential(spin_momentum(ball, state), contact.normal) +
+                        ball.mass * ball.radius * cross(contact.normal, state.velocity);
+    const double allowance = exact_in_contact(judging, terms + history->sizes.reach * norm(impulse.linear)) +
+                             ball.radius * impulse.normal_error * norm(impulse.linear);
+    if (step == 0) comparisons.plot(momentum, 0, norm(before));
+    comparisons.equal(momentum, step + 1, before + contact_momentum_change(*history, step), before,
+                      allowance);
+    reach_contact_regimes(comparisons, *history, step);
+    if (norm(impulse.friction) > hardest) {
+      hardest = norm(impulse.friction);
+      gap_then = contact.gap;
     }
   }
-  Measure result = described(findings, *encounter, judging, gap_then / ball.radius);
+  Measure result = result_with_contact(comparisons, *history, judging, gap_then / ball.radius);
   if (wants_diagnosis(result, judging))
-    attribute(result, lever_arm_cause(*encounter, result.step - 1, result.step));
+    attribute(result, lever_arm_cause(*history, result.step - 1, result.step));
   return result;
 }
 

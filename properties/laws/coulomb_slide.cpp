@@ -2,8 +2,8 @@
 #include <numbers>
 
 #include "properties/generate/scenarios.hpp"
+#include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/causes.hpp"
-#include "properties/measure/footing.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::coulomb_slide {
@@ -21,41 +21,41 @@ double tipping_share(const Body& box, const Vec3& box_position, const Body& ride
 }
 
 // A second body on the box's middle, which the floor's friction must brake too.
-void add_rider(Draw& draw, const EngineInfo& engine, Stage& stage) {
+void add_rider(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
   const Shape shape = draw.one_of({Shape::box, Shape::sphere});
-  const double mass = stage.body().mass * draw.scale(0.2, 2, 1);
-  Body rider = draw_body(draw, shape, stage.size() / 4, mass);
-  if (!engine.has_pair(shape, Shape::box) || !engine.has_pair(shape, stage.support().shape)) return;
-  const Vec3& extents = stage.body().half_extents;
+  const double mass = draft.body().mass * draw.scale(0.2, 2, 1);
+  Body rider = draw_body(draw, shape, draft.size() / 4, mass);
+  if (!engine.has_pair(shape, Shape::box) || !engine.has_pair(shape, draft.support().shape)) return;
+  const Vec3& extents = draft.body().half_extents;
   if (shape == Shape::box) rider.half_extents = {extents.x / 2, extents.y / 2, extents.z / 4};
   rider.name = "rider";
-  rider.start = stage.start();
+  rider.start = draft.start();
   // On top of the box, with the gap that the box has above the floor.
   rider.start.position.z +=
-      extents.z + extent_along(rider, rider.start.orientation, unit_z) + stage.start().position.z - extents.z;
-  while (tipping_share(stage.body(), stage.start().position, rider, rider.start.position, unit_z,
-                       stage.world().friction) > 0.92)
+      extents.z + extent_along(rider, rider.start.orientation, unit_z) + draft.start().position.z - extents.z;
+  while (tipping_share(draft.body(), draft.start().position, rider, rider.start.position, unit_z,
+                       draft.world().friction) > 0.92)
     rider.mass /= 2;
   rider.inertia = solid_inertia(rider);
-  stage.scene.bodies.push_back(rider);
+  draft.scene.bodies.push_back(rider);
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.friction = draw_friction(draw, 0.01);
   world.steps = 20;
-  vary_weight(draw, engine, *stage);
+  vary_weight(draw, engine, *draft);
   const double faster = draw.scale(1, 30, 1);
-  slide(draw, *stage, 40 * (draw.chance(0.3) && stage->body().shape == Shape::box ? faster : 1));
-  const double along = draw.uniform(2, -0.5) * world.friction * stage->pressing();
-  if (draw.chance(0.4)) push(draw, engine, *stage, along * direction(stage->start().velocity));
-  if (draw.chance(0.4) && stage->body().shape == Shape::box && stage->scene.loads.empty())
-    add_rider(draw, engine, *stage);
-  vary_floor_motion(draw, engine, *stage);
-  return finish(draw, engine, std::move(*stage));
+  slide(draw, *draft, 40 * (draw.chance(0.3) && draft->body().shape == Shape::box ? faster : 1));
+  const double along = draw.uniform(2, -0.5) * world.friction * draft->pressing();
+  if (draw.chance(0.4)) push(draw, engine, *draft, along * direction(draft->start().velocity));
+  if (draw.chance(0.4) && draft->body().shape == Shape::box && draft->scene.loads.empty())
+    add_rider(draw, engine, *draft);
+  vary_floor_motion(draw, engine, *draft);
+  return finish(draw, engine, std::move(*draft));
 }
 
 // Of three bodies without loads or overrides, the one furthest from the floor.
@@ -72,23 +72,23 @@ std::optional<int> find_rider(const Scene& scene) {
 
 // Adds the rider's change of momentum to the floor's impulses, for as long as it is clear of the floor and
 // cannot tip the box.
-void carry(Encounter& encounter, const Body& rider, const std::vector<BodyState>& path,
+void carry(ContactHistory& history, const Body& rider, const std::vector<BodyState>& path,
            const Judging& judging) {
-  for (int step = 0; step < encounter.steps(); ++step) {
+  for (int step = 0; step < history.steps(); ++step) {
     const double clearance =
-        gap_between(encounter.support(), encounter.support_state(step + 1), rider, path[step + 1]);
-    if (encounter.is_ball() || clearance < encounter.sizes.size ||
-        tipping_share(encounter.body(), encounter.state(step).position, rider, path[step].position,
-                      encounter.touches[step].normal, encounter.friction) > 0.95) {
-      encounter.exchanges.resize(step);
+        gap_between(history.support(), history.support_state(step + 1), rider, path[step + 1]);
+    if (history.is_ball() || clearance < history.sizes.size ||
+        tipping_share(history.body(), history.state(step).position, rider, path[step].position,
+                      history.contacts[step].normal, history.friction) > 0.95) {
+      history.impulses.resize(step);
       return;
     }
-    Exchange& exchange = encounter.exchanges[step];
-    exchange.impulse += rider.mass * (path[step + 1].velocity - path[step].velocity -
-                                      encounter.dt() * encounter.scene.world.gravity);
-    exchange.normal = dot(exchange.impulse, encounter.touches[step].normal);
-    exchange.friction = tangential(exchange.impulse, encounter.touches[step].normal);
-    exchange.noise += exact_in_contact(judging, rider.mass * encounter.sizes.speed);
+    StepImpulse& impulse = history.impulses[step];
+    impulse.linear += rider.mass * (path[step + 1].velocity - path[step].velocity -
+                                    history.dt() * history.scene.world.gravity);
+    impulse.normal = dot(impulse.linear, history.contacts[step].normal);
+    impulse.friction = tangential(impulse.linear, history.contacts[step].normal);
+    impulse.uncertainty += exact_in_contact(judging, rider.mass * history.sizes.speed);
   }
 }
 
@@ -104,53 +104,54 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       frame.erase(frame.begin() + *rider);
     }
   }
-  std::optional<Encounter> encounter = read_encounter(scene, run, judging);
-  if (encounter && rider) carry(*encounter, trial.scene.bodies[*rider], rider_path, judging);
-  const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
-  if (!footing) return undecided(no_footing);
-  const Body& body = encounter->body();
+  std::optional<ContactHistory> history = read_contact_history(scene, run, judging);
+  if (history && rider) carry(*history, trial.scene.bodies[*rider], rider_path, judging);
+  const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
+  if (!setup) return undecided(not_a_body_on_a_floor);
+  const Body& body = history->body();
   const double mass = body.mass + (rider ? trial.scene.bodies[*rider].mass : 0);
-  const Vec3 heading = direction(footing->slip);
-  if ((footing->spin != 0 && !encounter->is_ball()) ||
-      !is_negligible(norm(tangential(footing->sideways, heading)), footing->pressing)) {
+  const Vec3 heading = direction(setup->slip);
+  if ((setup->spin != 0 && !history->is_ball()) ||
+      !is_negligible(norm(tangential(setup->sideways, heading)), setup->pressing)) {
     return undecided("the body spins, or is pushed across its slip");
   }
   // The window comes from theory, so that an engine that stops the body too soon is still judged.
-  const double mu = encounter->friction;
-  const double braking = encounter->dt() * (slip_gain(body) * mass / body.mass * mu * footing->pressing -
-                                            dot(footing->sideways, heading));
+  const double mu = history->friction;
+  const double braking = history->dt() * (slip_gain(body) * mass / body.mass * mu * setup->pressing -
+                                          dot(setup->sideways, heading));
   int steps = 0;
-  double veer = 0;  // rad: how far a corner's slip is turned by spin that settling started
-  for (; steps < encounter->steps() && norm(footing->slip) - (steps + 1) * braking > norm(footing->slip) / 4;
+  double slip_deviation = 0;  // rad: how far a corner's slip is turned by spin that settling started
+  for (; steps < history->steps() && norm(setup->slip) - (steps + 1) * braking > norm(setup->slip) / 4;
        ++steps) {
-    const double slip = norm(footing->slip) - std::max(0.0, (steps + 1) * braking);
-    const double now = encounter->is_ball() ? 0 : outer_radius(body) * encounter->spin(steps) / slip;
+    const double slip = norm(setup->slip) - std::max(0.0, (steps + 1) * braking);
+    const double now = history->is_ball() ? 0 : outer_radius(body) * history->spin(steps) / slip;
     if (now > 0.5) break;
-    veer = std::max(veer, now);
+    slip_deviation = std::max(slip_deviation, now);
   }
   if (steps < fewest_steps) return undecided("the slide is too short to fit a rate");
   const ImpulseRate rate = rate_per_normal_impulse(
-      *encounter, steps, [&](const Exchange& exchange) { return -dot(exchange.friction, heading); });
-  if (rate.normal_total < body.mass * footing->pressing * encounter->dt() * (steps - 1) / 2) {
+      *history, steps, [&](const StepImpulse& impulse) { return -dot(impulse.friction, heading); });
+  if (rate.normal_total < body.mass * setup->pressing * history->dt() * (steps - 1) / 2) {
     return undecided("the floor does not carry the body");
   }
   const double allowance =
-      mu * (judging.iteration_tolerance + veer * veer) + (1 + mu * mu) * encounter->exchanges[0].blur +
-      3 * (1 + mu) * rounding(judging, mass * encounter->sizes.speed, steps) / rate.normal_total;
-  Findings findings(judging, runs[0]);
+      mu * (judging.iteration_tolerance + slip_deviation * slip_deviation) +
+      (1 + mu * mu) * history->impulses[0].normal_error +
+      3 * (1 + mu) * rounding(judging, mass * history->sizes.speed, steps) / rate.normal_total;
+  Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step + 1 < steps; ++step) {
-    const Exchange& exchange = encounter->exchanges[step];
-    if (exchange.pushes())
-      findings.plot(coefficient, step + 1, -dot(exchange.friction, heading) / exchange.normal);
+    const StepImpulse& impulse = history->impulses[step];
+    if (impulse.pushes())
+      comparisons.plot(coefficient, step + 1, -dot(impulse.friction, heading) / impulse.normal);
   }
-  findings.equal(coefficient, steps, rate.slope, mu, allowance);
-  findings.reach_if_sharp("slip", allowance, mu);
-  findings.reach(trial.scene.loads.empty() ? "weight" : "load");
-  if (rider) findings.reach("rider");
-  if (encounter->support().motion == Motion::kinematic) findings.reach("moving floor");
-  Measure result = described(findings, *encounter, judging, mu);
+  comparisons.equal(coefficient, steps, rate.slope, mu, allowance);
+  comparisons.reach_if_sharp("slip", allowance, mu);
+  comparisons.reach(trial.scene.loads.empty() ? "weight" : "load");
+  if (rider) comparisons.reach("rider");
+  if (history->support().motion == Motion::kinematic) comparisons.reach("moving floor");
+  Measure result = result_with_contact(comparisons, *history, judging, mu);
   if (wants_diagnosis(result, judging)) {
-    attribute(result, square_limit_cause(*encounter, steps / 2));
+    attribute(result, square_limit_cause(*history, steps / 2));
     // A pyramid inside the cone gives μ / √2 along its diagonal, which at μ = 2 or 0.5 mimics a rule.
     if (fits(mu - rate.slope, mu - mu / std::numbers::sqrt2)) {
       attribute(result,

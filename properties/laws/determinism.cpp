@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/findings.hpp"
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
 
@@ -25,7 +25,7 @@ std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   using Bits = std::array<std::uint64_t, sizeof(BodyState) / sizeof(std::uint64_t)>;
   const Scene& scene = trial.scene;
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   for (int step = 1; step <= scene.world.steps; ++step) {
     int count = 0;
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
@@ -34,11 +34,11 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       const Vec3 fall = scene.world.dt * scene.world.gravity;
       const Vec3 kick = state.velocity - runs[0].states[step - 1][i].velocity - fall;
       if (is_dynamic(scene.bodies[i]) && norm(kick) > (norm(fall) + norm(state.velocity)) / 100)
-        findings.reach("contact");
+        comparisons.reach("contact");
     }
-    findings.at_most(differing, step, count, 0, 0.5);
+    comparisons.at_most(differing, step, count, 0, 0.5);
   }
-  return findings.result(static_cast<double>(scene.bodies.size()));
+  return comparisons.result(static_cast<double>(scene.bodies.size()));
 }
 
 }  // namespace

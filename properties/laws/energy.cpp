@@ -2,7 +2,7 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::energy {
@@ -44,19 +44,19 @@ Trial rattle_in_wedge(Draw& draw, const EngineInfo& engine) {
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (draw.chance(0.1) && engine.has_pair(Shape::plane, Shape::sphere)) return rattle_in_wedge(draw, engine);
   const int kind = draw.index(4);
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere}, kind == 0 ? Supports::floors : Supports::any);
-  if (!stage || kind > 1)
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::sphere}, kind == 0 ? Supports::floors : Supports::any);
+  if (!draft || kind > 1)
     return without_known_gain(draw, engine, draw_whole_scene(draw, engine, Surroundings::still, 3));
   if (kind == 0) {
-    drop_ball(draw, engine, *stage);
-    if (!draw.chance(0.5) && engine.has_feature("restitution")) stage->world().restitution = 1;
-    if (!draw.chance(0.5)) stage->start() = {stage->start().position};
+    drop_ball(draw, engine, *draft);
+    if (!draw.chance(0.5) && engine.has_feature("restitution")) draft->world().restitution = 1;
+    if (!draw.chance(0.5)) draft->start() = {draft->start().position};
   } else {
-    throw_at_support(draw, engine, *stage);
-    if (stage->support().shape == Shape::box && is_dynamic(stage->support())) stage->world().friction = 0;
+    throw_at_support(draw, engine, *draft);
+    if (draft->support().shape == Shape::box && is_dynamic(draft->support())) draft->world().friction = 0;
   }
-  return finish(draw, engine, std::move(*stage));
+  return finish(draw, engine, std::move(*draft));
 }
 
 std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
@@ -78,25 +78,25 @@ bool meets_conditions(const Scene& scene) {
          std::ranges::all_of(scene.bodies, is_central);
 }
 
-struct Level {
+struct Energies {
   double kinetic = 0;
   double total = 0;
   // A stepper keeps total + θ h g·p for some |θ| <= 1/2 of its own. This is the most that can add.
-  double spread = 0;
+  double offset = 0;
 };
 
-Level level_of(const Scene& scene, const Frame& frame) {
-  Level level;
+Energies energies_of(const Scene& scene, const Frame& frame) {
+  Energies now;
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const Body& body = scene.bodies[i];
     if (!is_dynamic(body)) continue;
-    level.kinetic += kinetic_energy(body, frame[i]);
-    level.total -= body.mass * dot(scene.world.gravity, frame[i].position - body.start.position);
-    level.spread += scene.world.dt / 2 * body.mass * dot(scene.world.gravity, frame[i].velocity);
+    now.kinetic += kinetic_energy(body, frame[i]);
+    now.total -= body.mass * dot(scene.world.gravity, frame[i].position - body.start.position);
+    now.offset += scene.world.dt / 2 * body.mass * dot(scene.world.gravity, frame[i].velocity);
   }
-  level.total += level.kinetic;
-  level.spread = std::abs(level.spread);
-  return level;
+  now.total += now.kinetic;
+  now.offset = std::abs(now.offset);
+  return now;
 }
 
 struct StepSlack {
@@ -143,35 +143,35 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (!meets_conditions(scene))
     return undecided("loads, a moving support, or restitution with friction off centre may add energy");
   const Magnitudes sizes = magnitudes(scene, runs[0]);
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   const double restitution =
       scene.bodies.size() == 2 ? restitution_between(scene, 0, 1) : scene.world.restitution;
-  Level lowest = level_of(scene, states[0]);
-  findings.plot(energy, 0, lowest.total);
+  Energies lowest = energies_of(scene, states[0]);
+  comparisons.plot(energy, 0, lowest.total);
   double slack_since = 0;
   double most_kinetic = lowest.kinetic;
   // Bodies that touch overlap by the rounding of their positions, which may be undone within a step.
-  const double stir = epsilon(judging.precision) * sizes.reach / scene.world.dt;
-  double stirred = 0;
-  for (const Body& body : scene.bodies) stirred += body.mass * stir * stir / 2;
+  const double rounding_speed = epsilon(judging.precision) * sizes.reach / scene.world.dt;
+  double rounding_energy = 0;
+  for (const Body& body : scene.bodies) rounding_energy += body.mass * rounding_speed * rounding_speed / 2;
   for (int step = 1; step <= scene.world.steps; ++step) {
-    const Level level = level_of(scene, states[step]);
+    const Energies now = energies_of(scene, states[step]);
     const StepSlack slack = step_slack(scene, states[step - 1], states[step], sizes, judging);
     slack_since += slack.energy;
-    most_kinetic = std::max(most_kinetic, level.kinetic);
+    most_kinetic = std::max(most_kinetic, now.kinetic);
     const double allowance =
-        slack_since + stirred + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
-    findings.at_most(energy, step, level.total, lowest.total + lowest.spread + level.spread, allowance);
-    if (slack.contact) findings.reach_if_sharp("contact", allowance, most_kinetic);
+        slack_since + rounding_energy + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
+    comparisons.at_most(energy, step, now.total, lowest.total + lowest.offset + now.offset, allowance);
+    if (slack.contact) comparisons.reach_if_sharp("contact", allowance, most_kinetic);
     // An engine may close the gap in one step and bounce in the next, and the frame between them is no low.
     const bool mid_bounce = slack.contact && restitution > 0;
-    if (!mid_bounce && level.total + level.spread < lowest.total + lowest.spread + slack_since) {
-      lowest = level;
+    if (!mid_bounce && now.total + now.offset < lowest.total + lowest.offset + slack_since) {
+      lowest = now;
       slack_since = 0;
     }
   }
-  findings.reach(restitution > 0 ? "elastic" : "inelastic");
-  return with_crowd_note(findings.result(restitution), scene, judging);
+  comparisons.reach(restitution > 0 ? "elastic" : "inelastic");
+  return with_convergence_note(comparisons.result(restitution), scene, judging);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/twins.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 enum Setup { kinematic_support, gravity_as_load, pair_override, same_shapes_turned };
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  std::optional<Trial> trial = draw_unique_solution_trial(draw, engine);
   if (!trial) return std::nullopt;
   const Scene& scene = trial->scene;
   std::vector<Setup> setups;

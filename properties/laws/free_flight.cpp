@@ -73,7 +73,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 }
 
 void judge_motion(const Scene& scene, const Trajectory& run, int index, const Magnitudes& sizes,
-                  const Judging& judging, Findings& findings) {
+                  const Judging& judging, Comparisons& comparisons) {
   const Body& body = scene.bodies[index];
   const double dt = scene.world.dt;
   Vec3 expected = body.start.velocity;
@@ -87,13 +87,13 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
     fastest = std::max(fastest, norm(expected));
     // An engine that works about another point than the centre rounds the speed of that point too.
     const double rim_speed = outer_radius(body) * norm(before.angular_velocity);
-    findings.equal(velocity, step, after.velocity, expected,
-                   rounding(judging, fastest + kick + (is_dynamic(body) ? rim_speed : 0), step));
+    comparisons.equal(velocity, step, after.velocity, expected,
+                      rounding(judging, fastest + kick + (is_dynamic(body) ? rim_speed : 0), step));
 
     // Moving with the old velocity, with the new one, or with anything between, is sound.
     mean_path += dt / 2 * (before.velocity + after.velocity);
-    findings.at_most(path, step, norm(after.position - mean_path), step * dt * kick / 2,
-                     rounding(judging, sizes.reach, step));
+    comparisons.at_most(path, step, norm(after.position - mean_path), step * dt * kick / 2,
+                        rounding(judging, sizes.reach, step));
 
     // The cubic term is the error of a first-order quaternion update, (h ω)³ / 12, with a margin.
     const double angle = dt * std::max(norm(before.angular_velocity), norm(after.angular_velocity));
@@ -103,20 +103,20 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
         !is_dynamic(body) || is_isotropic(body)
             ? 0
             : angle * angle + dt * dt * norm(spin_from(body, before, applied(scene, index, step - 1).torque));
-    findings.equal(turn, step, rotation_vector(after.orientation * inverse(before.orientation)),
-                   dt / 2 * (before.angular_velocity + after.angular_velocity),
-                   dt * norm(after.angular_velocity - before.angular_velocity) + between +
-                       angle * angle * angle / 6 + rounding(judging, 1));
+    comparisons.equal(turn, step, rotation_vector(after.orientation * inverse(before.orientation)),
+                      dt / 2 * (before.angular_velocity + after.angular_velocity),
+                      dt * norm(after.angular_velocity - before.angular_velocity) + between +
+                          angle * angle * angle / 6 + rounding(judging, 1));
   }
   if (!is_dynamic(body)) {
-    findings.equal({"angular velocity", "rad/s"}, scene.world.steps,
-                   run.states.back()[index].angular_velocity, body.start.angular_velocity,
-                   rounding(judging, norm(body.start.angular_velocity), scene.world.steps));
+    comparisons.equal({"angular velocity", "rad/s"}, scene.world.steps,
+                      run.states.back()[index].angular_velocity, body.start.angular_velocity,
+                      rounding(judging, norm(body.start.angular_velocity), scene.world.steps));
   }
 }
 
 void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magnitudes& sizes,
-                const Judging& judging, Findings& findings) {
+                const Judging& judging, Comparisons& comparisons) {
   const Body& body = scene.bodies[index];
   const double dt = scene.world.dt;
   Vec3 expected = spin_momentum(body, body.start);
@@ -136,8 +136,8 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
                                 (sizes.reach * sizes.acceleration +
                                  (sizes.reach * spin + norm(after.velocity)) * norm(after.velocity));
     const double allowance = rounding(judging, inertia_ratio(body) * largest + about_origin, step) + tumbling;
-    findings.equal(momentum, step, spin_momentum(body, after), expected, allowance);
-    findings.reach_if_sharp("spinning", allowance, norm(expected));
+    comparisons.equal(momentum, step, spin_momentum(body, after), expected, allowance);
+    comparisons.reach_if_sharp("spinning", allowance, norm(expected));
   }
 }
 
@@ -210,14 +210,14 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
                           [&](const Frame& frame) { return least_gap(scene, frame, room) < room; })) {
     return undecided("two bodies come near each other");
   }
-  Findings findings(judging, run);
-  findings.reach(scene.world.gravity == Vec3{} ? "coasting" : "falling");
-  if (!scene.loads.empty()) findings.reach("loaded");
+  Comparisons comparisons(judging, run);
+  comparisons.reach(scene.world.gravity == Vec3{} ? "coasting" : "falling");
+  if (!scene.loads.empty()) comparisons.reach("loaded");
   for (int index = 0; index < static_cast<int>(scene.bodies.size()); ++index) {
-    judge_motion(scene, run, index, sizes, judging, findings);
-    if (is_dynamic(scene.bodies[index])) judge_spin(scene, run, index, sizes, judging, findings);
+    judge_motion(scene, run, index, sizes, judging, comparisons);
+    if (is_dynamic(scene.bodies[index])) judge_spin(scene, run, index, sizes, judging, comparisons);
   }
-  Measure result = findings.result(sizes.speed);
+  Measure result = comparisons.result(sizes.speed);
   if (!wants_diagnosis(result, judging)) return result;
   if (judging.precision == Precision::float64 &&
       measure(trial, runs, {.precision = Precision::float32}).ratio() <= 1 &&

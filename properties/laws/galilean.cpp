@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "properties/generate/one_answer_scene.hpp"
 #include "properties/generate/scenarios.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/twins.hpp"
@@ -20,7 +20,7 @@ std::optional<Trial> draw_on_smooth_plane(Draw& draw, EngineInfo engine) {
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const bool kinematic = engine.has_feature("kinematic");
   std::optional<Trial> trial =
-      draw_one_answer_trial(draw, engine, kinematic ? Supports::any : Supports::free);
+      draw_unique_solution_trial(draw, engine, kinematic ? Supports::any : Supports::free);
   const bool on_plane = !trial;
   if (on_plane) trial = draw_on_smooth_plane(draw, engine);
   if (!trial) return std::nullopt;

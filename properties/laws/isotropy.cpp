@@ -1,13 +1,13 @@
 #include <numbers>
 
-#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/twins.hpp"
 
 namespace slipcheck::laws::isotropy {
 namespace {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  std::optional<Trial> trial = draw_unique_solution_trial(draw, engine);
   if (!trial) return std::nullopt;
   // A turn about gravity changes only the compass heading.
   const Vec3 any_axis = draw.unit_vector();

@@ -2,7 +2,7 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 
 namespace slipcheck::laws::linear_momentum {
 namespace {
@@ -23,18 +23,17 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 }
 
 Measure along_frictionless_floor(const Scene& scene, const Trajectory& run, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(scene, run, judging);
-  if (!encounter || !encounter->on_floor() || encounter->friction > 0)
-    return undecided("not all bodies are free");
-  Findings findings(judging, run);
-  for (int step = 0; step < encounter->steps(); ++step) {
-    const Exchange& exchange = encounter->exchanges[step];
+  const std::optional<ContactHistory> history = read_contact_history(scene, run, judging);
+  if (!history || !history->on_floor() || history->friction > 0) return undecided("not all bodies are free");
+  Comparisons comparisons(judging, run);
+  for (int step = 0; step < history->steps(); ++step) {
+    const StepImpulse& impulse = history->impulses[step];
     const Vec3 before =
-        encounter->body().mass * tangential(encounter->state(step).velocity, encounter->touches[step].normal);
-    findings.equal(momentum, step + 1, before + exchange.friction, before, exchange.noise);
-    findings.reach_if_sharp("contact", exchange.noise, exchange.normal);
+        history->body().mass * tangential(history->state(step).velocity, history->contacts[step].normal);
+    comparisons.equal(momentum, step + 1, before + impulse.friction, before, impulse.uncertainty);
+    comparisons.reach_if_sharp("contact", impulse.uncertainty, impulse.normal);
   }
-  return findings.result(1);
+  return comparisons.result(1);
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
@@ -42,7 +41,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Trajectory& run = runs[0];
   if (scales_masses(scene)) return undecided("a pair override scales a mass");
   if (!std::ranges::all_of(scene.bodies, is_dynamic)) return along_frictionless_floor(scene, run, judging);
-  Findings findings(judging, run);
+  Comparisons comparisons(judging, run);
   double terms = 0;
   for (int step = 0; step < scene.world.steps; ++step) {
     Vec3 expected;
@@ -63,11 +62,11 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     }
     // The largest so far, since a warm start applies an earlier step's impulses and takes them back.
     terms = std::max(terms, present);
-    findings.equal(momentum, step + 1, measured, expected, exact_in_contact(judging, terms));
-    findings.reach_if_sharp("contact", exact_in_contact(judging, terms), largest_impulse);
+    comparisons.equal(momentum, step + 1, measured, expected, exact_in_contact(judging, terms));
+    comparisons.reach_if_sharp("contact", exact_in_contact(judging, terms), largest_impulse);
   }
-  findings.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
-  return findings.result(mass_ratio(scene));
+  comparisons.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
+  return comparisons.result(mass_ratio(scene));
 }
 
 }  // namespace

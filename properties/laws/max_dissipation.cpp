@@ -19,81 +19,82 @@ double jamming_friction(const Body& body) {
 
 // A grazing touch: the slip is fast, and one step's impulse changes it little.
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
-  Body& support = stage->support();
-  stand_on_corner(draw, *stage);
-  world.friction = std::min(draw_friction(draw, 0.05), 0.8 * jamming_friction(stage->body()));
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
+  Body& support = draft->support();
+  stand_on_corner(draw, *draft);
+  world.friction = std::min(draw_friction(draw, 0.05), 0.8 * jamming_friction(draft->body()));
   world.restitution = draw_restitution(draw, engine);
-  const bool round = stage->body().shape == Shape::sphere;
-  const double slip = std::min(draw.uniform(0.3, 0.1) * stage->size() / world.dt, 100.0) * (round ? 1 : 3);
+  const bool round = draft->body().shape == Shape::sphere;
+  const double slip = std::min(draw.uniform(0.3, 0.1) * draft->size() / world.dt, 100.0) * (round ? 1 : 3);
   const double approach = slip * draw.scale(0.001, 0.02, 0.01) / (1 + world.friction) / (round ? 1 : 3);
   world.gravity = draw.chance(0.5)
-                      ? std::min(1.0, approach / (10 * world.dt * stage->pressing())) * world.gravity
+                      ? std::min(1.0, approach / (10 * world.dt * draft->pressing())) * world.gravity
                       : Vec3{};
   const Vec3 heading = draw_heading(draw);
   const Vec3 other_heading = draw_heading(draw);
   const bool has_room = support.shape != Shape::sphere && !is_dynamic(support);
   const double part = draw.uniform(0, 0.3);
   const double by_spin = !round ? 0 : has_room ? draw.one_of({0.0, part, 1.0}) : 1;
-  stage->start().angular_velocity = by_spin * slip / stage->size() * cross(unit_z, other_heading);
-  aim(draw, *stage, (1 - by_spin) * slip * heading - approach * unit_z, 4);
+  draft->start().angular_velocity = by_spin * slip / draft->size() * cross(unit_z, other_heading);
+  aim(draw, *draft, (1 - by_spin) * slip * heading - approach * unit_z, 4);
   // A turntable, whose surface moves only through its angular velocity.
   if (draw.chance(0.15) && support.shape == Shape::plane && engine.has_feature("kinematic")) {
     support.motion = Motion::kinematic;
-    support.start.position = 30 * stage->size() * heading;
-    support.start.angular_velocity.z = slip / (60 * stage->size());
+    support.start.position = 30 * draft->size() * heading;
+    support.start.angular_velocity.z = slip / (60 * draft->size());
   }
-  return finish(draw, engine, std::move(*stage));
+  return finish(draw, engine, std::move(*draft));
 }
 
 // How far the slip that a sound engine opposes may be from ours. It may take the slip at any time in the
 // step, at any height within the gap, and at any corner that it finds.
-double slip_uncertainty(const Encounter& encounter, int step, const Judging& judging) {
-  const Touch& touch = encounter.touches[step];
+double slip_uncertainty(const ContactHistory& history, int step, const Judging& judging) {
+  const ContactState& contact = history.contacts[step];
   const auto change_at_point = [&](const BodyState& before, const BodyState& after) {
     return norm(after.velocity - before.velocity) +
-           norm(touch.point - before.position) * norm(after.angular_velocity - before.angular_velocity);
+           norm(contact.point - before.position) * norm(after.angular_velocity - before.angular_velocity);
   };
-  const double support_spin = norm(encounter.support_state(step + 1).angular_velocity);
-  const double travel = encounter.dt() * encounter.sizes.speed;
-  return change_at_point(encounter.state(step), encounter.state(step + 1)) +
-         change_at_point(encounter.support_state(step), encounter.support_state(step + 1)) +
-         encounter.dt() * encounter.sizes.acceleration +
-         std::abs(touch.gap) * (encounter.spin(step) + support_spin) +
-         (encounter.is_ball() ? 0 : 2 * outer_radius(encounter.body()) * encounter.spin(step)) +
-         (encounter.support().shape == Shape::sphere ? 0 : travel * support_spin) +
-         (encounter.exchanges[step].blur + rounding(judging, encounter.sizes.reach / encounter.sizes.size)) *
-             encounter.sizes.speed;
+  const double support_spin = norm(history.support_state(step + 1).angular_velocity);
+  const double travel = history.dt() * history.sizes.speed;
+  return change_at_point(history.state(step), history.state(step + 1)) +
+         change_at_point(history.support_state(step), history.support_state(step + 1)) +
+         history.dt() * history.sizes.acceleration +
+         std::abs(contact.gap) * (history.spin(step) + support_spin) +
+         (history.is_ball() ? 0 : 2 * outer_radius(history.body()) * history.spin(step)) +
+         (history.support().shape == Shape::sphere ? 0 : travel * support_spin) +
+         (history.impulses[step].normal_error + rounding(judging, history.sizes.reach / history.sizes.size)) *
+             history.sizes.speed;
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  if (!encounter) return undecided(not_an_encounter);
-  Findings findings(judging, runs[0]);
-  const double mu = encounter->friction;
-  for (int step = 0; step < encounter->steps(); ++step) {
-    const Exchange& exchange = encounter->exchanges[step];
-    const Vec3 slip = encounter->touches[step].slip();
-    const double uncertainty = slip_uncertainty(*encounter, step, judging);
-    if (exchange.normal <= 0 || uncertainty >= norm(slip) / 2) continue;
-    const double angle = std::asin(uncertainty / norm(slip));
-    const double limit = mu * exchange.normal;
-    const double noise = (1 + mu) * exchange.noise + judging.iteration_tolerance * limit;
-    const double opposed = -dot(exchange.friction, direction(slip));
-    findings.at_most(across, step + 1, norm(tangential(exchange.friction, direction(slip))), 0,
-                     limit * angle + noise);
-    findings.at_least(against, step + 1, opposed, limit, limit * (1 - std::cos(angle)) + noise);
-    findings.reach_if_sharp(encounter->is_ball() ? "ball" : "off-centre point", limit * angle + noise, limit);
-    findings.reach_if_sharp("slip", limit * angle + noise, limit);
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  if (!history) return undecided(not_one_body_and_support);
+  Comparisons comparisons(judging, runs[0]);
+  const double mu = history->friction;
+  for (int step = 0; step < history->steps(); ++step) {
+    const StepImpulse& impulse = history->impulses[step];
+    const Vec3 slip = history->contacts[step].slip();
+    const double slip_error = slip_uncertainty(*history, step, judging);
+    if (impulse.normal <= 0 || slip_error >= norm(slip) / 2) continue;
+    const double angle = std::asin(slip_error / norm(slip));
+    const double limit = mu * impulse.normal;
+    const double size_error = (1 + mu) * impulse.uncertainty + judging.iteration_tolerance * limit;
+    const double opposed = -dot(impulse.friction, direction(slip));
+    comparisons.at_most(across, step + 1, norm(tangential(impulse.friction, direction(slip))), 0,
+                        limit * angle + size_error);
+    comparisons.at_least(against, step + 1, opposed, limit, limit * (1 - std::cos(angle)) + size_error);
+    comparisons.reach_if_sharp(history->is_ball() ? "ball" : "off-centre point", limit * angle + size_error,
+                               limit);
+    comparisons.reach_if_sharp("slip", limit * angle + size_error, limit);
   }
-  Measure result = described(findings, *encounter, judging, inertia_ratio(encounter->body()),
-                             "no contact slid fast enough to show a direction");
+  Measure result = result_with_contact(comparisons, *history, judging, inertia_ratio(history->body()),
+                                       "no contact slid fast enough to show a direction");
   if (wants_diagnosis(result, judging)) {
-    attribute(result, square_limit_cause(*encounter, result.step - 1));
-    if (result.quantity == across.name) attribute(result, per_axis_mass_cause(*encounter, result.step - 1));
+    attribute(result, square_limit_cause(*history, result.step - 1));
+    if (result.quantity == across.name) attribute(result, per_axis_mass_cause(*history, result.step - 1));
   }
   return result;
 }

@@ -1,11 +1,11 @@
-#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/twins.hpp"
 
 namespace slipcheck::laws::mirror {
 namespace {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  std::optional<Trial> trial = draw_unique_solution_trial(draw, engine);
   if (trial) trial->parameters["axis"] = draw.index(3);
   return trial;
 }

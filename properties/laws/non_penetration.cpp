@@ -2,7 +2,7 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::non_penetration {
@@ -21,22 +21,22 @@ constexpr int removal_steps = 40;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const int kind = draw.index(4);
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
-  if (!stage || kind > 1) return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  if (!draft || kind > 1) return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
+  World& world = draft->world();
   if (kind == 0) {
     world.gravity = {};
     world.restitution = draw_restitution(draw, engine);
     world.dt = draw.scale(0.002, 0.02, 0.005);
     world.steps = std::max(removal_steps, static_cast<int>(removal_time / world.dt) + 1);
-    stage->start().orientation = draw.orientation();
-    set_gap(*stage, -stage->size() * draw.uniform(0.4, 0.01));
+    draft->start().orientation = draw.orientation();
+    set_gap(*draft, -draft->size() * draw.uniform(0.4, 0.01));
   } else {
-    throw_at_support(draw, engine, *stage);
+    throw_at_support(draw, engine, *draft);
     world.steps += 15;
   }
-  return finish(draw, engine, std::move(*stage));
+  return finish(draw, engine, std::move(*draft));
 }
 
 std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
@@ -44,7 +44,7 @@ std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
 }
 
 void judge_depth(const Scene& scene, const Trajectory& run, const Magnitudes& sizes, const Judging& judging,
-                 Findings& findings) {
+                 Comparisons& comparisons) {
   const double dt = scene.world.dt;
   const double at_start = -least_gap(scene, run.states[0], 0);
   double fastest = 0;
@@ -62,8 +62,8 @@ void judge_depth(const Scene& scene, const Trajectory& run, const Magnitudes& si
     const double allowance = 2 * dt * fastest + curving + judging.iteration_tolerance * fastest * step * dt +
                              rounding(judging, sizes.reach, step);
     const double gap = least_gap(scene, run.states[step], dt * fastest);
-    findings.at_most(overlap, step, std::max(-gap, 0.0), at_start, allowance);
-    if (gap < dt * fastest) findings.reach_if_sharp("touching", allowance, 5 * sizes.size);
+    comparisons.at_most(overlap, step, std::max(-gap, 0.0), at_start, allowance);
+    if (gap < dt * fastest) comparisons.reach_if_sharp("touching", allowance, 5 * sizes.size);
   }
 }
 
@@ -76,26 +76,27 @@ bool starts_still_in_overlap(const Scene& scene) {
 }
 
 void judge_removal(const Scene& scene, const Trajectory& run, const Magnitudes& sizes, const Judging& judging,
-                   Findings& findings) {
+                   Comparisons& comparisons) {
   const double depth = -least_gap(scene, first_frame(scene), 0);
   const double dt = scene.world.dt;
   const int last = scene.world.steps;
-  const double blur = rounding(judging, sizes.reach);
+  const double position_rounding = rounding(judging, sizes.reach);
   // Only the end counts: an engine may push with real velocity if it takes that velocity back.
   for (int step = 0; step <= last; ++step) {
     const double speed = magnitudes(scene, {.states = {run.states[step]}}).speed;
-    findings.plot(launch, step, speed);
+    comparisons.plot(launch, step, speed);
     if (step == last)
-      findings.at_most(launch, step, speed, 0, (judging.iteration_tolerance * depth + blur) / dt);
+      comparisons.at_most(launch, step, speed, 0,
+                          (judging.iteration_tolerance * depth + position_rounding) / dt);
   }
-  findings.reach("overlap removal");
-  if (findings.result(0).ratio() > 1) return;
+  comparisons.reach("overlap removal");
+  if (comparisons.result(0).ratio() > 1) return;
   const double gap = least_gap(scene, run.states.back(), 1000 * depth);
-  findings.at_most(overshoot, last, gap, 0, depth + blur);
+  comparisons.at_most(overshoot, last, gap, 0, depth + position_rounding);
   const double owed = std::min((depth - largest_slop) / 2, slowest_removal * last * dt);
   if (last >= removal_steps && last * dt >= removal_time && owed > 0) {
-    findings.at_most(remaining, last, -gap, std::min(largest_slop, depth),
-                     depth - largest_slop - owed + blur);
+    comparisons.at_most(remaining, last, -gap, std::min(largest_slop, depth),
+                        depth - largest_slop - owed + position_rounding);
   }
 }
 
@@ -111,13 +112,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     return undecided("supports that move apart from each other, or scaled masses, can force an overlap");
   }
   const Magnitudes sizes = magnitudes(scene, runs[0]);
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   if (starts_still_in_overlap(scene)) {
-    judge_removal(scene, runs[0], sizes, judging, findings);
+    judge_removal(scene, runs[0], sizes, judging, comparisons);
   } else {
-    judge_depth(scene, runs[0], sizes, judging, findings);
+    judge_depth(scene, runs[0], sizes, judging, comparisons);
   }
-  return with_crowd_note(findings.result(mass_ratio(scene)), scene, judging);
+  return with_convergence_note(comparisons.result(mass_ratio(scene)), scene, judging);
 }
 
 }  // namespace

@@ -10,20 +10,20 @@ constexpr Quantity delayed_impulse{"impulse when caught at another gap", "N s"};
 constexpr Quantity delayed_couple{"angular impulse when caught at another gap", "N m s"};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::box, Shape::box, Shape::capsule}, Supports::any);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::sphere, Shape::box, Shape::box, Shape::capsule}, Supports::any);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.gravity = {};
   world.friction = 0;
   world.restitution = engine.has_feature("restitution") ? draw.uniform(1, 0.05) : 0;
-  stand_on_corner(draw, *stage);
-  const bool round = stage->body().shape == Shape::sphere;
-  const double speed = draw_speed(draw, stage->size(), world.dt) / (round ? 1 : 10);
+  stand_on_corner(draw, *draft);
+  const bool round = draft->body().shape == Shape::sphere;
+  const double speed = draw_speed(draw, draft->size(), world.dt) / (round ? 1 : 10);
   const double slant = draw.uniform(0, 2);
-  aim(draw, *stage, speed * direction(slant * draw_heading(draw) - unit_z), Impact::steps + 4);
+  aim(draw, *draft, speed * direction(slant * draw_heading(draw) - unit_z), Impact::steps + 4);
   const double delay = 0.5 + draw.around_zero(0.49);
-  Trial trial = finish(draw, engine, std::move(*stage));
+  Trial trial = finish(draw, engine, std::move(*draft));
   trial.parameters["delay"] = delay;
   return trial;
 }
@@ -36,64 +36,64 @@ std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   return {trial.scene, later};
 }
 
-bool meets_conditions(const Encounter& encounter) {
-  const Scene& scene = encounter.scene;
-  return encounter.friction == 0 && scene.world.spinning_friction == 0 && scene.world.gravity == Vec3{} &&
-         scene.loads.empty() && encounter.body().start.angular_velocity == Vec3{} &&
-         encounter.support().start.angular_velocity == Vec3{} && encounter.touches[0].points == 1 &&
-         encounter.touches[0].approach() > 0;
+bool meets_conditions(const ContactHistory& history) {
+  const Scene& scene = history.scene;
+  return history.friction == 0 && scene.world.spinning_friction == 0 && scene.world.gravity == Vec3{} &&
+         scene.loads.empty() && history.body().start.angular_velocity == Vec3{} &&
+         history.support().start.angular_velocity == Vec3{} && history.contacts[0].points == 1 &&
+         history.contacts[0].approach() > 0;
 }
 
-double couple_allowance(const Encounter& encounter, const Impact& impact, const Judging& judging) {
-  const double impulse = norm(impact.total.impulse);
-  const double radius = outer_radius(encounter.body());
+double couple_allowance(const ContactHistory& history, const Impact& impact, const Judging& judging) {
+  const double impulse = norm(impact.total.linear);
+  const double radius = outer_radius(history.body());
   double allowance =
-      radius * (impact.total.noise + (impact.turning + judging.iteration_tolerance) * impulse) +
-      rounding(judging, inertia_ratio(encounter.body()) * encounter.sizes.reach * impulse);
+      radius * (impact.total.uncertainty + (impact.turning + judging.iteration_tolerance) * impulse) +
+      rounding(judging, inertia_ratio(history.body()) * history.sizes.reach * impulse);
   for (int step = impact.first; step < impact.end(); ++step) {
-    allowance +=
-        tumbling_slack(encounter.body(), encounter.state(step), encounter.state(step + 1), encounter.dt());
+    allowance += tumbling_slack(history.body(), history.state(step), history.state(step + 1), history.dt());
   }
   return allowance;
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  if (!encounter) return undecided(not_an_encounter);
-  if (!meets_conditions(*encounter))
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  if (!history) return undecided(not_one_body_and_support);
+  if (!meets_conditions(*history))
     return undecided("the impact has friction, spin, forces or several points");
-  const std::optional<Impact> impact = read_impact(*encounter);
+  const std::optional<Impact> impact = read_impact(*history);
   if (!impact) return undecided("the run holds no whole impact at one point");
 
-  Findings findings(judging, runs[0]);
-  const Exchange& total = impact->total;
-  const Touch& touch = encounter->touches[impact->first];
+  Comparisons comparisons(judging, runs[0]);
+  const StepImpulse& total = impact->total;
+  const ContactState& contact = history->contacts[impact->first];
   const int step = impact->first + 1;
-  const Vec3 arm = touch.point - encounter->state(impact->first).position;
-  const double couple_allowed = couple_allowance(*encounter, *impact, judging);
-  const double blurred = total.noise + total.blur * total.normal;
-  findings.at_most(sideways, step, norm(total.friction), 0, blurred);
-  findings.equal(couple, step, total.couple, cross(arm, total.impulse), couple_allowed + norm(arm) * blurred);
-  findings.reach_if_sharp("impact", blurred + impact->turning * total.normal, total.normal);
-  findings.reach(encounter->is_ball() ? "central" : "off-centre");
+  const Vec3 arm = contact.point - history->state(impact->first).position;
+  const double couple_allowed = couple_allowance(*history, *impact, judging);
+  const double from_normal_error = total.uncertainty + total.normal_error * total.normal;
+  comparisons.at_most(sideways, step, norm(total.friction), 0, from_normal_error);
+  comparisons.equal(couple, step, total.angular, cross(arm, total.linear),
+                    couple_allowed + norm(arm) * from_normal_error);
+  comparisons.reach_if_sharp("impact", from_normal_error + impact->turning * total.normal, total.normal);
+  comparisons.reach(history->is_ball() ? "central" : "off-centre");
 
-  const std::optional<Encounter> twin = read_encounter(trial.scene, runs[1], judging);
+  const std::optional<ContactHistory> twin = read_contact_history(trial.scene, runs[1], judging);
   const std::optional<Impact> later = twin ? read_impact(*twin) : std::nullopt;
   const bool bounces =
-      encounter->restitution > 0 && touch.approach() > 2 * trial.scene.world.restitution_threshold;
+      history->restitution > 0 && contact.approach() > 2 * trial.scene.world.restitution_threshold;
   if (later && bounces) {
     const double share =
         judging.iteration_tolerance + impact->turning + later->turning +
-        2 * (total.blur + later->total.blur) +
-        rounding(judging, encounter->sizes.reach * (inertia_ratio(encounter->body()) / encounter->sizes.size +
-                                                    1 / (encounter->dt() * touch.approach())));
-    const double allowed =
-        share * total.normal * norm(touch.velocity) / touch.approach() + total.noise + later->total.noise;
-    findings.equal(delayed_impulse, step, later->total.impulse, total.impulse, allowed);
-    findings.equal(delayed_couple, step, later->total.couple, total.couple,
-                   2 * couple_allowed + norm(arm) * allowed);
+        2 * (total.normal_error + later->total.normal_error) +
+        rounding(judging, history->sizes.reach * (inertia_ratio(history->body()) / history->sizes.size +
+                                                  1 / (history->dt() * contact.approach())));
+    const double allowed = share * total.normal * norm(contact.velocity) / contact.approach() +
+                           total.uncertainty + later->total.uncertainty;
+    comparisons.equal(delayed_impulse, step, later->total.linear, total.linear, allowed);
+    comparisons.equal(delayed_couple, step, later->total.angular, total.angular,
+                      2 * couple_allowed + norm(arm) * allowed);
   }
-  return described(findings, *encounter, judging, 1000 * touch.gap);
+  return result_with_contact(comparisons, *history, judging, 1000 * contact.gap);
 }
 
 }  // namespace

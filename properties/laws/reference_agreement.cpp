@@ -2,8 +2,8 @@
 #include <limits>
 
 #include "properties/generate/whole_scene.hpp"
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/contact_step.hpp"
-#include "properties/measure/findings.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "reference/solve/admissible.hpp"
 #include "scene/validate.hpp"
@@ -78,36 +78,36 @@ class IslandCheck {
     for (const int body : bodies_) changes_.push_back(step.change(body));
   }
 
-  void judge(Findings& findings, int frame, const Frame& before, const Frame& after, const Judging& judging,
-             const Magnitudes& sizes) const {
+  void judge(Comparisons& comparisons, int frame, const Frame& before, const Frame& after,
+             const Judging& judging, const Magnitudes& sizes) const {
     const reference::Solution solution = certify(formulation_.problem, {}, reference::certificate_limit);
     if (solution.certificate > reference::certificate_limit) return;
-    const Latitude latitude = latitude_of(solution, before, after, judging, sizes);
+    const Tolerances tolerances = tolerances_of(solution, before, after, judging, sizes);
     const std::vector<Twist> expected = velocity_changes(formulation_.problem, solution.impulses);
-    reach_regimes(findings, latitude, sizes, size_of(expected));
+    reach_regimes(comparisons, tolerances, sizes, size_of(expected));
     std::vector<Twist> nearest = expected;
-    if (distance(expected) > latitude.allowance / 2) {
-      const double enough = 0.1 * latitude.allowance * std::sqrt(static_cast<double>(bodies_.size()));
-      nearest = nearest_admissible(formulation_.problem, {changes_, row_slack(latitude)}, metric(), enough);
+    if (distance(expected) > tolerances.allowance / 2) {
+      const double enough = 0.1 * tolerances.allowance * std::sqrt(static_cast<double>(bodies_.size()));
+      nearest = nearest_admissible(formulation_.problem, {changes_, row_slack(tolerances)}, metric(), enough);
       if (distance(expected) < distance(nearest)) nearest = expected;
-      if (distance(expected) > latitude.allowance) judge_approach(findings, frame, latitude);
+      if (distance(expected) > tolerances.allowance) judge_approach(comparisons, frame, tolerances);
     }
     // The engine's change is shown beside the nearest right one, along the line on which they differ.
     const double error = distance(nearest);
     const double shown = size_of(nearest);
     const bool falls_short = size_of(changes_) < shown;
-    findings.equal(contact_change, frame, falls_short ? shown - error : shown + error, shown,
-                   latitude.allowance);
+    comparisons.equal(contact_change, frame, falls_short ? shown - error : shown + error, shown,
+                      tolerances.allowance);
   }
 
  private:
   // What a sound engine may do otherwise than the reference. All but the last are speeds.
-  struct Latitude {
-    double allowance = 0;  // of the bodies' changes of velocity
-    double slack = 0;      // of any contact's velocity, at any time within the step
-    double drift = 0;      // the most that one step of the applied forces does to a contact's velocity
-    double gain = 0;       // the most that a point moves, per unit of its body's measured change
-    double blur = 0;       // m: a gap below this may have either sign in the engine
+  struct Tolerances {
+    double allowance = 0;     // of the bodies' changes of velocity
+    double slack = 0;         // of any contact's velocity, at any time within the step
+    double force_change = 0;  // the most that one step of the applied forces does to a contact's velocity
+    double point_gain = 0;    // the most that a point moves, per unit of its body's measured change
+    double gap_rounding = 0;  // m: a gap below this may have either sign in the engine
   };
 
   reference::Metric metric() const {
@@ -131,7 +131,7 @@ class IslandCheck {
   }
 
   // The most speed that the impulses on any body would give it if they did not cancel.
-  double thrust(const reference::Solution& solution) const {
+  double gross_velocity_change(const reference::Solution& solution) const {
     std::vector<double> sums(bodies_.size());
     for (std::size_t i = 0; i < solution.impulses.size(); ++i) {
       for (const reference::Side& side : formulation_.problem.rows[i].sides) {
@@ -143,43 +143,47 @@ class IslandCheck {
     return std::max(*std::ranges::max_element(sums), size_of(changes_));
   }
 
-  Latitude latitude_of(const reference::Solution& solution, const Frame& before, const Frame& after,
-                       const Judging& judging, const Magnitudes& sizes) const {
+  Tolerances tolerances_of(const reference::Solution& solution, const Frame& before, const Frame& after,
+                           const Judging& judging, const Magnitudes& sizes) const {
     const double h = scene_.world.dt;
-    Latitude latitude;
+    Tolerances tolerances;
     double tumbling = 0, mass = 0, lightest = std::numeric_limits<double>::infinity();
     for (const int index : bodies_) {
       const Body& body = scene_.bodies[index];
       const double moment = std::min({body.inertia.x, body.inertia.y, body.inertia.z});
-      latitude.gain =
-          std::max(latitude.gain, std::sqrt(1 + body.mass * std::pow(outer_radius(body), 2) / moment));
+      tolerances.point_gain = std::max(tolerances.point_gain,
+                                       std::sqrt(1 + body.mass * std::pow(outer_radius(body), 2) / moment));
       tumbling = std::max(
           tumbling, tumbling_slack(body, before[index], after[index], h) / std::sqrt(body.mass * moment));
       mass += body.mass;
       lightest = std::min(lightest, body.mass);
     }
-    double turning = 0, veering = 0, overlap = 0;
+    double turning = 0, turned_speed = 0, overlap = 0;
     for (const ContactMotion& contact : contacts_) {
       turning = std::max(turning, contact.turning);
-      veering = std::max(veering, contact.turning * contact.speed);
+      turned_speed = std::max(turned_speed, contact.turning * contact.speed);
       overlap = std::max(overlap, -contact.gap);
     }
-    const double wrench = latitude.gain * thrust(solution);
+    const double gross_change = tolerances.point_gain * gross_velocity_change(solution);
     const double gap_speed = contacts_.empty() ? 0 : sizes.reach / h;
-    const double exact = rounding(judging, sizes.speed + gap_speed + wrench * (1 + sizes.reach / sizes.size));
-    latitude.allowance = exact + judging.iteration_tolerance * sizes.speed + turning * wrench + tumbling;
-    latitude.blur = rounding(judging, sizes.reach);
+    const double exact =
+        rounding(judging, sizes.speed + gap_speed + gross_change * (1 + sizes.reach / sizes.size));
+    tolerances.allowance =
+        exact + judging.iteration_tolerance * sizes.speed + turning * gross_change + tumbling;
+    tolerances.gap_rounding = rounding(judging, sizes.reach);
     // Contact adds no energy, so forces can do no more than give all of theirs to the lightest body.
-    latitude.drift = latitude.gain * (std::sqrt(mass / lightest) * h * sizes.acceleration + veering);
-    latitude.slack = latitude.gain * latitude.allowance + veering + overlap / h + unrest(latitude);
-    return latitude;
+    tolerances.force_change =
+        tolerances.point_gain * (std::sqrt(mass / lightest) * h * sizes.acceleration + turned_speed);
+    tolerances.slack = tolerances.point_gain * tolerances.allowance + turned_speed + overlap / h +
+                       excursion_within_step(tolerances);
+    return tolerances;
   }
 
   // How far the contacts' velocities stray within the step from their last ones, in an engine that takes
   // substeps. They do not stray while every contact rests or slides steadily. An impact at the start, or
   // a slip that turns or ends, lets them stray by a step of the forces, and a gap that closes on the way
   // by all that they change.
-  double unrest(const Latitude& latitude) const {
+  double excursion_within_step(const Tolerances& tolerances) const {
     double most = 0, largest_change = 0;
     bool all_touch = true;
     for (const ContactMotion& contact : contacts_) {
@@ -187,57 +191,60 @@ class IslandCheck {
       const double slip = norm(tangential(contact.before, contact.normal));
       const double turned = norm(tangential(change, contact.normal));
       const double share = turned < slip ? turned / slip : 1;
-      most = std::max(
-          {most, std::min(latitude.gain * std::abs(dot(contact.before, contact.normal)), latitude.drift),
-           std::min(latitude.gain * slip, share * latitude.drift)});
+      most = std::max({most,
+                       std::min(tolerances.point_gain * std::abs(dot(contact.before, contact.normal)),
+                                tolerances.force_change),
+                       std::min(tolerances.point_gain * slip, share * tolerances.force_change)});
       largest_change = std::max({largest_change, norm(change), norm(contact.free - contact.before)});
-      all_touch = all_touch && contact.gap < -latitude.blur;
+      all_touch = all_touch && contact.gap < -tolerances.gap_rounding;
     }
     if (all_touch) return most;
-    return contacts_.size() == 1 ? latitude.drift : std::max(latitude.drift, 2 * largest_change);
+    return contacts_.size() == 1 ? tolerances.force_change
+                                 : std::max(tolerances.force_change, 2 * largest_change);
   }
 
-  std::vector<double> row_slack(const Latitude& latitude) const {
+  std::vector<double> row_slack(const Tolerances& tolerances) const {
     std::vector<double> slack(formulation_.problem.rows.size());
     for (std::size_t i = 0; i < contacts_.size(); ++i) {
       const ContactMotion& contact = contacts_[i];
       const reference::Site& site = formulation_.sites[i];
       // A contact that closes its gap may end the step at any speed from -gap / h up to zero.
-      slack[site.normal_rows.front().index] = latitude.slack + std::max(contact.gap, 0.0) / scene_.world.dt;
-      const double own =
-          std::min(latitude.gain * norm(tangential(contact.before, contact.normal)), latitude.drift);
-      for (const auto& row : site.friction_rows) slack[row.index] = latitude.slack + own;
-      if (site.twist_row) slack[*site.twist_row] = twist_slack(latitude);
+      slack[site.normal_rows.front().index] = tolerances.slack + std::max(contact.gap, 0.0) / scene_.world.dt;
+      const double own = std::min(tolerances.point_gain * norm(tangential(contact.before, contact.normal)),
+                                  tolerances.force_change);
+      for (const auto& row : site.friction_rows) slack[row.index] = tolerances.slack + own;
+      if (site.twist_row) slack[*site.twist_row] = twist_slack(tolerances);
     }
     return slack;
   }
 
   // rad/s. A body's spin is at most its measured change over its least radius of gyration.
-  double twist_slack(const Latitude& latitude) const {
+  double twist_slack(const Tolerances& tolerances) const {
     double size = std::numeric_limits<double>::infinity();
     for (const int body : bodies_) size = std::min(size, outer_radius(scene_.bodies[body]));
-    return 2 * latitude.gain * (latitude.slack + latitude.drift) / size;
+    return 2 * tolerances.point_gain * (tolerances.slack + tolerances.force_change) / size;
   }
 
   // An engine may wait for a contact to touch, so only one that surely does must stop closing.
-  void judge_approach(Findings& findings, int frame, const Latitude& latitude) const {
+  void judge_approach(Comparisons& comparisons, int frame, const Tolerances& tolerances) const {
     for (const ContactMotion& contact : contacts_) {
-      if (contact.gap >= -latitude.blur - scene_.world.dt * contact.turning * contact.speed) continue;
-      findings.at_least(normal_velocity, frame, dot(contact.after, contact.normal), 0, latitude.slack);
+      if (contact.gap >= -tolerances.gap_rounding - scene_.world.dt * contact.turning * contact.speed)
+        continue;
+      comparisons.at_least(normal_velocity, frame, dot(contact.after, contact.normal), 0, tolerances.slack);
     }
   }
 
-  void reach_regimes(Findings& findings, const Latitude& latitude, const Magnitudes& sizes,
+  void reach_regimes(Comparisons& comparisons, const Tolerances& tolerances, const Magnitudes& sizes,
                      double effect) const {
     for (const ContactMotion& contact : contacts_) {
-      if (dot(contact.after, contact.normal) > latitude.slack) continue;
-      const bool slips = norm(tangential(contact.after, contact.normal)) > latitude.slack;
-      findings.reach_if_sharp(slips ? "slip" : "stick", latitude.allowance, effect);
+      if (dot(contact.after, contact.normal) > tolerances.slack) continue;
+      const bool slips = norm(tangential(contact.after, contact.normal)) > tolerances.slack;
+      comparisons.reach_if_sharp(slips ? "slip" : "stick", tolerances.allowance, effect);
       if (-dot(contact.before, contact.normal) > scene_.world.dt * sizes.acceleration) {
-        findings.reach_if_sharp("impact", latitude.allowance, effect);
+        comparisons.reach_if_sharp("impact", tolerances.allowance, effect);
       }
-      if (contacts_.size() > 1) findings.reach_if_sharp("several contacts", latitude.allowance, effect);
-      if (bodies_.size() > 1) findings.reach_if_sharp("several bodies", latitude.allowance, effect);
+      if (contacts_.size() > 1) comparisons.reach_if_sharp("several contacts", tolerances.allowance, effect);
+      if (bodies_.size() > 1) comparisons.reach_if_sharp("several bodies", tolerances.allowance, effect);
     }
   }
 
@@ -257,17 +264,17 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double tolerance = rounding(judging, contact_speed_scale(sizes, scene.world.dt));
   // The scene's own numbers keep aligned faces aligned, which the engine's rounded copy may not.
   const Frame start = first_frame(scene);
-  Findings findings(judging, run);
+  Comparisons comparisons(judging, run);
   for (int step = 0; step < scene.world.steps; ++step) {
     const Frame& before = step == 0 ? start : run.states[step];
     const Frame& after = run.states[step + 1];
     const ContactStep reading(scene, step, before, after, tolerance);
     for (const SteppedIsland& island : reading.islands()) {
-      IslandCheck(scene, reading, island).judge(findings, step + 1, before, after, judging, sizes);
+      IslandCheck(scene, reading, island).judge(comparisons, step + 1, before, after, judging, sizes);
     }
   }
-  return findings.result(mass_ratio(scene),
-                         "every step has a bounce, a deep overlap, an ambiguous manifold or no certificate");
+  return comparisons.result(
+      mass_ratio(scene), "every step has a bounce, a deep overlap, an ambiguous manifold or no certificate");
 }
 
 }  // namespace

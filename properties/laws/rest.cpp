@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "properties/generate/stage.hpp"
-#include "properties/measure/footing.hpp"
+#include "properties/generate/two_body_scene.hpp"
+#include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::rest {
@@ -29,19 +29,19 @@ Body draw_level(Draw& draw, const Body& below, Shape shape, double size, double 
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage = draw_stage(
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
       draw, engine, {Shape::box, Shape::box, Shape::box, Shape::sphere, Shape::capsule}, Supports::floors);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.friction = draw_friction(draw, 0.1);
   world.steps = 50;
-  const double size = stage->size();
+  const double size = draft->size();
   const double lightest = draw.scale(0.01, 10, 1);
   const auto draw_level_mass = [&] {
     const double any = draw.scale(1, largest_mass_ratio, 1);
     return lightest * draw.one_of({1.0, any, any, largest_mass_ratio});
   };
-  std::vector<Body>& bodies = stage->scene.bodies;
+  std::vector<Body>& bodies = draft->scene.bodies;
   bodies[1] = draw_level(draw, {}, bodies[1].shape, size, draw_level_mass());
   for (int more = draw.index(5); more > 0; --more) {
     const Body& below = bodies.back();
@@ -57,12 +57,12 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
     bodies.back().name += std::to_string(bodies.size() - 1);
   }
   // A column of balls is in balance only while it is exactly upright.
-  if (bodies.size() > 2 && bodies[1].shape == Shape::sphere) return Trial{.scene = std::move(stage->scene)};
+  if (bodies.size() > 2 && bodies[1].shape == Shape::sphere) return Trial{.scene = std::move(draft->scene)};
   if (bodies.size() == 2) {
-    world.restitution_threshold = 4 * stage->pressing() * world.dt;
+    world.restitution_threshold = 4 * draft->pressing() * world.dt;
     world.restitution = draw_restitution(draw, engine);
   }
-  return finish(draw, engine, std::move(*stage));
+  return finish(draw, engine, std::move(*draft));
 }
 
 bool is_level(const Body& body, const Vec3& up) {
@@ -122,7 +122,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Magnitudes sizes = magnitudes(scene, runs[0]);
   const Vec3 up = direction(-world.gravity);
   const auto levels = static_cast<double>(stack.size());
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   for (int step = 1; step <= world.steps; ++step) {
     const double allowance =
         (2 * levels * levels + judging.iteration_tolerance * levels * step) * kick * world.dt +
@@ -136,13 +136,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
           body.shape == Shape::box && friction_between(scene, stack[level - 1], stack[level]) >= 0.1;
       const double turned =
           inner_radius(body) * norm(rotation_vector(state.orientation * inverse(body.start.orientation)));
-      findings.at_most(drift, step, held ? std::max(norm(moved), turned) : std::abs(dot(moved, up)), 0,
-                       allowance);
+      comparisons.at_most(drift, step, held ? std::max(norm(moved), turned) : std::abs(dot(moved, up)), 0,
+                          allowance);
     }
-    findings.reach_if_sharp("resting", allowance, step * step * kick * world.dt / 2);
+    comparisons.reach_if_sharp("resting", allowance, step * step * kick * world.dt / 2);
   }
-  findings.reach(stack.size() > 2 ? "stack" : "one body");
-  return with_crowd_note(findings.result(mass_ratio(scene)), scene, judging);
+  comparisons.reach(stack.size() > 2 ? "stack" : "one body");
+  return with_convergence_note(comparisons.result(mass_ratio(scene)), scene, judging);
 }
 
 }  // namespace

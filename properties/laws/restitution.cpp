@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
+#include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/causes.hpp"
-#include "properties/measure/footing.hpp"
 #include "properties/measure/impact.hpp"
 
 namespace slipcheck::laws::restitution {
@@ -20,135 +20,136 @@ bool ends_a_substep(double phase, double width) {
   return false;
 }
 
-void drop_flat(Draw& draw, Stage& stage) {
-  World& world = stage.world();
+void drop_flat(Draw& draw, TwoBodyScene& draft) {
+  World& world = draft.world();
   world.gravity = {};
-  const double travel = draw.uniform(0.1, 0.3) * stage.size();
+  const double travel = draw.uniform(0.1, 0.3) * draft.size();
   const double clear_of_substeps = draw.one_of({0.45, 0.03, 0.52, 0.91});
   const double phase = clear_of_substeps + draw.uniform(0, 0.03);
-  set_gap(stage, (1 + phase) * travel);
-  stage.start().velocity.z = -travel / world.dt;
+  set_gap(draft, (1 + phase) * travel);
+  draft.start().velocity.z = -travel / world.dt;
   world.steps = 3 + Impact::steps;
 }
 
-void strike_once(Draw& draw, const EngineInfo& engine, Stage& stage) {
-  World& world = stage.world();
-  const bool round = stage.body().shape == Shape::sphere;
-  const bool has_free_box = stage.support().shape == Shape::box && is_dynamic(stage.support());
-  const double speed = draw_speed(draw, stage.size(), world.dt) / (round && !has_free_box ? 1 : 10);
+void strike_once(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
+  World& world = draft.world();
+  const bool round = draft.body().shape == Shape::sphere;
+  const bool has_free_box = draft.support().shape == Shape::box && is_dynamic(draft.support());
+  const double speed = draw_speed(draw, draft.size(), world.dt) / (round && !has_free_box ? 1 : 10);
   // Gravity widens the range of sound rebounds by a step's worth, so it is weak beside the approach.
-  const double weakness = std::min(1.0, draw.scale(0.001, 0.1, 0.01) * speed / (stage.pressing() * world.dt));
+  const double weakness = std::min(1.0, draw.scale(0.001, 0.1, 0.01) * speed / (draft.pressing() * world.dt));
   world.gravity = draw.chance(0.4) ? weakness * world.gravity : Vec3{};
-  stand_on_corner(draw, stage);
+  stand_on_corner(draw, draft);
   const double slant = std::max(0.0, draw.uniform(-1, 2));
   const Vec3 velocity = speed * direction(slant * draw_heading(draw) - unit_z);
-  const Vec3 spin = speed / stage.size() * draw.unit_vector();
-  if (draw.chance(0.5) && round) stage.start().angular_velocity = spin;
+  const Vec3 spin = speed / draft.size() * draw.unit_vector();
+  if (draw.chance(0.5) && round) draft.start().angular_velocity = spin;
   const double near = 1 + draw.scale(0.01, 1, 0.5);
   const double threshold = -velocity.z * draw.one_of({0.0, 0.0, 0.0, 1 / near, near});
-  if (world.gravity == Vec3{} && stage.support().shape == Shape::plane)
+  if (world.gravity == Vec3{} && draft.support().shape == Shape::plane)
     world.restitution_threshold = threshold;
-  aim(draw, stage, velocity, Impact::steps + 2);
-  if (world.gravity != Vec3{}) vary_weight(draw, engine, stage);
+  aim(draw, draft, velocity, Impact::steps + 2);
+  if (world.gravity != Vec3{}) vary_weight(draw, engine, draft);
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::sphere, Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
-  if (!stage || !engine.has_feature("restitution")) return std::nullopt;
-  stage->world().restitution = draw_restitution(draw, engine);
-  if (draw.chance(0.5) && stage->body().shape == Shape::box) {
-    drop_flat(draw, *stage);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::sphere, Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  if (!draft || !engine.has_feature("restitution")) return std::nullopt;
+  draft->world().restitution = draw_restitution(draw, engine);
+  if (draw.chance(0.5) && draft->body().shape == Shape::box) {
+    drop_flat(draw, *draft);
   } else {
-    strike_once(draw, engine, *stage);
+    strike_once(draw, engine, *draft);
   }
-  vary_floor_motion(draw, engine, *stage);
-  return finish(draw, engine, std::move(*stage));
+  vary_floor_motion(draw, engine, *draft);
+  return finish(draw, engine, std::move(*draft));
 }
 
-bool is_clean_flat_drop(const Encounter& encounter, const Judging& judging) {
-  const Touch& touch = encounter.touches[0];
-  const double travel = touch.approach() * encounter.dt();
-  const Vec3 up = rotate(inverse(encounter.body().start.orientation),
-                         rotate(encounter.support().start.orientation, unit_z));
-  return touch.points == 4 && is_negligible(std::abs(up.x) + std::abs(up.y) + std::abs(up.z) - 1, 1) &&
-         encounter.pull(0) == Vec3{} && encounter.body().start.angular_velocity == Vec3{} &&
-         norm(touch.slip()) <= rounding(judging, encounter.sizes.speed) && touch.gap > 0 &&
-         !ends_a_substep(touch.gap / travel, rounding(judging, encounter.sizes.reach) / travel);
+bool is_clean_flat_drop(const ContactHistory& history, const Judging& judging) {
+  const ContactState& contact = history.contacts[0];
+  const double travel = contact.approach() * history.dt();
+  const Vec3 up =
+      rotate(inverse(history.body().start.orientation), rotate(history.support().start.orientation, unit_z));
+  return contact.points == 4 && is_negligible(std::abs(up.x) + std::abs(up.y) + std::abs(up.z) - 1, 1) &&
+         history.pull(0) == Vec3{} && history.body().start.angular_velocity == Vec3{} &&
+         norm(contact.slip()) <= rounding(judging, history.sizes.speed) && contact.gap > 0 &&
+         !ends_a_substep(contact.gap / travel, rounding(judging, history.sizes.reach) / travel);
 }
 
 // The speed at which the two points that met move apart, with the lever arms that they had then.
-double separation_speed(const Encounter& encounter, int met, int frame) {
-  const Touch& touch = encounter.touches[met];
+double separation_speed(const ContactHistory& history, int met, int frame) {
+  const ContactState& contact = history.contacts[met];
   const auto speed_of = [&](const BodyState& then, const BodyState& now) {
-    return now.velocity + cross(now.angular_velocity, touch.point - then.position);
+    return now.velocity + cross(now.angular_velocity, contact.point - then.position);
   };
-  return dot(touch.normal, speed_of(encounter.state(met), encounter.state(frame)) -
-                               speed_of(encounter.support_state(met), encounter.support_state(frame)));
+  return dot(contact.normal, speed_of(history.state(met), history.state(frame)) -
+                                 speed_of(history.support_state(met), history.support_state(frame)));
 }
 
 // The speed that an error in the normal mixes into the rebound. Two balls' spins have no part in it.
-double speed_across_normal(const Encounter& encounter, const Impact& impact) {
-  if (encounter.support().shape != Shape::sphere) return encounter.sizes.speed;
+double speed_across_normal(const ContactHistory& history, const Impact& impact) {
+  if (history.support().shape != Shape::sphere) return history.sizes.speed;
   double fastest = 0;
   for (int frame = impact.first; frame <= impact.end(); ++frame) {
-    const Vec3 velocity = encounter.state(frame).velocity - encounter.support_state(frame).velocity;
-    fastest = std::max(fastest, norm(tangential(velocity, encounter.touches[impact.first].normal)));
+    const Vec3 velocity = history.state(frame).velocity - history.support_state(frame).velocity;
+    fastest = std::max(fastest, norm(tangential(velocity, history.contacts[impact.first].normal)));
   }
-  return 2 * fastest + impact.total.blur * encounter.sizes.speed;
+  return 2 * fastest + impact.total.normal_error * history.sizes.speed;
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  if (!encounter) return undecided(not_an_encounter);
-  const std::optional<Impact> impact = read_impact(*encounter);
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  if (!history) return undecided(not_one_body_and_support);
+  const std::optional<Impact> impact = read_impact(*history);
   if (!impact || !has_steady_forces(trial.scene))
     return undecided("the run holds no whole impact under steady forces");
-  const Touch& touch = encounter->touches[impact->first];
-  const bool flat = touch.points > 1;
-  if (flat && !is_clean_flat_drop(*encounter, judging))
+  const ContactState& contact = history->contacts[impact->first];
+  const bool flat = contact.points > 1;
+  if (flat && !is_clean_flat_drop(*history, judging))
     return undecided("several points meet, and not in a clean flat drop");
 
-  const double approach = touch.approach();
-  const double kick = -encounter->dt() * dot(encounter->pull(0), touch.normal);
-  const double speed = encounter->sizes.speed;
+  const double approach = contact.approach();
+  const double kick = -history->dt() * dot(history->pull(0), contact.normal);
+  const double speed = history->sizes.speed;
   // One central point needs no iteration to stop it, so there the tolerance is on the rebound alone.
-  const double iterated = encounter->is_ball() && encounter->support().shape != Shape::box
-                              ? encounter->restitution * approach
+  const double iterated = history->is_ball() && history->support().shape != Shape::box
+                              ? history->restitution * approach
                               : approach;
-  const double blurred = impact->total.blur * speed_across_normal(*encounter, *impact);
+  const double from_normal_error = impact->total.normal_error * speed_across_normal(*history, *impact);
   const double allowance =
-      judging.iteration_tolerance * iterated + blurred + impact->turning * speed +
+      judging.iteration_tolerance * iterated + from_normal_error + impact->turning * speed +
       exact_in_contact(judging, speed) +
       rounding(judging,
-               encounter->sizes.reach *
-                   (1 / encounter->dt() + inertia_ratio(encounter->body()) * speed / encounter->sizes.size),
+               history->sizes.reach *
+                   (1 / history->dt() + inertia_ratio(history->body()) * speed / history->sizes.size),
                0);
   const double threshold = trial.scene.world.restitution_threshold;
-  if (approach <= 0 || kick < -allowance || touch.gap < -2 * encounter->dt() * speed ||
-      (threshold > 0 && std::abs(approach - threshold) <= kick + blurred + rounding(judging, speed))) {
+  if (approach <= 0 || kick < -allowance || contact.gap < -2 * history->dt() * speed ||
+      (threshold > 0 &&
+       std::abs(approach - threshold) <= kick + from_normal_error + rounding(judging, speed))) {
     return undecided("the impact is on the bounce threshold, or is no approach");
   }
 
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   double fastest = -speed;
   for (int frame = 0; frame <= impact->end(); ++frame) {
-    const double separation = separation_speed(*encounter, impact->first, frame);
-    if (frame != impact->first + 1) findings.plot(rebound, frame, separation);
+    const double separation = separation_speed(*history, impact->first, frame);
+    if (frame != impact->first + 1) comparisons.plot(rebound, frame, separation);
     if (frame > impact->first) fastest = std::max(fastest, separation);
   }
   // This step's gravity may count towards the approach, and may act again after the bounce.
-  const double e = approach > threshold ? encounter->restitution : 0;
+  const double e = approach > threshold ? history->restitution : 0;
   const double expected = std::max(std::min(fastest, e * (approach + kick)), e * approach - kick);
-  findings.equal(rebound, impact->first + 1, fastest, expected, allowance);
+  comparisons.equal(rebound, impact->first + 1, fastest, expected, allowance);
   if (flat) {
     const double corner_speed =
-        outer_radius(encounter->body()) * norm(encounter->state(impact->end()).angular_velocity);
-    findings.at_most(flat_spin, impact->end(), corner_speed, 0, 4 * allowance);
+        outer_radius(history->body()) * norm(history->state(impact->end()).angular_velocity);
+    comparisons.at_most(flat_spin, impact->end(), corner_speed, 0, 4 * allowance);
   }
-  findings.reach_if_sharp(e > 0 ? "bounce" : "no bounce", allowance + kick, approach);
-  findings.reach(flat ? "four points" : "one point");
-  Measure result = described(findings, *encounter, judging, encounter->restitution);
+  comparisons.reach_if_sharp(e > 0 ? "bounce" : "no bounce", allowance + kick, approach);
+  comparisons.reach(flat ? "four points" : "one point");
+  Measure result = result_with_contact(comparisons, *history, judging, history->restitution);
   if (wants_diagnosis(result, judging) && result.quantity == rebound.name)
     attribute(result, combine_rule_cause("e", e, fastest / approach));
   return result;
@@ -165,7 +166,7 @@ Law law() {
           "within three steps. It may lie from e u − g h to e (u + g h).",
       .allowance =
           "Converged: iteration tolerance × approach (× rebound for a ball on a plane or ball), plus speed "
-          "× the blur of the normal and the first-order share of a body that turns during the impact.",
+          "× the uncertainty of the normal and the first-order share of a body that turns during the impact.",
       .driver = "restitution",
       .regimes = {"bounce", "no bounce"},
       .generate = generate,

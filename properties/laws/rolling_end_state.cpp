@@ -1,6 +1,6 @@
 #include "properties/generate/scenarios.hpp"
+#include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/causes.hpp"
-#include "properties/measure/footing.hpp"
 
 namespace slipcheck::laws::rolling_end_state {
 namespace {
@@ -9,60 +9,60 @@ constexpr Quantity speed{"final speed", "m/s"};
 constexpr Quantity surface_speed{"final R ω", "m/s"};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage = draw_stage(draw, engine, {Shape::sphere}, Supports::floors);
-  if (!stage) return std::nullopt;
-  drop_ball(draw, engine, *stage);
-  vary_floor_motion(draw, engine, *stage);
-  return finish(draw, engine, std::move(*stage));
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  drop_ball(draw, engine, *draft);
+  vary_floor_motion(draw, engine, *draft);
+  return finish(draw, engine, std::move(*draft));
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  if (!encounter) return undecided(not_an_encounter);
-  const Body& ball = encounter->body();
-  const Vec3 normal = rotate(encounter->support().start.orientation, unit_z);
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  if (!history) return undecided(not_one_body_and_support);
+  const Body& ball = history->body();
+  const Vec3 normal = rotate(history->support().start.orientation, unit_z);
   const Vec3& gravity = trial.scene.world.gravity;
-  if (!encounter->is_ball() || !is_isotropic(ball) || !encounter->on_floor() || !trial.scene.loads.empty() ||
+  if (!history->is_ball() || !is_isotropic(ball) || !history->on_floor() || !trial.scene.loads.empty() ||
       !is_negligible(norm(tangential(gravity, normal)), norm(gravity))) {
     return undecided("the scene is not a ball of isotropic inertia on a level floor, without loads");
   }
   const auto along = [&](const BodyState& state) {
-    return tangential(state.velocity - encounter->support().start.velocity, normal);
+    return tangential(state.velocity - history->support().start.velocity, normal);
   };
   const auto surface = [&](const BodyState& state) {
     return ball.radius * cross(state.angular_velocity, normal);
   };
   const double slip = norm(along(ball.start) - surface(ball.start));
   double pressed = 0;
-  double blurred = 0;
-  for (const Exchange& exchange : encounter->exchanges) {
-    pressed += exchange.normal;
-    blurred += exchange.blur * norm(exchange.impulse) / ball.mass;
+  double from_normal_error = 0;
+  for (const StepImpulse& impulse : history->impulses) {
+    pressed += impulse.normal;
+    from_normal_error += impulse.normal_error * norm(impulse.linear) / ball.mass;
   }
   // The margin is for engines whose friction lags the normal impulse by a step.
-  if (encounter->friction * pressed <= 1.4 * ball.mass * slip / slip_gain(ball)) {
+  if (history->friction * pressed <= 1.4 * ball.mass * slip / slip_gain(ball)) {
     return undecided("the run is too short for friction to end the slip");
   }
 
   const double k = ball.inertia.x / (ball.mass * ball.radius * ball.radius);
   const Vec3 expected = (along(ball.start) + k * surface(ball.start)) / (1 + k);
-  const int last = encounter->steps();
+  const int last = history->steps();
   const double allowance =
-      rounding(judging, encounter->sizes.speed, last) + blurred +
-      (judging.iteration_tolerance + rounding(judging, encounter->sizes.reach / ball.radius)) * slip;
-  Findings findings(judging, runs[0]);
+      rounding(judging, history->sizes.speed, last) + from_normal_error +
+      (judging.iteration_tolerance + rounding(judging, history->sizes.reach / ball.radius)) * slip;
+  Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step < last; ++step) {
-    findings.plot(speed, step, norm(along(encounter->state(step))));
-    findings.plot(surface_speed, step, norm(surface(encounter->state(step))));
-    reach_contact_regimes(findings, *encounter, step);
+    comparisons.plot(speed, step, norm(along(history->state(step))));
+    comparisons.plot(surface_speed, step, norm(surface(history->state(step))));
+    reach_contact_regimes(comparisons, *history, step);
   }
-  findings.equal(speed, last, along(encounter->state(last)), expected, allowance);
-  findings.equal(surface_speed, last, surface(encounter->state(last)), expected, allowance);
-  findings.reach_if_sharp("rolling", allowance, norm(expected - along(ball.start)));
-  const int first = std::min(encounter->first_push(), last);
-  Measure result = findings.result(encounter->touches[first].gap / ball.radius);
-  const bool rolls = norm(along(encounter->state(last)) - surface(encounter->state(last))) < result.error / 2;
-  if (wants_diagnosis(result, judging) && rolls) attribute(result, lever_arm_cause(*encounter, 0, last));
+  comparisons.equal(speed, last, along(history->state(last)), expected, allowance);
+  comparisons.equal(surface_speed, last, surface(history->state(last)), expected, allowance);
+  comparisons.reach_if_sharp("rolling", allowance, norm(expected - along(ball.start)));
+  const int first = std::min(history->first_push(), last);
+  Measure result = comparisons.result(history->contacts[first].gap / ball.radius);
+  const bool rolls = norm(along(history->state(last)) - surface(history->state(last))) < result.error / 2;
+  if (wants_diagnosis(result, judging) && rolls) attribute(result, lever_arm_cause(*history, 0, last));
   return result;
 }
 

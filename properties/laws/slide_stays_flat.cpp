@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
+#include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/causes.hpp"
-#include "properties/measure/footing.hpp"
 
 namespace slipcheck::laws::slide_stays_flat {
 namespace {
@@ -11,41 +11,42 @@ constexpr Quantity lift{"lift", "m"};
 constexpr Quantity rocking{"height of one corner over another", "m"};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage = draw_stage(draw, engine, {Shape::box}, Supports::floors);
-  if (!stage) stage = draw_stage(draw, engine, {Shape::sphere}, Supports::floors);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::box}, Supports::floors);
+  if (!draft) draft = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.friction = draw_friction(draw, 0.02);
   world.steps = 40;
-  slide(draw, *stage, world.steps);
-  const double speed = draw.scale(0.05, stage->support().shape == Shape::plane ? 100 : 5, 1);
-  const Vec3 heading = direction(stage->start().velocity);
-  stage->start().velocity = speed * heading;
+  slide(draw, *draft, world.steps);
+  const double speed = draw.scale(0.05, draft->support().shape == Shape::plane ? 100 : 5, 1);
+  const Vec3 heading = direction(draft->start().velocity);
+  draft->start().velocity = speed * heading;
   const double surplus = draw.uniform(1.5, 1);
-  if (draw.chance(0.4)) push(draw, engine, *stage, surplus * world.friction * stage->pressing() * heading);
-  return finish(draw, engine, std::move(*stage));
+  if (draw.chance(0.4)) push(draw, engine, *draft, surplus * world.friction * draft->pressing() * heading);
+  return finish(draw, engine, std::move(*draft));
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
-  if (!footing) return undecided(no_footing);
-  if (footing->spin != 0 && !encounter->is_ball()) return undecided("the box spins");
-  Findings findings(judging, runs[0]);
-  for (int frame = 0; frame <= encounter->steps(); ++frame) {
-    const double unconverged = judging.iteration_tolerance * footing->settling * frame;
-    const double blur = rounding(judging, encounter->sizes.reach, frame);
-    findings.at_most(lift, frame, encounter->touches[frame].gap, 0, footing->settling + unconverged + blur);
-    findings.reach_if_sharp("slip", footing->settling + blur, footing->height);
-    if (encounter->is_ball()) continue;
-    const Vec3 up = rotate(inverse(encounter->state(frame).orientation), footing->normal);
-    const double difference = 2 * (std::abs(dot(up, footing->face[0])) + std::abs(dot(up, footing->face[1])));
-    findings.at_most(rocking, frame, difference, 0,
-                     (3 + 1 / footing->tipping_margin) * footing->settling + unconverged + blur);
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
+  if (!setup) return undecided(not_a_body_on_a_floor);
+  if (setup->spin != 0 && !history->is_ball()) return undecided("the box spins");
+  Comparisons comparisons(judging, runs[0]);
+  for (int frame = 0; frame <= history->steps(); ++frame) {
+    const double unconverged = judging.iteration_tolerance * setup->settling * frame;
+    const double position_rounding = rounding(judging, history->sizes.reach, frame);
+    comparisons.at_most(lift, frame, history->contacts[frame].gap, 0,
+                        setup->settling + unconverged + position_rounding);
+    comparisons.reach_if_sharp("slip", setup->settling + position_rounding, setup->height);
+    if (history->is_ball()) continue;
+    const Vec3 up = rotate(inverse(history->state(frame).orientation), setup->normal);
+    const double difference = 2 * (std::abs(dot(up, setup->face[0])) + std::abs(dot(up, setup->face[1])));
+    comparisons.at_most(rocking, frame, difference, 0,
+                        (3 + 1 / setup->tipping_margin) * setup->settling + unconverged + position_rounding);
   }
-  Measure result = described(findings, *encounter, judging, norm(footing->slip));
+  Measure result = result_with_contact(comparisons, *history, judging, norm(setup->slip));
   if (wants_diagnosis(result, judging) && result.step > 0)
-    attribute(result, lift_cause(*encounter, result.step - 1));
+    attribute(result, lift_cause(*history, result.step - 1));
   return result;
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/measure/footing.hpp"
+#include "properties/measure/body_on_floor.hpp"
 
 namespace slipcheck::laws::spin_down {
 namespace {
@@ -10,18 +10,18 @@ constexpr Quantity arm{"braking torque over normal force", "m"};
 constexpr int fewest_steps = 4;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.friction = draw_friction(draw, 0.02);
-  world.spinning_friction = draw_spinning_friction(draw, engine, stage->size());
+  world.spinning_friction = draw_spinning_friction(draw, engine, draft->size());
   world.steps = 16;
   // A short enough step that a spin of 0.2 rad a step outlasts the window.
-  world.dt = std::min(world.dt, std::sqrt(stage->size() / (stage->pressing() * (world.friction + 0.5))) / 20);
-  vary_weight(draw, engine, *stage);
-  spin_in_place(draw, *stage, draw.uniform(25, 60));
-  return finish(draw, engine, std::move(*stage));
+  world.dt = std::min(world.dt, std::sqrt(draft->size() / (draft->pressing() * (world.friction + 0.5))) / 20);
+  vary_weight(draw, engine, *draft);
+  spin_in_place(draw, *draft, draw.uniform(25, 60));
+  return finish(draw, engine, std::move(*draft));
 }
 
 // The mean distance from the centre of a rectangle with half widths a and b.
@@ -31,56 +31,54 @@ double uniform_pressure_radius(double a, double b) {
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
-  if (!footing) return undecided(no_footing);
-  const Body& body = encounter->body();
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
+  if (!setup) return undecided(not_a_body_on_a_floor);
+  const Body& body = history->body();
   const double radius = outer_radius(body);
-  const double surface_speed = radius * std::abs(footing->spin);
-  if (!is_negligible(
-          norm(footing->slip) + norm(footing->velocity) + encounter->dt() * norm(footing->sideways),
-          surface_speed)) {
+  const double surface_speed = radius * std::abs(setup->spin);
+  if (!is_negligible(norm(setup->slip) + norm(setup->velocity) + history->dt() * norm(setup->sideways),
+                     surface_speed)) {
     return undecided("the body does not spin in place");
   }
-  const double mu = encounter->friction;
+  const double mu = history->friction;
   const double twist = trial.scene.world.spinning_friction;
-  const double on_corners = mu * footing->corner_radius() + twist;
-  const double momentum = std::abs(dot(spin_momentum(body, body.start), footing->normal));
-  const double weight = body.mass * footing->pressing * encounter->dt();
+  const double on_corners = mu * setup->corner_radius() + twist;
+  const double momentum = std::abs(dot(spin_momentum(body, body.start), setup->normal));
+  const double weight = body.mass * setup->pressing * history->dt();
   int steps = 0;
-  double veer = 0;  // rad: how far a corner's slip is turned by sliding that settling started
-  for (; steps < encounter->steps() && (steps + 1) * on_corners * weight < 0.75 * momentum; ++steps) {
-    const double now = norm(slip_below_centre(*encounter, *footing, steps + 1)) /
+  double slip_deviation = 0;  // rad: how far a corner's slip is turned by sliding that settling started
+  for (; steps < history->steps() && (steps + 1) * on_corners * weight < 0.75 * momentum; ++steps) {
+    const double now = norm(slip_below_centre(*history, *setup, steps + 1)) /
                        (surface_speed * (1 - (steps + 1) * on_corners * weight / momentum));
     if (now > 0.25) break;
-    veer = std::max(veer, now);
+    slip_deviation = std::max(slip_deviation, now);
   }
   if (steps < fewest_steps) return undecided("the spin is too short to fit a rate");
-  const Vec3 axis = std::copysign(1.0, footing->spin) * footing->normal;
+  const Vec3 axis = std::copysign(1.0, setup->spin) * setup->normal;
   const ImpulseRate rate = rate_per_normal_impulse(
-      *encounter, steps, [&](const Exchange& exchange) { return -dot(exchange.couple, axis); });
+      *history, steps, [&](const StepImpulse& impulse) { return -dot(impulse.angular, axis); });
   if (rate.normal_total < weight * (steps - 1) / 2) return undecided("the floor does not carry the body");
 
   double expected = on_corners;
-  if (!encounter->is_ball()) {
-    const double on_area =
-        mu * uniform_pressure_radius(norm(footing->face[0]), norm(footing->face[1])) + twist;
+  if (!history->is_ball()) {
+    const double on_area = mu * uniform_pressure_radius(norm(setup->face[0]), norm(setup->face[1])) + twist;
     if (std::abs(rate.slope - on_area) < std::abs(rate.slope - on_corners)) expected = on_area;
   }
-  const double turn = encounter->dt() * footing->spin;
+  const double turn = history->dt() * setup->spin;
   const double allowance =
-      expected * (judging.iteration_tolerance + turn * turn / 2 + 4 * veer * veer) +
-      (1 + mu) * (radius * encounter->exchanges[0].blur + rounding(judging, encounter->sizes.reach)) +
+      expected * (judging.iteration_tolerance + turn * turn / 2 + 4 * slip_deviation * slip_deviation) +
+      (1 + mu) * (radius * history->impulses[0].normal_error + rounding(judging, history->sizes.reach)) +
       3 * rounding(judging, inertia_ratio(body) * momentum, steps) / rate.normal_total;
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step + 1 < steps; ++step) {
-    const Exchange& exchange = encounter->exchanges[step];
-    if (exchange.pushes()) findings.plot(arm, step + 1, -dot(exchange.couple, axis) / exchange.normal);
+    const StepImpulse& impulse = history->impulses[step];
+    if (impulse.pushes()) comparisons.plot(arm, step + 1, -dot(impulse.angular, axis) / impulse.normal);
   }
-  findings.equal(arm, steps, rate.slope, expected, allowance);
-  findings.reach_if_sharp("spinning", allowance, mu * radius);
-  findings.reach(encounter->is_ball() ? "one point" : "four points");
-  return described(findings, *encounter, judging, mu);
+  comparisons.equal(arm, steps, rate.slope, expected, allowance);
+  comparisons.reach_if_sharp("spinning", allowance, mu * radius);
+  comparisons.reach(history->is_ball() ? "one point" : "four points");
+  return result_with_contact(comparisons, *history, judging, mu);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/measure/footing.hpp"
+#include "properties/measure/body_on_floor.hpp"
 
 namespace slipcheck::laws::step_convergence {
 namespace {
@@ -10,15 +10,16 @@ constexpr Quantity error{"distance from the exact path", "m"};
 constexpr std::array refinements{1, 3, 9};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage = draw_stage(draw, engine, {Shape::sphere, Shape::box}, Supports::floors);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box}, Supports::floors);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.friction = draw_friction(draw, 0.1);
-  world.dt = std::min(std::max(world.dt, 0.0045), std::sqrt(stage->size() / stage->pressing()) / 4);
+  world.dt = std::min(std::max(world.dt, 0.0045), std::sqrt(draft->size() / draft->pressing()) / 4);
   world.steps = 12;
-  slide(draw, *stage, draw.uniform(8, 11));
-  set_gap(*stage, 0);
-  return finish(draw, engine, std::move(*stage));
+  slide(draw, *draft, draw.uniform(8, 11));
+  set_gap(*draft, 0);
+  return finish(draw, engine, std::move(*draft));
 }
 
 std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
@@ -34,39 +35,40 @@ std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
-  if (!footing) return undecided(no_footing);
-  if ((footing->spin != 0 && !encounter->is_ball()) ||
-      !is_negligible(norm(footing->sideways), footing->pressing) || encounter->friction == 0) {
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
+  if (!setup) return undecided(not_a_body_on_a_floor);
+  if ((setup->spin != 0 && !history->is_ball()) || !is_negligible(norm(setup->sideways), setup->pressing) ||
+      history->friction == 0) {
     return undecided("the body does not slide freely to a stop on a level floor");
   }
-  const double braking = encounter->friction * footing->pressing;
-  const double lost = norm(footing->slip) / slip_gain(encounter->body());
-  const Vec3 heading = direction(footing->slip);
+  const double braking = history->friction * setup->pressing;
+  const double lost = norm(setup->slip) / slip_gain(history->body());
+  const Vec3 heading = direction(setup->slip);
   const auto exact = [&](double time) {
     const double sliding = std::min(time, lost / braking);
-    return time * encounter->body().start.velocity - braking * sliding * (time - sliding / 2) * heading;
+    return time * history->body().start.velocity - braking * sliding * (time - sliding / 2) * heading;
   };
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   for (std::size_t level = 0; level < refinements.size(); ++level) {
     const int factor = refinements.at(level);
-    const double dt = encounter->dt() / factor;
-    const double duration = encounter->steps() * encounter->dt();
-    const double blur =
-        judging.iteration_tolerance + (1 + 1 / encounter->friction) * encounter->exchanges[0].blur;
-    const double allowance = dt * lost + 4 * footing->settling / (factor * factor) + blur * lost * duration +
-                             rounding(judging, encounter->sizes.reach, encounter->steps() * factor);
-    for (int step = 1; step <= encounter->steps(); ++step) {
+    const double dt = history->dt() / factor;
+    const double duration = history->steps() * history->dt();
+    const double braking_error =
+        judging.iteration_tolerance + (1 + 1 / history->friction) * history->impulses[0].normal_error;
+    const double allowance = dt * lost + 4 * setup->settling / (factor * factor) +
+                             braking_error * lost * duration +
+                             rounding(judging, history->sizes.reach, history->steps() * factor);
+    for (int step = 1; step <= history->steps(); ++step) {
       const Vec3 moved =
-          runs[level].states[static_cast<std::size_t>(step) * factor][encounter->body_index].position -
-          encounter->body().start.position;
-      findings.at_most(error, step, norm(tangential(moved - exact(step * encounter->dt()), footing->normal)),
-                       0, allowance);
+          runs[level].states[static_cast<std::size_t>(step) * factor][history->body_index].position -
+          history->body().start.position;
+      comparisons.at_most(error, step, norm(tangential(moved - exact(step * history->dt()), setup->normal)),
+                          0, allowance);
     }
-    findings.reach_if_sharp("refined", allowance, lost * lost / (2 * braking));
+    comparisons.reach_if_sharp("refined", allowance, lost * lost / (2 * braking));
   }
-  return findings.result(1000 * encounter->dt());
+  return comparisons.result(1000 * history->dt());
 }
 
 }  // namespace

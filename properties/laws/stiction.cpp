@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/measure/footing.hpp"
+#include "properties/measure/body_on_floor.hpp"
 
 namespace slipcheck::laws::stiction {
 namespace {
@@ -11,96 +11,96 @@ constexpr Quantity breakaway{"slip speed outside the cone", "m/s"};
 constexpr int fewest_steps = 16;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Stage> stage =
-      draw_stage(draw, engine, {Shape::box, Shape::box, Shape::box, Shape::sphere}, Supports::floors);
-  if (!stage) return std::nullopt;
-  World& world = stage->world();
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::box, Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
   world.friction = draw_friction(draw, 0.02);
   world.steps = 30;
-  vary_weight(draw, engine, *stage);
+  vary_weight(draw, engine, *draft);
   const double deep_inside = draw.uniform(0.5, 0.02);
   const double margin = draw.scale(0.01, 0.5, 0.1);
   const double share = draw.one_of({deep_inside, 1 - margin, 1 - margin, 1 + margin, 1 + margin});
-  resolve_rolling(*stage, 5 * world.friction * stage->pressing(), world.steps);
-  lay_flat(draw, *stage);
+  resolve_rolling(*draft, 5 * world.friction * draft->pressing(), world.steps);
+  lay_flat(draw, *draft);
   const Vec3 heading = draw_heading(draw);
-  push(draw, engine, *stage, share * world.friction * slip_gain(stage->body()) * stage->pressing() * heading);
-  vary_floor_motion(draw, engine, *stage);
-  return finish(draw, engine, std::move(*stage));
+  push(draw, engine, *draft, share * world.friction * slip_gain(draft->body()) * draft->pressing() * heading);
+  vary_floor_motion(draw, engine, *draft);
+  return finish(draw, engine, std::move(*draft));
 }
 
 // Over the second half of the run, which leaves the first to settling.
-void judge_holding(const Encounter& encounter, const Footing& footing, const Judging& judging,
-                   Findings& findings) {
-  const int last = encounter.steps();
+void judge_holding(const ContactHistory& history, const BodyOnFloor& setup, const Judging& judging,
+                   Comparisons& comparisons) {
+  const int last = history.steps();
   const int first = last / 2;
-  const double time = (last - first) * encounter.dt();
+  const double time = (last - first) * history.dt();
   Vec3 slid;
   for (int frame = 0; frame <= last; ++frame) {
-    const Vec3 slip = slip_below_centre(encounter, footing, frame);
-    if (frame < last) findings.plot(creep, frame, norm(slip));
-    if (frame > first) slid += encounter.dt() * slip;
+    const Vec3 slip = slip_below_centre(history, setup, frame);
+    if (frame < last) comparisons.plot(creep, frame, norm(slip));
+    if (frame > first) slid += history.dt() * slip;
   }
   // A box can also creep by its position alone, through the removal of overlap.
-  const Vec3 moved = encounter.state(last).position - encounter.state(first).position -
-                     time * encounter.support().start.velocity;
-  const double distance =
-      std::max(norm(slid), encounter.is_ball() ? 0 : norm(tangential(moved, footing.normal)));
-  const double kick = encounter.dt() * encounter.sizes.acceleration;
-  const double rolling = encounter.is_ball() ? encounter.sizes.speed : 0;
+  const Vec3 moved =
+      history.state(last).position - history.state(first).position - time * history.support().start.velocity;
+  const double distance = std::max(norm(slid), history.is_ball() ? 0 : norm(tangential(moved, setup.normal)));
+  const double kick = history.dt() * history.sizes.acceleration;
+  const double rolling = history.is_ball() ? history.sizes.speed : 0;
   // Settling can start a slip, which only the friction to spare can stop.
-  const double grip = encounter.friction * slip_gain(encounter.body());
-  const double spare = grip * footing.pressing - norm(footing.sideways);
-  const double unsettled =
-      std::max(0.0, 2 * (1 + grip) * unrest(encounter, footing) - spare * first * encounter.dt());
+  const double effective_friction = history.friction * slip_gain(history.body());
+  const double spare = effective_friction * setup.pressing - norm(setup.sideways);
+  const double settling_slip = std::max(
+      0.0, 2 * (1 + effective_friction) * settling_speed(history, setup) - spare * first * history.dt());
   const double allowance =
-      unsettled + judging.iteration_tolerance * kick +
-      rounding(judging, contact_speed_scale(encounter.sizes, encounter.dt()), 0) +
-      (encounter.exchanges[0].blur + rounding(judging, encounter.sizes.reach / encounter.sizes.size)) *
+      settling_slip + judging.iteration_tolerance * kick +
+      rounding(judging, contact_speed_scale(history.sizes, history.dt()), 0) +
+      (history.impulses[0].normal_error + rounding(judging, history.sizes.reach / history.sizes.size)) *
           rolling;
-  findings.at_most(creep, last, distance / time, 0, allowance);
-  findings.reach_if_sharp("inside the cone", allowance, encounter.dt() * norm(footing.sideways));
+  comparisons.at_most(creep, last, distance / time, 0, allowance);
+  comparisons.reach_if_sharp("inside the cone", allowance, history.dt() * norm(setup.sideways));
 }
 
-void judge_going(const Encounter& encounter, const Footing& footing, double surplus, const Judging& judging,
-                 Findings& findings) {
-  const int last = encounter.steps();
-  const Vec3 heading = direction(footing.sideways);
+void judge_breakaway(const ContactHistory& history, const BodyOnFloor& setup, double surplus,
+                     const Judging& judging, Comparisons& comparisons) {
+  const int last = history.steps();
+  const Vec3 heading = direction(setup.sideways);
   for (int frame = 0; frame < last; ++frame)
-    findings.plot(breakaway, frame, dot(slip_below_centre(encounter, footing, frame), heading));
-  const double time = last * encounter.dt();
+    comparisons.plot(breakaway, frame, dot(slip_below_centre(history, setup, frame), heading));
+  const double time = last * history.dt();
 
-  const double grip = encounter.friction * slip_gain(encounter.body());
-  const double allowance = (judging.iteration_tolerance + (1 + grip) * encounter.exchanges[0].blur) * time *
-                               encounter.sizes.acceleration +
-                           2 * (1 + grip) * unrest(encounter, footing) +
-                           rounding(judging, (1 + grip) * encounter.sizes.speed, last);
-  findings.at_least(breakaway, last, dot(slip_below_centre(encounter, footing, last), heading),
-                    surplus * time, allowance);
-  findings.reach_if_sharp("outside the cone", allowance, surplus * time);
+  const double effective_friction = history.friction * slip_gain(history.body());
+  const double allowance =
+      (judging.iteration_tolerance + (1 + effective_friction) * history.impulses[0].normal_error) * time *
+          history.sizes.acceleration +
+      2 * (1 + effective_friction) * settling_speed(history, setup) +
+      rounding(judging, (1 + effective_friction) * history.sizes.speed, last);
+  comparisons.at_least(breakaway, last, dot(slip_below_centre(history, setup, last), heading), surplus * time,
+                       allowance);
+  comparisons.reach_if_sharp("outside the cone", allowance, surplus * time);
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-  const std::optional<Encounter> encounter = read_encounter(trial.scene, runs[0], judging);
-  const std::optional<Footing> footing = encounter ? read_footing(*encounter) : std::nullopt;
-  if (!footing) return undecided(no_footing);
-  if (!is_negligible(norm(footing->velocity), encounter->sizes.speed) ||
-      encounter->body().start.angular_velocity != Vec3{} || encounter->steps() < fewest_steps ||
-      encounter->friction == 0) {
+  const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
+  const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
+  if (!setup) return undecided(not_a_body_on_a_floor);
+  if (!is_negligible(norm(setup->velocity), history->sizes.speed) ||
+      history->body().start.angular_velocity != Vec3{} || history->steps() < fewest_steps ||
+      history->friction == 0) {
     return undecided(
         "the body does not start at rest on a floor with friction, or the run is under 16 steps");
   }
-  const double limit = encounter->friction * slip_gain(encounter->body()) * footing->pressing;
-  const double share = norm(footing->sideways) / limit;
+  const double limit = history->friction * slip_gain(history->body()) * setup->pressing;
+  const double share = norm(setup->sideways) / limit;
   if (std::abs(share - 1) < 5 * judging.iteration_tolerance)
     return undecided("the push is on the cone's edge");
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   if (share < 1) {
-    judge_holding(*encounter, *footing, judging, findings);
+    judge_holding(*history, *setup, judging, comparisons);
   } else {
-    judge_going(*encounter, *footing, norm(footing->sideways) - limit, judging, findings);
+    judge_breakaway(*history, *setup, norm(setup->sideways) - limit, judging, comparisons);
   }
-  return described(findings, *encounter, judging, share);
+  return result_with_contact(comparisons, *history, judging, share);
 }
 
 }  // namespace

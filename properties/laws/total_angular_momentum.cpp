@@ -30,11 +30,11 @@ Vec3 centre_of(const Scene& scene, const Frame& frame, Vec3 BodyState::*field) {
 // About the centre of mass and in its frame, where gravity drops out.
 Vec3 total_momentum(const Scene& scene, const Frame& places, const Frame& motions) {
   const Vec3 centre = centre_of(scene, places, &BodyState::position);
-  const Vec3 drift = centre_of(scene, motions, &BodyState::velocity);
+  const Vec3 centre_velocity = centre_of(scene, motions, &BodyState::velocity);
   Vec3 total;
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Body& body = scene.bodies[i];
-    total += body.mass * cross(places[i].position - centre, motions[i].velocity - drift) +
+    total += body.mass * cross(places[i].position - centre, motions[i].velocity - centre_velocity) +
              spin_momentum(body, motions[i]);
   }
   return total;
@@ -60,7 +60,7 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
   sums.after =
       norm(at_old_places - sums.before) < norm(at_new_places - sums.before) ? at_old_places : at_new_places;
 
-  const Vec3 drift = centre_of(scene, after, &BodyState::velocity);
+  const Vec3 centre_velocity = centre_of(scene, after, &BodyState::velocity);
   const Vec3 fall = dt * scene.world.gravity;
   double relative_momentum = 0;
   bool displaced = false;
@@ -72,8 +72,8 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
                   sizes.reach * body.mass * (norm(before[i].velocity) + norm(after[i].velocity));
     sums.slack += tumbling_slack(body, before[i], after[i], dt);
     sums.exchanged = std::max(sums.exchanged, inner_radius(body) * impulse);
-    relative_momentum +=
-        body.mass * norm(after[i].velocity - drift) + inertia_spread(body) * spin / inner_radius(body);
+    relative_momentum += body.mass * norm(after[i].velocity - centre_velocity) +
+                         inertia_spread(body) * spin / inner_radius(body);
     displaced = displaced || norm(after[i].position - before[i].position - dt * after[i].velocity) >
                                  rounding(judging, sizes.reach);
   }
@@ -82,13 +82,13 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
   return sums;
 }
 
-Cause cause_of(const Encounter& encounter, int step, const Vec3& change) {
-  const Touch& touch = encounter.touches[step];
-  if (fits(change, touch.gap * cross(touch.normal, encounter.exchanges[step].impulse))) {
+Cause cause_of(const ContactHistory& history, int step, const Vec3& change) {
+  const ContactState& contact = history.contacts[step];
+  if (fits(change, contact.gap * cross(contact.normal, history.impulses[step].linear))) {
     return {"lever-arm/per-body",
             "fits gap n × J_t: friction acts on each body at its own surface, not at one shared point"};
   }
-  if (fits(change, dot(change, touch.normal) * touch.normal))
+  if (fits(change, dot(change, contact.normal) * contact.normal))
     return {"unequal-twist", "fits unequal twist: all of the change is about the normal"};
   return {};
 }
@@ -100,23 +100,23 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     return undecided("not all bodies are free of supports, loads and scaled masses");
   }
   const Magnitudes sizes = magnitudes(scene, runs[0]);
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   double terms = 0;
   for (int step = 0; step < scene.world.steps; ++step) {
     const Balance sums = balance(scene, states[step], states[step + 1], sizes, judging);
     terms = std::max(terms, sums.terms);
     const double allowance = exact_in_contact(judging, terms) + sums.slack;
-    findings.equal(momentum, step + 1, sums.after, sums.before, allowance);
-    findings.reach_if_sharp("contact", allowance, sums.exchanged);
+    comparisons.equal(momentum, step + 1, sums.after, sums.before, allowance);
+    comparisons.reach_if_sharp("contact", allowance, sums.exchanged);
   }
-  findings.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
-  const std::optional<Encounter> encounter =
-      judging.describe ? read_encounter(scene, runs[0], judging) : std::nullopt;
-  if (!encounter) return findings.result(scene.world.friction);
-  Measure result = described(findings, *encounter, judging, scene.world.friction);
-  if (wants_diagnosis(result, judging) && result.step <= encounter->steps()) {
+  comparisons.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
+  const std::optional<ContactHistory> history =
+      judging.describe ? read_contact_history(scene, runs[0], judging) : std::nullopt;
+  if (!history) return comparisons.result(scene.world.friction);
+  Measure result = result_with_contact(comparisons, *history, judging, scene.world.friction);
+  if (wants_diagnosis(result, judging) && result.step <= history->steps()) {
     const Balance sums = balance(scene, states[result.step - 1], states[result.step], sizes, judging);
-    attribute(result, cause_of(*encounter, result.step - 1, sums.after - sums.before));
+    attribute(result, cause_of(*history, result.step - 1, sums.after - sums.before));
   }
   return result;
 }

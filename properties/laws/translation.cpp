@@ -1,4 +1,4 @@
-#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/twins.hpp"
 
@@ -6,7 +6,7 @@ namespace slipcheck::laws::translation {
 namespace {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  std::optional<Trial> trial = draw_unique_solution_trial(draw, engine);
   if (!trial) return std::nullopt;
   const double distance = draw.scale(1, 300, 10) * magnitudes(trial->scene, {}).size;
   const Vec3 way = draw.unit_vector();

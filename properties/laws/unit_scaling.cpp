@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "properties/generate/one_answer_scene.hpp"
+#include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/twins.hpp"
 
@@ -9,7 +9,7 @@ namespace {
 
 // The twin's size, mass and step stay in the same ranges as the scene's own.
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<Trial> trial = draw_one_answer_trial(draw, engine);
+  std::optional<Trial> trial = draw_unique_solution_trial(draw, engine);
   if (!trial) return std::nullopt;
   const Scene& scene = trial->scene;
   const int kind = draw.index(4);

@@ -33,19 +33,19 @@ bool fits(const Vec3& measured, const Vec3& predicted) {
   return norm(measured - predicted) < closeness * norm(measured);
 }
 
-Vec3 contact_momentum_change(const Encounter& encounter, int step) {
-  const Exchange& exchange = encounter.exchanges[step];
-  const Vec3& normal = encounter.touches[step].normal;
-  return tangential(exchange.couple, normal) + encounter.body().radius * cross(normal, exchange.impulse);
+Vec3 contact_momentum_change(const ContactHistory& history, int step) {
+  const StepImpulse& impulse = history.impulses[step];
+  const Vec3& normal = history.contacts[step].normal;
+  return tangential(impulse.angular, normal) + history.body().radius * cross(normal, impulse.linear);
 }
 
-Cause lever_arm_cause(const Encounter& encounter, int first, int end) {
+Cause lever_arm_cause(const ContactHistory& history, int first, int end) {
   Vec3 change;
   Vec3 across_gap;
   for (int step = first; step < end; ++step) {
-    change += contact_momentum_change(encounter, step);
-    across_gap -= encounter.touches[step].gap *
-                  cross(encounter.touches[step].normal, encounter.exchanges[step].impulse);
+    change += contact_momentum_change(history, step);
+    across_gap -=
+        history.contacts[step].gap * cross(history.contacts[step].normal, history.impulses[step].linear);
   }
   if (fits(change, across_gap / 2))
     return {"lever-arm/midpoint", "fits |J_t| gap / 2: friction acts midway across the gap"};
@@ -78,16 +78,16 @@ Cause combine_rule_cause(const char* symbol, double given, double measured) {
   return {};
 }
 
-Cause square_limit_cause(const Encounter& encounter, int step) {
-  const Exchange& exchange = encounter.exchanges[step];
-  const Vec3& normal = encounter.touches[step].normal;
-  const double limit = encounter.friction * exchange.normal;
-  const double excess = norm(exchange.friction) - limit;
+Cause square_limit_cause(const ContactHistory& history, int step) {
+  const StepImpulse& impulse = history.impulses[step];
+  const Vec3& normal = history.contacts[step].normal;
+  const double limit = history.friction * impulse.normal;
+  const double excess = norm(impulse.friction) - limit;
   if (excess <= 0) return {};
   bool square = fits(excess, (std::numbers::sqrt2 - 1) * limit);
   for (const Vec3& tangent : usual_tangents(normal)) {
-    const double larger = std::max(std::abs(dot(exchange.friction, tangent)),
-                                   std::abs(dot(exchange.friction, cross(normal, tangent))));
+    const double larger = std::max(std::abs(dot(impulse.friction, tangent)),
+                                   std::abs(dot(impulse.friction, cross(normal, tangent))));
     square = square || std::abs(larger - limit) < closeness / 25 * excess;
   }
   if (!square) return {};
@@ -95,19 +95,19 @@ Cause square_limit_cause(const Encounter& encounter, int step) {
           "fits a square friction limit: each tangent is clamped to μ J_n by itself, up to √2 too much"};
 }
 
-Cause per_axis_mass_cause(const Encounter& encounter, int step) {
-  const Touch& touch = encounter.touches[step];
-  const Vec3 slip = encounter.touches[step + 1].slip();
+Cause per_axis_mass_cause(const ContactHistory& history, int step) {
+  const ContactState& contact = history.contacts[step];
+  const Vec3 slip = history.contacts[step + 1].slip();
   const auto row = [&](const Vec3& tangent) {
     const Vec3 response =
-        point_response(encounter.body(), encounter.state(step), touch.point, tangent) +
-        point_response(encounter.support(), encounter.support_state(step), touch.point, tangent);
+        point_response(history.body(), history.state(step), contact.point, tangent) +
+        point_response(history.support(), history.support_state(step), contact.point, tangent);
     return -dot(slip, tangent) / dot(response, tangent) * tangent;
   };
-  const Vec3 deviation = direction(encounter.exchanges[step].friction) + direction(slip);
-  for (const Vec3& tangent : usual_tangents(touch.normal)) {
+  const Vec3 deviation = direction(history.impulses[step].friction) + direction(slip);
+  for (const Vec3& tangent : usual_tangents(contact.normal)) {
     if (tangent == Vec3{}) continue;
-    if (fits(deviation, direction(row(tangent) + row(cross(touch.normal, tangent))) + direction(slip))) {
+    if (fits(deviation, direction(row(tangent) + row(cross(contact.normal, tangent))) + direction(slip))) {
       return {
           "per-axis-mass",
           "fits per-axis mass: each tangent is divided by its own effective mass, then scaled to the cone"};
@@ -116,17 +116,16 @@ Cause per_axis_mass_cause(const Encounter& encounter, int step) {
   return {};
 }
 
-Cause lift_cause(const Encounter& encounter, int step) {
-  const auto hardest = std::ranges::max_element(
-      encounter.exchanges.begin(), encounter.exchanges.begin() + step + 1, {}, &Exchange::normal);
-  const int at = static_cast<int>(hardest - encounter.exchanges.begin());
-  const Vec3& normal = encounter.touches[at].normal;
-  const double rise =
-      dot(encounter.state(at + 1).velocity - encounter.support_state(at + 1).velocity, normal);
-  const double coupling = encounter.friction * norm(encounter.touches[at].slip());
-  const double weight = -encounter.body().mass * encounter.dt() * dot(encounter.pull(at), normal);
+Cause lift_cause(const ContactHistory& history, int step) {
+  const auto hardest = std::ranges::max_element(history.impulses.begin(), history.impulses.begin() + step + 1,
+                                                {}, &StepImpulse::normal);
+  const int at = static_cast<int>(hardest - history.impulses.begin());
+  const Vec3& normal = history.contacts[at].normal;
+  const double rise = dot(history.state(at + 1).velocity - history.support_state(at + 1).velocity, normal);
+  const double coupling = history.friction * norm(history.contacts[at].slip());
+  const double weight = -history.body().mass * history.dt() * dot(history.pull(at), normal);
   // Pushing out an overlap could explain a rise of overlap / h at most.
-  const double from_overlap = std::max(0.0, -encounter.touches[at].gap / encounter.dt());
+  const double from_overlap = std::max(0.0, -history.contacts[at].gap / history.dt());
   if (hardest->normal < 1.2 * weight || rise <= from_overlap || rise > (1 + closeness) * coupling) return {};
   return {
       "lift-from-slip",

@@ -3,7 +3,7 @@
 // Known mechanisms behind a failure. Each is returned only if the numbers fit its formula to
 // within 5 % of the error, and otherwise nothing.
 
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 
 namespace slipcheck {
 
@@ -21,19 +21,19 @@ bool fits(double measured, double predicted);
 bool fits(const Vec3& measured, const Vec3& predicted);
 
 // A ball's gain of angular momentum about its contact point in one step, without the part along the normal.
-Vec3 contact_momentum_change(const Encounter& encounter, int step);
+Vec3 contact_momentum_change(const ContactHistory& history, int step);
 
 // Why a ball's angular momentum about the contact point changed over steps [first, end).
-Cause lever_arm_cause(const Encounter& encounter, int first, int end);
+Cause lever_arm_cause(const ContactHistory& history, int first, int end);
 
 // Why a coefficient that was given as `given` acts as `measured`.
 Cause combine_rule_cause(const char* symbol, double given, double measured);
 
 // Why the friction impulse of a step has the wrong size or direction.
-Cause square_limit_cause(const Encounter& encounter, int step);
-Cause per_axis_mass_cause(const Encounter& encounter, int step);
+Cause square_limit_cause(const ContactHistory& history, int step);
+Cause per_axis_mass_cause(const ContactHistory& history, int step);
 
 // Why a sliding body left the floor at or before `step`.
-Cause lift_cause(const Encounter& encounter, int step);
+Cause lift_cause(const ContactHistory& history, int step);
 
 }  // namespace slipcheck

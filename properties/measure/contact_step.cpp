@@ -57,13 +57,14 @@ ContactStep::ContactStep(const Scene& scene, int step, const Frame& before, cons
       return norm(a.velocity - b.velocity) + radius * norm(a.angular_velocity - b.angular_velocity);
     };
     speeds_.push_back(apart(before[index], {}));
-    stirs_.push_back(std::max(apart(before[index], free_[index]), apart(before[index], after[index])));
+    speed_changes_.push_back(
+        std::max(apart(before[index], free_[index]), apart(before[index], after[index])));
   }
-  const double most_stir = *std::ranges::max_element(stirs_);
+  const double largest_change = *std::ranges::max_element(speed_changes_);
   std::vector<Manifold> manifolds =
-      detect(stepper_.solids(), {scene.world.dt * (6 * most_stir + tolerance_), 2 * scene.world.dt});
+      detect(stepper_.solids(), {scene.world.dt * (6 * largest_change + tolerance_), 2 * scene.world.dt});
   exclude_doubtful_boxes(manifolds);
-  collect(sift(std::move(manifolds)));
+  collect(keep_closing_points(std::move(manifolds)));
 }
 
 reference::Twist ContactStep::change(int body) const {
@@ -72,11 +73,13 @@ reference::Twist ContactStep::change(int body) const {
 }
 
 // How far a relative velocity may stray within the step from those at its ends.
-double ContactStep::stir(int a, int b) const { return 2 * (stirs_[a] + stirs_[b]) + tolerance_; }
+double ContactStep::velocity_excursion(int a, int b) const {
+  return 2 * (speed_changes_[a] + speed_changes_[b]) + tolerance_;
+}
 
 // The gap that two bodies could close, whichever way they face.
-double ContactStep::reach(int a, int b) const {
-  return scene_.world.dt * (speeds_[a] + speeds_[b] + stir(a, b));
+double ContactStep::closable_gap(int a, int b) const {
+  return scene_.world.dt * (speeds_[a] + speeds_[b] + velocity_excursion(a, b));
 }
 
 ContactMotion ContactStep::motion_of(const Manifold& manifold, const Contact& contact) const {
@@ -116,14 +119,15 @@ ContactMotion ContactStep::motion_of(const Manifold& manifold, const Contact& co
 
 bool ContactStep::may_close(const ContactMotion& contact, int a, int b) const {
   const double closing = std::max(0.0, fastest_closing(contact));
-  return contact.gap <= scene_.world.dt * (closing + stir(a, b) + contact.turning * contact.speed);
+  return contact.gap <=
+         scene_.world.dt * (closing + velocity_excursion(a, b) + contact.turning * contact.speed);
 }
 
 // Overlap up to twice the built-in solvers' slop is judged, since their bodies rest at that slop.
 bool ContactStep::is_left_to_other_laws(const Manifold& manifold, const ContactMotion& contact) const {
-  const bool may_bounce =
-      restitution_between(scene_, manifold.a, manifold.b) > 0 &&
-      fastest_closing(contact) + stir(manifold.a, manifold.b) >= scene_.world.restitution_threshold;
+  const bool may_bounce = restitution_between(scene_, manifold.a, manifold.b) > 0 &&
+                          fastest_closing(contact) + velocity_excursion(manifold.a, manifold.b) >=
+                              scene_.world.restitution_threshold;
   return may_bounce || contact.gap < -2e-3 * pair_size(scene_, manifold);
 }
 
@@ -133,7 +137,7 @@ void ContactStep::exclude_doubtful_boxes(const std::vector<Manifold>& manifolds)
   for (int a = 0; a < std::ssize(bodies); ++a) {
     for (int b = a + 1; b < std::ssize(bodies) && bodies[a].shape == Shape::box; ++b) {
       if (bodies[b].shape != Shape::box || !(is_dynamic(bodies[a]) || is_dynamic(bodies[b]))) continue;
-      if (gap_between(bodies[a], before_[a], bodies[b], before_[b]) > reach(a, b)) continue;
+      if (gap_between(bodies[a], before_[a], bodies[b], before_[b]) > closable_gap(a, b)) continue;
       const auto is_plain = [&](const Manifold& found) {
         return found.a == a && found.b == b && !found.ambiguous;
       };
@@ -143,13 +147,13 @@ void ContactStep::exclude_doubtful_boxes(const std::vector<Manifold>& manifolds)
 }
 
 // Keeps the points that may close, and excludes the bodies of those that cannot be judged.
-std::vector<Manifold> ContactStep::sift(std::vector<Manifold> manifolds) {
+std::vector<Manifold> ContactStep::keep_closing_points(std::vector<Manifold> manifolds) {
   for (Manifold& manifold : manifolds) {
     std::vector<Contact> kept;
     bool doubtful = false;
     for (const Contact& contact : manifold.points) {
       const ContactMotion motion = motion_of(manifold, contact);
-      doubtful = doubtful || (manifold.ambiguous && motion.gap <= reach(manifold.a, manifold.b));
+      doubtful = doubtful || (manifold.ambiguous && motion.gap <= closable_gap(manifold.a, manifold.b));
       if (!may_close(motion, manifold.a, manifold.b)) continue;
       kept.push_back(contact);
       doubtful = doubtful || is_left_to_other_laws(manifold, motion);
@@ -163,12 +167,12 @@ std::vector<Manifold> ContactStep::sift(std::vector<Manifold> manifolds) {
 
 void ContactStep::collect(std::vector<Manifold> manifolds) {
   std::vector<reference::Island> all = find_islands(scene_, stepper_.solids(), std::move(manifolds));
-  std::vector<bool> touches(scene_.bodies.size());
+  std::vector<bool> in_contact(scene_.bodies.size());
   for (const reference::Island& island : all) {
-    for (const int body : island.bodies) touches[body] = true;
+    for (const int body : island.bodies) in_contact[body] = true;
   }
-  for (int body = 0; body < std::ssize(touches); ++body) {
-    if (!touches[body] && is_dynamic(scene_.bodies[body])) all.push_back({.bodies = {body}});
+  for (int body = 0; body < std::ssize(in_contact); ++body) {
+    if (!in_contact[body] && is_dynamic(scene_.bodies[body])) all.push_back({.bodies = {body}});
   }
   for (reference::Island& island : all) {
     if (std::ranges::any_of(island.bodies, [&](int body) { return static_cast<bool>(excluded_[body]); })) {

@@ -42,12 +42,12 @@ class ContactStep {
 
  private:
   ContactMotion motion_of(const reference::Manifold& manifold, const reference::Contact& contact) const;
-  double stir(int a, int b) const;
+  double velocity_excursion(int a, int b) const;
   bool may_close(const ContactMotion& contact, int a, int b) const;
   bool is_left_to_other_laws(const reference::Manifold& manifold, const ContactMotion& contact) const;
-  std::vector<reference::Manifold> sift(std::vector<reference::Manifold> manifolds);
+  std::vector<reference::Manifold> keep_closing_points(std::vector<reference::Manifold> manifolds);
   void exclude_doubtful_boxes(const std::vector<reference::Manifold>& manifolds);
-  double reach(int a, int b) const;
+  double closable_gap(int a, int b) const;
   void collect(std::vector<reference::Manifold> manifolds);
 
   const Scene& scene_;
@@ -56,7 +56,7 @@ class ContactStep {
   double tolerance_;
   reference::Stepper stepper_;
   Frame free_;
-  std::vector<double> speeds_, stirs_;  // m/s, by body: of its surface, and of the changes to that
+  std::vector<double> speeds_, speed_changes_;  // m/s, by body: of its surface, and of the changes to that
   std::vector<bool> excluded_;
   std::vector<SteppedIsland> islands_;
   bool whole_ = true;

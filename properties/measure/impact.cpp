@@ -14,33 +14,33 @@ double leverage(const Body& body) {
 
 }  // namespace
 
-std::optional<Impact> read_impact(const Encounter& encounter) {
-  Impact impact{.first = encounter.first_push()};
-  if (impact.first == encounter.steps()) {
-    const auto sunk = [&](const Touch& touch) { return touch.gap < -encounter.dt() * encounter.sizes.speed; };
-    impact.first =
-        static_cast<int>(std::ranges::find_if(encounter.touches, sunk) - encounter.touches.begin());
+std::optional<Impact> read_impact(const ContactHistory& history) {
+  Impact impact{.first = history.first_push()};
+  if (impact.first == history.steps()) {
+    const auto sunk = [&](const ContactState& contact) {
+      return contact.gap < -history.dt() * history.sizes.speed;
+    };
+    impact.first = static_cast<int>(std::ranges::find_if(history.contacts, sunk) - history.contacts.begin());
   }
-  if (impact.end() > encounter.steps()) return std::nullopt;
+  if (impact.end() > history.steps()) return std::nullopt;
 
-  const bool one_point = encounter.touches[impact.first].points == 1;
+  const bool one_point = history.contacts[impact.first].points == 1;
   for (int step = impact.first; step < impact.end(); ++step) {
-    const Exchange& exchange = encounter.exchanges[step];
-    if (one_point && encounter.touches[step].next_gap < 2 * encounter.dt() * encounter.sizes.speed)
+    const StepImpulse& impulse = history.impulses[step];
+    if (one_point && history.contacts[step].next_gap < 2 * history.dt() * history.sizes.speed)
       return std::nullopt;
-    impact.total.impulse += exchange.impulse;
-    impact.total.couple += exchange.couple;
-    impact.total.blur += exchange.blur;
-    impact.total.noise += exchange.noise;
+    impact.total.linear += impulse.linear;
+    impact.total.angular += impulse.angular;
+    impact.total.normal_error += impulse.normal_error;
+    impact.total.uncertainty += impulse.uncertainty;
     if (!one_point) continue;
-    impact.turning +=
-        2 * encounter.dt() *
-        (leverage(encounter.body()) * encounter.spin(step) +
-         leverage(encounter.support()) * norm(encounter.support_state(step + 1).angular_velocity));
+    impact.turning += 2 * history.dt() *
+                      (leverage(history.body()) * history.spin(step) +
+                       leverage(history.support()) * norm(history.support_state(step + 1).angular_velocity));
   }
-  const Vec3& normal = encounter.touches[impact.first].normal;
-  impact.total.normal = dot(impact.total.impulse, normal);
-  impact.total.friction = tangential(impact.total.impulse, normal);
+  const Vec3& normal = history.contacts[impact.first].normal;
+  impact.total.normal = dot(impact.total.linear, normal);
+  impact.total.friction = tangential(impact.total.linear, normal);
   return impact;
 }
 

@@ -3,7 +3,7 @@
 // The first impact of an encounter, over the few steps in which engines complete one: some bounce at the
 // gap, some after overlap, and some close the gap first and bounce a step later.
 
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 
 namespace slipcheck {
 
@@ -11,7 +11,7 @@ struct Impact {
   static constexpr int steps = 3;
 
   int first = 0;  // the step with the first impulse, or else the one after the first overlap
-  Exchange total;
+  StepImpulse total;
   // The share by which a first-order engine's result may differ, because the body or its support
   // turns while the impact lasts. Zero for a ball on a floor.
   double turning = 0;
@@ -20,6 +20,6 @@ struct Impact {
 };
 
 // Nothing if the run has no whole impact, or a second corner or end comes near during it.
-std::optional<Impact> read_impact(const Encounter& encounter);
+std::optional<Impact> read_impact(const ContactHistory& history);
 
 }  // namespace slipcheck

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "properties/measure/geometry.hpp"
-#include "properties/measure/one_answer.hpp"
+#include "properties/measure/uniqueness.hpp"
 
 namespace slipcheck {
 namespace {
@@ -129,7 +129,7 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
   const double dt = scene.world.dt;
   const double allowed = speed_allowance(scene, twin, magnitudes(scene, runs[0]), judging);
   const double unit_speed = transform.length / transform.time;
-  const Uniqueness unique = steps_with_one_answer(scene, runs[0], judging, transform.length != 1);
+  const Uniqueness unique = steps_with_unique_solution(scene, runs[0], judging, transform.length != 1);
   const auto expected = [&](int step, std::size_t i) {
     return transformed(runs[0].states[step][i], transform, step * dt);
   };
@@ -152,7 +152,7 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
     return false;
   };
 
-  Findings findings(judging, runs[0]);
+  Comparisons comparisons(judging, runs[0]);
   for (int step = 1; step <= unique.steps && !has_parted_at_a_tie(step); ++step) {
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       const Body& body = scene.bodies[i];
@@ -160,18 +160,18 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
       const BodyState wanted = expected(step, i);
       const BodyState found = measured(step, i);
       const Vec3 origin = transformed(body.start, transform, 0).position;
-      findings.equal(velocity, step, found.velocity, wanted.velocity, unit_speed * allowed);
-      findings.equal(spin, step, found.angular_velocity, wanted.angular_velocity,
-                     allowed / inner_radius(body) / transform.time);
-      findings.equal(travel, step, found.position - origin, wanted.position - origin,
-                     transform.length * (allowed * step * dt + unique.overlap));
+      comparisons.equal(velocity, step, found.velocity, wanted.velocity, unit_speed * allowed);
+      comparisons.equal(spin, step, found.angular_velocity, wanted.angular_velocity,
+                        allowed / inner_radius(body) / transform.time);
+      comparisons.equal(travel, step, found.position - origin, wanted.position - origin,
+                        transform.length * (allowed * step * dt + unique.overlap));
       const Vec3 kick = runs[0].states[step][i].velocity - runs[0].states[step - 1][i].velocity -
                         dt / body.mass * applied(scene, static_cast<int>(i), step - 1).force;
-      findings.reach_if_sharp("contact", allowed, norm(kick));
+      comparisons.reach_if_sharp("contact", allowed, norm(kick));
     }
   }
-  return with_crowd_note(findings.result(driver, "the scene has several right answers, or starts on a tie"),
-                         scene, judging);
+  return with_convergence_note(
+      comparisons.result(driver, "the scene has several right answers, or starts on a tie"), scene, judging);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ void ignore_sliding_supports(const Step& step) {
   }
 }
 
-void veer_left(const Step& step) {
+void turn_friction_left(const Step& step) {
   step.for_points([&](const Contact& contact, int i) {
     step.push(contact, i, 0.02 * cross(widen(contact.pair.normal), widen(contact.impulses[i].friction)));
   });
@@ -117,7 +117,7 @@ constexpr std::array friction_table{
           .detected = ignore_sliding_supports},
     Fault{.name = "left-handed-friction",
           .about = "friction is turned one degree about the normal",
-          .solved = veer_left},
+          .solved = turn_friction_left},
     Fault{.name = "rolling-resistance",
           .about = "a ball in contact loses 5 % of its roll a second",
           .solved = resist_rolling},

@@ -14,9 +14,9 @@ namespace {
 using solver::Moment;
 
 // The stepper's policy that carries out one fault.
-class Saboteur {
+class FaultInjector {
  public:
-  explicit Saboteur(const Fault& fault) : fault_(&fault) {}
+  explicit FaultInjector(const Fault& fault) : fault_(&fault) {}
 
   void at(Moment moment, solver::Batch<float>& batch, solver::SceneState<float>& scene) {
     const Step step{batch, scene, random_};
@@ -58,10 +58,10 @@ std::unique_ptr<Engine> make_engine(const Fault& fault) {
   const SolverOptions options{.iterations = fault.iterations};
   EngineInfo info = solver::float_engine_info(fault.model, options.precision);
   info.name = fault.name;
-  return std::make_unique<solver::BatchEngine<float, Saboteur>>(
+  return std::make_unique<solver::BatchEngine<float, FaultInjector>>(
       std::move(info), fault.model, options,
       fault.method != nullptr ? fault.method() : solver::method_for<float>(fault.model, options),
-      Saboteur(fault));
+      FaultInjector(fault));
 }
 
 std::vector<Mutant> list_mutants() {

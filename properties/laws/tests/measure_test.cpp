@@ -72,17 +72,17 @@ TEST(Transform, MirrorReflectsEveryPointAndItsVelocity) {
   EXPECT_LT(norm(point_velocity(image, reflect(point)) - reflect(point_velocity(state, point))), 1e-12);
 }
 
-TEST(Findings, KeepsTheLargestRatioAndNeverPassesNothing) {
+TEST(Comparisons, KeepsTheLargestRatioAndNeverPassesNothing) {
   const Trajectory run{.states = std::vector<Frame>(3)};
-  Findings findings({}, run);
-  EXPECT_FALSE(findings.result(0).undecided.empty());
-  findings.equal({"large error", "m"}, 1, 12.0, 2.0, 20);
-  findings.at_most({"large ratio", "m"}, 2, 2, 1, 0.25);
-  findings.at_least({"within its limit", "m"}, 2, 100, 1, 1e-9);
-  EXPECT_EQ(findings.result(0).quantity, "large ratio");
-  EXPECT_DOUBLE_EQ(findings.result(0).ratio(), 4);
-  findings.equal({"overflow", "m"}, 1, std::nan(""), 0.0, 1);
-  EXPECT_EQ(findings.result(0).quantity, "overflow");
+  Comparisons comparisons({}, run);
+  EXPECT_FALSE(comparisons.result(0).undecided.empty());
+  comparisons.equal({"large error", "m"}, 1, 12.0, 2.0, 20);
+  comparisons.at_most({"large ratio", "m"}, 2, 2, 1, 0.25);
+  comparisons.at_least({"within its limit", "m"}, 2, 100, 1, 1e-9);
+  EXPECT_EQ(comparisons.result(0).quantity, "large ratio");
+  EXPECT_DOUBLE_EQ(comparisons.result(0).ratio(), 4);
+  comparisons.equal({"overflow", "m"}, 1, std::nan(""), 0.0, 1);
+  EXPECT_EQ(comparisons.result(0).quantity, "overflow");
 }
 
 TEST(Causes, NameACombineRuleOnlyWhenItFits) {

@@ -15,9 +15,9 @@ struct Quantity {
 Measure undecided(std::string why);
 
 // Collects the comparisons of one trial and keeps the one with the largest error over allowance.
-class Findings {
+class Comparisons {
  public:
-  Findings(const Judging& judging, const Trajectory& run)
+  Comparisons(const Judging& judging, const Trajectory& run)
       : describe_(judging.describe), frames_(run.states.size()) {}
 
   void equal(Quantity quantity, int step, double measured, double expected, double allowance);
@@ -51,6 +51,6 @@ inline bool wants_diagnosis(const Measure& measure, const Judging& judging) {
 }
 
 // Points out, on a failure with more than two bodies, that an iterative solver may not have converged.
-Measure with_crowd_note(Measure measure, const Scene& scene, const Judging& judging);
+Measure with_convergence_note(Measure measure, const Scene& scene, const Judging& judging);
 
 }  // namespace slipcheck

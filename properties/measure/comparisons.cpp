@@ -1,4 +1,4 @@
-#include "properties/measure/findings.hpp"
+#include "properties/measure/comparisons.hpp"
 
 #include <fmt/format.h>
 
@@ -11,13 +11,13 @@ namespace slipcheck {
 
 Measure undecided(std::string why) { return {.undecided = std::move(why)}; }
 
-void Findings::equal(Quantity quantity, int step, double measured, double expected, double allowance) {
+void Comparisons::equal(Quantity quantity, int step, double measured, double expected, double allowance) {
   plot(quantity, step, measured);
   record(quantity, step, measured, expected, std::abs(measured - expected), allowance);
 }
 
-void Findings::equal(Quantity quantity, int step, const Vec3& measured, const Vec3& expected,
-                     double allowance) {
+void Comparisons::equal(Quantity quantity, int step, const Vec3& measured, const Vec3& expected,
+                        double allowance) {
   plot(quantity, step, norm(measured));
   const double error = norm(measured - expected);
   // Two lengths are easiest to read, but would hide an error of direction.
@@ -29,17 +29,17 @@ void Findings::equal(Quantity quantity, int step, const Vec3& measured, const Ve
   record(quantity, step, dot(measured, along), dot(expected, along), error, allowance);
 }
 
-void Findings::at_most(Quantity quantity, int step, double measured, double limit, double allowance) {
+void Comparisons::at_most(Quantity quantity, int step, double measured, double limit, double allowance) {
   plot(quantity, step, measured);
   record(quantity, step, measured, limit, std::max(measured - limit, 0.0), allowance);
 }
 
-void Findings::at_least(Quantity quantity, int step, double measured, double limit, double allowance) {
+void Comparisons::at_least(Quantity quantity, int step, double measured, double limit, double allowance) {
   plot(quantity, step, measured);
   record(quantity, step, measured, limit, std::max(limit - measured, 0.0), allowance);
 }
 
-void Findings::plot(Quantity quantity, int step, double value) {
+void Comparisons::plot(Quantity quantity, int step, double value) {
   if (!describe_) return;
   std::vector<double>& series = series_[quantity.name];
   series.resize(frames_, std::numeric_limits<double>::quiet_NaN());
@@ -47,16 +47,16 @@ void Findings::plot(Quantity quantity, int step, double value) {
   if (std::isnan(point) || std::abs(value) > std::abs(point)) point = value;
 }
 
-void Findings::reach(const char* regime) {
+void Comparisons::reach(const char* regime) {
   if (std::ranges::find(worst_.regimes, regime) == worst_.regimes.end()) worst_.regimes.emplace_back(regime);
 }
 
-void Findings::reach_if_sharp(const char* regime, double allowance, double effect) {
+void Comparisons::reach_if_sharp(const char* regime, double allowance, double effect) {
   if (10 * allowance < effect) reach(regime);
 }
 
-void Findings::record(Quantity quantity, int step, double measured, double expected, double error,
-                      double allowance) {
+void Comparisons::record(Quantity quantity, int step, double measured, double expected, double error,
+                         double allowance) {
   // Keeps the ratio finite: where every term is zero, and where states so large that they overflow
   // the law's own arithmetic must count as a failure.
   constexpr double tiny = 1e-30;
@@ -76,7 +76,7 @@ void Findings::record(Quantity quantity, int step, double measured, double expec
   worst_.measured = measured;
 }
 
-Measure Findings::result(double driver, const char* if_empty) const {
+Measure Comparisons::result(double driver, const char* if_empty) const {
   if (worst_.quantity.empty()) return undecided(if_empty);
   Measure measure = worst_;
   measure.driver = driver;
@@ -85,7 +85,7 @@ Measure Findings::result(double driver, const char* if_empty) const {
   return measure;
 }
 
-Measure with_crowd_note(Measure measure, const Scene& scene, const Judging& judging) {
+Measure with_convergence_note(Measure measure, const Scene& scene, const Judging& judging) {
   if (wants_diagnosis(measure, judging) && scene.bodies.size() > 2) {
     measure.contact = fmt::format("{} bodies, mass ratio {:.3g}: see first whether more iterations cure it",
                                   scene.bodies.size(), mass_ratio(scene));

@@ -4,13 +4,13 @@
 // The support is a plane, the +z face of a box, or a ball against a ball; it may move or be dynamic.
 
 #include "properties/measure/allowance.hpp"
-#include "properties/measure/findings.hpp"
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
 
 // The contact in one frame.
-struct Touch {
+struct ContactState {
   Vec3 normal;          // from the support to the body
   double gap = 0;       // m
   Vec3 point;           // the body's lowest point; the middle of an edge or face that lies flat
@@ -23,18 +23,18 @@ struct Touch {
 };
 
 // What the contact gave the body in one step, in the frame of the step's first Touch.
-struct Exchange {
-  Vec3 impulse;       // N s
-  double normal = 0;  // its part along the normal
-  Vec3 friction;      // the rest
-  Vec3 couple;        // N m s, about the body's centre
-  double blur = 0;    // rad: how far a sound engine's normal may be from ours
-  double noise = 0;   // N s: what rounding and blur may add to any part of the impulse
+struct StepImpulse {
+  Vec3 linear;              // N s
+  double normal = 0;        // its part along the normal
+  Vec3 friction;            // the rest
+  Vec3 angular;             // N m s, about the body's centre
+  double normal_error = 0;  // rad: how far a sound engine's normal may be from ours
+  double uncertainty = 0;   // N s: what rounding and blur may add to any part of the impulse
 
-  bool pushes() const { return normal > 2 * noise; }
+  bool pushes() const { return normal > 2 * uncertainty; }
 };
 
-struct Encounter {
+struct ContactHistory {
   const Scene& scene;
   const Trajectory& run;
   int body_index = 0;
@@ -42,14 +42,14 @@ struct Encounter {
   double friction = 0;
   double restitution = 0;
   Magnitudes sizes;
-  std::vector<Touch> touches;       // up to the last frame in which the body is over the support's face
-  std::vector<Exchange> exchanges;  // one fewer
+  std::vector<ContactState> contacts;  // up to the last frame in which the body is over the support's face
+  std::vector<StepImpulse> impulses;   // one fewer
 
   const Body& body() const { return scene.bodies[body_index]; }
   const Body& support() const { return scene.bodies[support_index]; }
   const BodyState& state(int frame) const { return run.states[frame][body_index]; }
   const BodyState& support_state(int frame) const { return run.states[frame][support_index]; }
-  int steps() const { return static_cast<int>(exchanges.size()); }
+  int steps() const { return static_cast<int>(impulses.size()); }
   double dt() const { return scene.world.dt; }
   bool is_ball() const { return body().shape == Shape::sphere; }
 
@@ -64,17 +64,19 @@ struct Encounter {
 };
 
 // Nothing, unless the scene is one body and one support with their true masses.
-std::optional<Encounter> read_encounter(const Scene& scene, const Trajectory& run, const Judging& judging);
+std::optional<ContactHistory> read_contact_history(const Scene& scene, const Trajectory& run,
+                                                   const Judging& judging);
 
 // The reason that a law gives when read_encounter finds nothing.
-constexpr const char* not_an_encounter =
+constexpr const char* not_one_body_and_support =
     "the scene is not one body against a plane, a box's top face or a ball";
 
 // Counts a step's regimes: open, speculative or overlapping; impact; stick or slip; the point count.
-void reach_contact_regimes(Findings& findings, const Encounter& encounter, int step);
+void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& history, int step);
 
 // The result of `findings`, with the contact at its worst step put into words if that is wanted.
-Measure described(const Findings& findings, const Encounter& encounter, const Judging& judging, double driver,
-                  const char* if_empty = "no step met the law's conditions");
+Measure result_with_contact(const Comparisons& comparisons, const ContactHistory& history,
+                            const Judging& judging, double driver,
+                            const char* if_empty = "no step met the law's conditions");
 
 }  // namespace slipcheck

@@ -2,11 +2,11 @@
 
 // A box or ball that starts lying on a floor, pressed down by a steady force.
 
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 
 namespace slipcheck {
 
-struct Footing {
+struct BodyOnFloor {
   Vec3 normal;
   double pressing = 0;  // m/s²: the applied acceleration into the floor
   Vec3 sideways;        // m/s²: and along it
@@ -35,19 +35,19 @@ inline bool is_safe_from_tipping(double friction, double height, double half_wid
 
 // Nothing, unless there is no bounce, a box is flat, not turning over and too low for friction to tip
 // it, and a ball's inertia is isotropic.
-std::optional<Footing> read_footing(const Encounter& encounter);
+std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history);
 
-constexpr const char* no_footing =
+constexpr const char* not_a_body_on_a_floor =
     "the scene is not a ball, or a box within its tipping limit, lying on a floor without restitution";
 
 // Whether `value` is zero but for the rounding of a scene whose terms have size `scale`.
 inline bool is_negligible(double value, double scale) { return std::abs(value) <= 1e-9 * scale; }
 
 // The fastest that the body falls or rises, or that a box's corner swings about its centre, in the run.
-double unrest(const Encounter& encounter, const Footing& footing);
+double settling_speed(const ContactHistory& history, const BodyOnFloor& setup);
 
 // The velocity, relative to the floor, of the point of the body that is below its centre.
-Vec3 slip_below_centre(const Encounter& encounter, const Footing& footing, int frame);
+Vec3 slip_below_centre(const ContactHistory& history, const BodyOnFloor& setup, int frame);
 
 // The slope of the least-squares line through the running totals of `effect` against the running totals
 // of the normal impulse, over the first `steps` steps. The first step is left to settling. Against the
@@ -56,7 +56,7 @@ struct ImpulseRate {
   double slope = 0;
   double normal_total = 0;  // N s
 };
-ImpulseRate rate_per_normal_impulse(const Encounter& encounter, int steps,
-                                    const std::function<double(const Exchange&)>& effect);
+ImpulseRate rate_per_normal_impulse(const ContactHistory& history, int steps,
+                                    const std::function<double(const StepImpulse&)>& effect);
 
 }  // namespace slipcheck

@@ -1,8 +1,8 @@
-#include "properties/measure/one_answer.hpp"
+#include "properties/measure/uniqueness.hpp"
 
 #include <algorithm>
 
-#include "properties/measure/footing.hpp"
+#include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck {
@@ -19,30 +19,30 @@ bool is_frictionless_balls(const Scene& scene) {
 }
 
 // One point has one answer while friction cannot outweigh the normal impulse in the normal row.
-bool is_below_jamming(const Encounter& encounter, int step) {
-  const Touch& touch = encounter.touches[step];
+bool is_below_jamming(const ContactHistory& history, int step) {
+  const ContactState& contact = history.contacts[step];
   const Vec3 response =
-      point_response(encounter.body(), encounter.state(step), touch.point, touch.normal) +
-      point_response(encounter.support(), encounter.support_state(step), touch.point, touch.normal);
-  return encounter.friction * norm(tangential(response, touch.normal)) < dot(response, touch.normal) / 2;
+      point_response(history.body(), history.state(step), contact.point, contact.normal) +
+      point_response(history.support(), history.support_state(step), contact.point, contact.normal);
+  return history.friction * norm(tangential(response, contact.normal)) < dot(response, contact.normal) / 2;
 }
 
-bool only_slides_or_spins(const Encounter& encounter) {
-  const std::optional<Footing> footing = read_footing(encounter);
-  if (!footing) return false;
-  const bool slides = !is_negligible(norm(footing->velocity) + encounter.dt() * norm(footing->sideways),
-                                     encounter.sizes.speed);
-  return !slides || footing->spin == 0;
+bool only_slides_or_spins(const ContactHistory& history) {
+  const std::optional<BodyOnFloor> setup = read_body_on_floor(history);
+  if (!setup) return false;
+  const bool slides =
+      !is_negligible(norm(setup->velocity) + history.dt() * norm(setup->sideways), history.sizes.speed);
+  return !slides || setup->spin == 0;
 }
 
-int unique_steps(const Encounter& encounter) {
-  const bool centred = encounter.support().shape != Shape::box || !is_dynamic(encounter.support());
-  if ((encounter.is_ball() && centred) || only_slides_or_spins(encounter)) return encounter.steps();
-  const int impact = encounter.first_push();
-  if (impact == encounter.steps()) return impact;
-  const Touch& touch = encounter.touches[impact];
-  const bool alone = touch.points == 1 && touch.next_gap > 2 * encounter.dt() * encounter.sizes.speed;
-  return alone && is_below_jamming(encounter, impact) ? impact + 1 : impact;
+int unique_steps(const ContactHistory& history) {
+  const bool centred = history.support().shape != Shape::box || !is_dynamic(history.support());
+  if ((history.is_ball() && centred) || only_slides_or_spins(history)) return history.steps();
+  const int impact = history.first_push();
+  if (impact == history.steps()) return impact;
+  const ContactState& contact = history.contacts[impact];
+  const bool alone = contact.points == 1 && contact.next_gap > 2 * history.dt() * history.sizes.speed;
+  return alone && is_below_jamming(history, impact) ? impact + 1 : impact;
 }
 
 // An engine that substeps can make and remove an overlap between two frames. Its mark is an impact step
@@ -63,15 +63,15 @@ bool may_hide_an_overlap(const Scene& scene, const Trajectory& run, int step, co
 
 }  // namespace
 
-Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, const Judging& judging,
-                                 bool any_slop) {
+Uniqueness steps_with_unique_solution(const Scene& scene, const Trajectory& run, const Judging& judging,
+                                      bool any_slop) {
   Uniqueness unique;
   bool turns = false;
   if (is_frictionless_balls(scene)) {
     unique.steps = scene.world.steps;
-  } else if (const std::optional<Encounter> encounter = read_encounter(scene, run, judging)) {
-    unique.steps = unique_steps(*encounter);
-    turns = !encounter->is_ball() && encounter->touches[0].points == 1;
+  } else if (const std::optional<ContactHistory> history = read_contact_history(scene, run, judging)) {
+    unique.steps = unique_steps(*history);
+    turns = !history->is_ball() && history->contacts[0].points == 1;
   }
   const double seated = norm(scene.world.gravity) * scene.world.dt * scene.world.dt / 4;
   for (int step = 0; any_slop && step < unique.steps; ++step) {

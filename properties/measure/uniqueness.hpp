@@ -1,6 +1,6 @@
 #pragma once
 
-#include "properties/measure/encounter.hpp"
+#include "properties/measure/contact_history.hpp"
 
 namespace slipcheck {
 
@@ -11,7 +11,7 @@ struct Uniqueness {
 
 // Engines leave an overlap of their own choosing, often a fixed length. With `any_slop`, that choice
 // counts among the right answers: the run is unique only until an overlap could move the next impact.
-Uniqueness steps_with_one_answer(const Scene& scene, const Trajectory& run, const Judging& judging,
-                                 bool any_slop);
+Uniqueness steps_with_unique_solution(const Scene& scene, const Trajectory& run, const Judging& judging,
+                                      bool any_slop);
 
 }  // namespace slipcheck

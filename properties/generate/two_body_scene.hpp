@@ -7,7 +7,7 @@
 
 namespace slipcheck {
 
-struct Stage {
+struct TwoBodyScene {
   Scene scene;  // the support first
 
   World& world() { return scene.world; }
@@ -27,28 +27,28 @@ enum class Supports {
 
 // A body of one of `shapes` at rest on a support, from the pairs that the engine has. A shape that is
 // listed twice is twice as likely.
-std::optional<Stage> draw_stage(Draw& draw, const EngineInfo& engine, std::initializer_list<Shape> shapes,
-                                Supports supports);
+std::optional<TwoBodyScene> draw_two_body_scene(Draw& draw, const EngineInfo& engine,
+                                                std::initializer_list<Shape> shapes, Supports supports);
 
 // Sets the body's height for its present orientation.
-void set_gap(Stage& stage, double gap);
+void set_gap(TwoBodyScene& draft, double gap);
 
 // Lays a box or ball down at any yaw, touching or barely overlapping. A box becomes flat enough that
 // this friction cannot tip it, and a ball's inertia becomes isotropic.
-void lay_flat(Draw& draw, Stage& stage);
+void lay_flat(Draw& draw, TwoBodyScene& draft);
 
 // Adds a steady force of `acceleration` times the mass: a load if the engine has them, or else by
 // tilting gravity.
-void push(Draw& draw, const EngineInfo& engine, Stage& stage, const Vec3& acceleration);
+void push(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft, const Vec3& acceleration);
 
 // Sometimes replaces some or all of the weight by a load.
-void vary_weight(Draw& draw, const EngineInfo& engine, Stage& stage);
+void vary_weight(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft);
 
 // Sometimes sets the floor and the body moving together along the floor.
-void vary_floor_motion(Draw& draw, const EngineInfo& engine, Stage& stage);
+void vary_floor_motion(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft);
 
 // Widens a box floor to hold the run, sometimes moves friction and restitution into a pair override,
 // and draws a viewpoint.
-Trial finish(Draw& draw, const EngineInfo& engine, Stage stage);
+Trial finish(Draw& draw, const EngineInfo& engine, TwoBodyScene draft);
 
 }  // namespace slipcheck

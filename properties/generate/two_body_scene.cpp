@@ -1,0 +1,165 @@
+#include "properties/generate/two_body_scene.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "properties/measure/body_on_floor.hpp"
+#include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "properties/measure/transform.hpp"
+
+namespace slipcheck {
+namespace {
+
+struct ShapeChoice {
+  Shape body;
+  Shape support;
+  Motion motion;
+};
+
+std::vector<ShapeChoice> shape_choices(const EngineInfo& engine, std::initializer_list<Shape> shapes,
+                                       Supports supports) {
+  std::vector<ShapeChoice> all;
+  for (const Shape shape : shapes) {
+    const auto offer = [&](Shape support, Motion motion, int weight) {
+      if (engine.has_pair(shape, support)) all.insert(all.end(), weight, {shape, support, motion});
+    };
+    if (supports != Supports::free) {
+      offer(Shape::plane, Motion::fixed, 4);
+      offer(Shape::box, Motion::fixed, 1);
+    }
+    if (supports == Supports::floors || shape != Shape::sphere) continue;
+    offer(Shape::sphere, Motion::dynamic, 2);
+    offer(Shape::box, Motion::dynamic, 1);
+    if (supports == Supports::any) offer(Shape::sphere, Motion::fixed, 1);
+  }
+  return all;
+}
+
+Body draw_support(Draw& draw, const ShapeChoice& choice, double size) {
+  const double other_size = size * draw.scale(0.5, 5, 1);
+  const double mass = draw_mass(draw);
+  Body support = draw_body(draw, choice.support == Shape::box ? Shape::box : Shape::sphere, other_size, mass);
+  if (choice.support == Shape::plane) support = {.shape = Shape::plane};
+  if (choice.support == Shape::box) {
+    support.half_extents = {4 * size + support.half_extents.x, 4 * size + support.half_extents.y,
+                            2 * other_size};
+    support.inertia = solid_inertia(support);
+  }
+  support.motion = choice.motion;
+  support.name = is_dynamic(support) || support.shape == Shape::sphere ? "target" : "floor";
+  if (!is_dynamic(support)) {
+    support.mass = 0;
+    support.inertia = {};
+  }
+  support.start.position.z -= support.radius + support.half_extents.z;
+  return support;
+}
+
+void widen_floor(TwoBodyScene& draft) {
+  if (draft.support().shape != Shape::box || is_dynamic(draft.support())) return;
+  const BodyState& start = draft.start();
+  const double radius = outer_radius(draft.body());
+  const double time = draft.world().steps * draft.world().dt;
+  const Vec3 velocity = start.velocity - draft.support().start.velocity;
+  // A ball turns only its spin into travel; any other shape also turns its fall into travel.
+  const double speed = radius * norm(start.angular_velocity) +
+                       norm(draft.body().shape == Shape::sphere ? tangential(velocity, unit_z) : velocity);
+  const double sideways = norm(tangential(applied(draft.scene, 1, 0).force, unit_z)) / draft.body().mass;
+  const double width =
+      3 * radius + norm(tangential(start.position, unit_z)) + (speed + sideways * time / 2) * time;
+  Vec3& extents = draft.support().half_extents;
+  extents = {std::max(extents.x, width), std::max(extents.y, width), std::max(extents.z, width / 10)};
+  draft.support().start.position.z = -extents.z;
+}
+
+void add_load(TwoBodyScene& draft, const Vec3& acceleration) {
+  // finish() ends it with the run.
+  draft.scene.loads.push_back(
+      {.body = 1, .force = draft.body().mass * acceleration, .to_step = std::numeric_limits<int>::max()});
+}
+
+}  // namespace
+
+double TwoBodyScene::size() const { return inner_radius(scene.bodies[1]); }
+
+double TwoBodyScene::pressing() const { return -applied(scene, 1, 0).force.z / scene.bodies[1].mass; }
+
+std::optional<TwoBodyScene> draw_two_body_scene(Draw& draw, const EngineInfo& engine,
+                                                std::initializer_list<Shape> shapes, Supports supports) {
+  const std::vector<ShapeChoice> choices = shape_choices(engine, shapes, supports);
+  if (choices.empty()) return std::nullopt;
+  const ShapeChoice choice = choices[draw.index(static_cast<int>(choices.size()))];
+  const double size = draw_size(draw);
+  const double mass = draw_mass(draw);
+  TwoBodyScene draft{
+      {.world = draw_world(draw, size),
+       .bodies = {draw_support(draw, choice, size), draw_body(draw, choice.body, size, mass)}}};
+  set_gap(draft, 0);
+  return draft;
+}
+
+void set_gap(TwoBodyScene& draft, double gap) {
+  draft.start().position.z = extent_along(draft.body(), draft.start().orientation, unit_z) + gap;
+}
+
+void lay_flat(Draw& draw, TwoBodyScene& draft) {
+  Body& body = draft.body();
+  const double margin = draw.uniform(2, 1.1);
+  const double fall = draft.pressing() * draft.world().dt * draft.world().dt;
+  if (body.shape == Shape::box) {
+    Vec3& extents = body.half_extents;
+    const double friction = draft.world().friction;
+    double least_width = std::max(margin * friction * extents.z, draft.size());
+    while (!is_safe_from_tipping(friction, extents.z, least_width, 1.01 * (1 + friction) * fall))
+      least_width *= 1.1;
+    extents = {std::max(extents.x, least_width), std::max(extents.y, least_width), extents.z};
+  }
+  draw_inertia(draw, body);
+  if (body.shape == Shape::sphere) make_isotropic(body);
+  const Vec3 yaw = draw_heading(draw);
+  body.start.orientation = rotation({0, 0, std::atan2(yaw.y, yaw.x)});
+  set_gap(draft, draw.chance(0.75) ? -std::min(fall / 20, draft.size() / 2000) : 0);
+}
+
+void push(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft, const Vec3& acceleration) {
+  if (draw.chance(0.5) && engine.has_feature("loads") && acceleration != Vec3{}) {
+    add_load(draft, acceleration);
+  } else {
+    draft.world().gravity += acceleration;
+  }
+}
+
+void vary_weight(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
+  const double part = draw.uniform(0.5, 1);
+  const double share = draw.one_of({0.0, 0.0, 0.0, 1.0, part});
+  if (share == 0 || !engine.has_feature("loads")) return;
+  add_load(draft, share * draft.world().gravity);
+  draft.world().gravity -= share * draft.world().gravity;
+}
+
+void vary_floor_motion(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
+  const double speed = draw_speed(draw, draft.size(), draft.world().dt) / 10;
+  const Vec3 heading = draw_heading(draw);
+  if (draw.chance(0.2) && engine.has_feature("kinematic")) {
+    draft.scene = transformed(std::move(draft.scene), {.boost = speed * heading});
+  }
+}
+
+Trial finish(Draw& draw, const EngineInfo& engine, TwoBodyScene draft) {
+  World& world = draft.world();
+  for (Load& load : draft.scene.loads) load.to_step = std::min(load.to_step, world.steps);
+  widen_floor(draft);
+  const double other_friction = draw_friction(draw, 0);
+  const double other_restitution = draw_restitution(draw, engine);
+  if (draw.chance(0.1) && engine.has_feature("pair_overrides") && draft.scene.bodies.size() == 2) {
+    draft.scene.pairs.push_back(
+        {.bodies = {0, 1}, .friction = world.friction, .restitution = world.restitution});
+    world.friction = other_friction;
+    world.restitution = other_restitution;
+  }
+  const double size = draft.size();
+  return {.scene = draw_viewpoint(draw, std::move(draft.scene), size)};
+}
+
+}  // namespace slipcheck

@@ -1,0 +1,68 @@
+#include "properties/generate/unique_solution_scene.hpp"
+
+#include "properties/generate/scenarios.hpp"
+#include "properties/generate/whole_scene.hpp"
+
+namespace slipcheck {
+namespace {
+
+enum class Kind { bounce, impact, slide, spin, corner, frictionless_balls };
+
+std::optional<Trial> draw_frictionless_balls(Draw& draw, EngineInfo engine) {
+  std::erase_if(engine.pairs,
+                [](const std::string& pair) { return pair != "plane-sphere" && pair != "sphere-sphere"; });
+  std::optional<Scene> scene = draw_whole_scene(draw, engine, Surroundings::still, 3);
+  if (!scene) return std::nullopt;
+  scene->world.friction = scene->world.spinning_friction = scene->world.restitution = 0;
+  return Trial{.scene = std::move(*scene)};
+}
+
+std::optional<TwoBodyScene> draw_on_floor(Draw& draw, const EngineInfo& engine, Kind kind) {
+  std::optional<TwoBodyScene> draft =
+      kind == Kind::bounce ? draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors)
+      : kind == Kind::corner
+          ? draw_two_body_scene(draw, engine, {Shape::box, Shape::capsule}, Supports::floors)
+          : draw_two_body_scene(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  if (!draft) return std::nullopt;
+  World& world = draft->world();
+  if (kind == Kind::bounce) {
+    drop_ball(draw, engine, *draft);
+    world.steps /= 2;
+  } else if (kind == Kind::corner) {
+    world.friction /= 4;
+    world.restitution = draw_restitution(draw, engine);
+    stand_on_corner(draw, *draft);
+    const double speed = draw_speed(draw, draft->size(), world.dt) / 3;
+    aim(draw, *draft, speed * direction(draw_heading(draw) - Vec3{0, 0, 1}), 2);
+  } else {
+    world.friction = draw_friction(draw, 0.05);
+    world.spinning_friction = draw_spinning_friction(draw, engine, draft->size());
+    world.steps = 20;
+    (kind == Kind::slide ? slide : spin_in_place)(draw, *draft, draw.uniform(15, 30));
+  }
+  return draft;
+}
+
+}  // namespace
+
+std::optional<Trial> draw_unique_solution_trial(Draw& draw, const EngineInfo& engine, Supports supports) {
+  const Kind wish = draw.one_of({Kind::bounce, Kind::bounce, Kind::impact, Kind::impact, Kind::slide,
+                                 Kind::slide, Kind::spin, Kind::corner, Kind::frictionless_balls});
+  for (const Kind kind :
+       {supports == Supports::free ? Kind::impact : wish, Kind::impact, Kind::slide, Kind::corner}) {
+    if (kind == Kind::frictionless_balls) {
+      if (std::optional<Trial> trial = draw_frictionless_balls(draw, engine)) return trial;
+    } else if (kind == Kind::impact) {
+      if (std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::sphere}, supports)) {
+        throw_at_support(draw, engine, *draft);
+        return finish(draw, engine, std::move(*draft));
+      }
+      if (supports == Supports::free) break;
+    } else if (std::optional<TwoBodyScene> draft = draw_on_floor(draw, engine, kind)) {
+      return finish(draw, engine, std::move(*draft));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace slipcheck

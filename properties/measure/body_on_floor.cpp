@@ -1,0 +1,81 @@
+#include "properties/measure/body_on_floor.hpp"
+
+#include <algorithm>
+
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+// Fills in the face on which a box lies, or returns false if it lies on none or friction could tip it.
+bool read_face(const Body& box, double friction, BodyOnFloor& setup) {
+  const Vec3 up = rotate(inverse(box.start.orientation), setup.normal);
+  std::size_t sides = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!is_negligible(up[axis], 1)) continue;
+    if (!is_safe_from_tipping(friction, setup.height, box.half_extents[axis], setup.settling)) return false;
+    setup.tipping_margin =
+        std::min(setup.tipping_margin, 1 - friction * setup.height / box.half_extents[axis]);
+    setup.face.at(sides++)[axis] = box.half_extents[axis];
+  }
+  const Vec3& spin = box.start.angular_velocity;
+  return sides == 2 && is_negligible(norm(tangential(spin, setup.normal)), norm(spin));
+}
+
+}  // namespace
+
+std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history) {
+  const Body& body = history.body();
+  const Body& floor = history.support();
+  if (!history.on_floor() || !has_steady_forces(history.scene) || history.restitution > 0)
+    return std::nullopt;
+  BodyOnFloor setup;
+  setup.normal = rotate(floor.start.orientation, unit_z);
+  setup.pressing = -dot(history.pull(0), setup.normal);
+  setup.sideways = tangential(history.pull(0), setup.normal);
+  setup.velocity = body.start.velocity - floor.start.velocity;
+  setup.height = extent_along(body, body.start.orientation, setup.normal);
+  setup.slip = setup.velocity - setup.height * cross(body.start.angular_velocity, setup.normal);
+  setup.spin = dot(body.start.angular_velocity, setup.normal);
+  if (is_negligible(setup.spin * setup.height, history.sizes.speed)) setup.spin = 0;
+  const double fall = setup.pressing * history.dt() * history.dt();
+  setup.settling = (1 + history.friction) * fall;
+  const bool is_touching = std::abs(gap_between(floor, floor.start, body, body.start)) < fall / 4 &&
+                           is_negligible(dot(setup.velocity, setup.normal), history.sizes.speed);
+  const bool shape_fits = body.shape == Shape::box ? read_face(body, history.friction, setup)
+                                                   : history.is_ball() && is_isotropic(body);
+  return is_touching && shape_fits ? std::optional(setup) : std::nullopt;
+}
+
+double settling_speed(const ContactHistory& history, const BodyOnFloor& setup) {
+  double fastest = 0;
+  for (int frame = 0; frame <= history.steps(); ++frame) {
+    const BodyState& state = history.state(frame);
+    const double rising = dot(state.velocity - history.support().start.velocity, setup.normal);
+    fastest = std::max(fastest, std::abs(rising) + setup.corner_radius() * norm(state.angular_velocity));
+  }
+  return fastest;
+}
+
+Vec3 slip_below_centre(const ContactHistory& history, const BodyOnFloor& setup, int frame) {
+  const BodyState& state = history.state(frame);
+  const Vec3 below = state.position - setup.height * setup.normal;
+  return tangential(point_velocity(state, below) - history.support().start.velocity, setup.normal);
+}
+
+ImpulseRate rate_per_normal_impulse(const ContactHistory& history, int steps,
+                                    const std::function<double(const StepImpulse&)>& effect) {
+  double x = 0, y = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
+  for (int step = 1; step < steps; ++step) {
+    x += history.impulses[step].normal;
+    y += effect(history.impulses[step]);
+    sum_x += x;
+    sum_y += y;
+    sum_xx += x * x;
+    sum_xy += x * y;
+  }
+  const double variance = steps * sum_xx - sum_x * sum_x;
+  return {variance > 0 ? (steps * sum_xy - sum_x * sum_y) / variance : 0, x};
+}
+
+}  // namespace slipcheck

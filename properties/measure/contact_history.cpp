@@ -1,0 +1,167 @@
+#include "properties/measure/contact_history.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "properties/measure/geometry.hpp"
+
+namespace slipcheck {
+namespace {
+
+bool can_support(const Body& support, const Body& body) {
+  if (!is_dynamic(body) || support.shape == Shape::capsule) return false;
+  return body.shape == Shape::sphere || (support.shape != Shape::sphere && !is_dynamic(support));
+}
+
+bool is_over_face(const ContactHistory& history, int frame) {
+  const Body& support = history.support();
+  if (support.shape != Shape::box) return true;
+  const BodyState& base = history.support_state(frame);
+  const Vec3 local = rotate(inverse(base.orientation), history.state(frame).position - base.position);
+  const double radius = outer_radius(history.body());
+  return local.z > 0 && std::abs(local.x) + radius <= support.half_extents.x &&
+         std::abs(local.y) + radius <= support.half_extents.y;
+}
+
+ContactState read_contact_state(const ContactHistory& history, int frame, double level) {
+  const BodyState& state = history.state(frame);
+  const BodyState& base = history.support_state(frame);
+  const Body& support = history.support();
+  ContactState contact{.next_gap = std::numeric_limits<double>::infinity()};
+  contact.normal = support.shape == Shape::sphere ? direction(state.position - base.position)
+                                                  : rotate(normalized(base.orientation), unit_z);
+  const double surface = dot(base.position, contact.normal) + support.radius + support.half_extents.z;
+  contact.gap = dot(state.position, contact.normal) - surface -
+                extent_along(history.body(), state.orientation, contact.normal);
+  for (const Vec3& point : low_points(history.body(), state, contact.normal)) {
+    const double gap = dot(point, contact.normal) - surface;
+    if (gap > contact.gap + level) {
+      contact.next_gap = std::min(contact.next_gap, gap);
+    } else {
+      contact.point += point;
+      ++contact.points;
+    }
+  }
+  contact.point = contact.point / std::max(contact.points, 1);
+  contact.velocity = point_velocity(state, contact.point) - point_velocity(base, contact.point);
+  return contact;
+}
+
+// A plane's normal is given. Any other comes from a difference of positions, most engines find a box's
+// by iteration, and one that turns during the step may be taken at any time within it.
+double normal_uncertainty(const ContactHistory& history, int step, const Judging& judging) {
+  const Shape shape = history.support().shape;
+  double turn_rate = 0;
+  for (const int frame : {step, step + 1}) {
+    const BodyState& state = history.state(frame);
+    const BodyState& base = history.support_state(frame);
+    const Vec3& normal = history.contacts[frame].normal;
+    turn_rate = std::max(turn_rate, shape == Shape::sphere
+                                        ? norm(tangential(state.velocity - base.velocity, normal)) /
+                                              (history.body().radius + history.support().radius)
+                                        : norm(cross(base.angular_velocity, normal)));
+  }
+  const double conditioning = shape == Shape::plane ? 1 : history.sizes.reach / history.sizes.size;
+  return rounding(judging, conditioning) + (shape == Shape::box ? judging.iteration_tolerance : 0) +
+         2 * history.dt() * turn_rate;
+}
+
+StepImpulse read_step_impulse(const ContactHistory& history, int step, const Judging& judging) {
+  const Body& body = history.body();
+  const BodyState& before = history.state(step);
+  const BodyState& after = history.state(step + 1);
+  const Vec3 torque = applied(history.scene, history.body_index, step).torque;
+  const Vec3& normal = history.contacts[step].normal;
+  StepImpulse impulse;
+  // The lighter of two free bodies shows the impulse with less rounding.
+  const bool from_support = is_dynamic(history.support()) && history.support().mass < body.mass;
+  const int lighter = from_support ? history.support_index : history.body_index;
+  const double mass = history.scene.bodies[lighter].mass;
+  const Vec3 change =
+      history.run.states[step + 1][lighter].velocity - history.run.states[step][lighter].velocity;
+  impulse.linear =
+      (from_support ? -1 : 1) * (mass * change - history.dt() * applied(history.scene, lighter, step).force);
+  impulse.normal = dot(impulse.linear, normal);
+  impulse.friction = tangential(impulse.linear, normal);
+  impulse.angular = spin_momentum(body, after) - spin_momentum(body, before) - history.dt() * torque;
+  impulse.normal_error = normal_uncertainty(history, step, judging);
+  impulse.uncertainty =
+      exact_in_contact(judging, mass * history.sizes.speed) + impulse.normal_error * norm(impulse.linear);
+  return impulse;
+}
+
+}  // namespace
+
+bool ContactHistory::on_floor() const {
+  return support().shape != Shape::sphere && !is_dynamic(support()) &&
+         support().start.angular_velocity == Vec3{};
+}
+
+Vec3 ContactHistory::pull(int step) const {
+  const Vec3 own = applied(scene, body_index, step).force / body().mass;
+  return is_dynamic(support()) ? own - applied(scene, support_index, step).force / support().mass : own;
+}
+
+int ContactHistory::first_push() const {
+  return static_cast<int>(std::ranges::find_if(impulses, &StepImpulse::pushes) - impulses.begin());
+}
+
+double ContactHistory::spin(int step) const {
+  return std::max(norm(state(step).angular_velocity), norm(state(step + 1).angular_velocity));
+}
+
+std::optional<ContactHistory> read_contact_history(const Scene& scene, const Trajectory& run,
+                                                   const Judging& judging) {
+  if (scene.bodies.size() != 2 || scales_masses(scene)) return std::nullopt;
+  const int body = can_support(scene.bodies[0], scene.bodies[1]) ? 1 : 0;
+  if (!can_support(scene.bodies[1 - body], scene.bodies[body])) return std::nullopt;
+  ContactHistory history{.scene = scene,
+                         .run = run,
+                         .body_index = body,
+                         .support_index = 1 - body,
+                         .friction = friction_between(scene, 0, 1),
+                         .restitution = restitution_between(scene, 0, 1),
+                         .sizes = magnitudes(scene, run)};
+  const double level = std::min(rounding(judging, history.sizes.reach), history.sizes.size / 100);
+  const int frames = static_cast<int>(run.states.size());
+  history.contacts.reserve(frames);
+  history.impulses.reserve(frames);
+  for (int frame = 0; frame < frames && is_over_face(history, frame); ++frame) {
+    history.contacts.push_back(read_contact_state(history, frame, level));
+    if (frame > 0) history.impulses.push_back(read_step_impulse(history, frame - 1, judging));
+  }
+  if (history.impulses.empty()) return std::nullopt;
+  return history;
+}
+
+void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& history, int step) {
+  const ContactState& contact = history.contacts[step];
+  const StepImpulse& impulse = history.impulses[step];
+  if (contact.gap < 0) {
+    comparisons.reach("overlapping");
+  } else {
+    const bool near = contact.gap <= history.scene.world.speculative_distance || impulse.pushes();
+    comparisons.reach(near ? "speculative" : "open");
+  }
+  if (!impulse.pushes()) return;
+  constexpr std::array counts{"one point", "two points", "three points", "four points"};
+  comparisons.reach(counts.at(std::clamp(contact.points, 1, 4) - 1));
+  if (contact.approach() > 2 * history.dt() * history.sizes.acceleration) comparisons.reach("impact");
+  const bool slips = norm(history.contacts[step + 1].slip()) > history.sizes.speed / 100;
+  comparisons.reach(slips ? "slip" : "stick");
+}
+
+Measure result_with_contact(const Comparisons& comparisons, const ContactHistory& history,
+                            const Judging& judging, double driver, const char* if_empty) {
+  Measure measure = comparisons.result(driver, if_empty);
+  if (!wants_diagnosis(measure, judging)) return measure;
+  const int step = std::clamp(measure.step - 1, 0, history.steps() - 1);
+  const StepImpulse& impulse = history.impulses[step];
+  measure.contact = fmt::format("gap {:.4g} mm, normal impulse {:.3g} N s, friction impulse {:.3g} N s",
+                                1000 * history.contacts[step].gap, impulse.normal, norm(impulse.friction));
+  return measure;
+}
+
+}  // namespace slipcheck
