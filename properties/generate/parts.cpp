@@ -4,6 +4,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
 
 namespace slipcheck {
@@ -66,12 +67,20 @@ Body draw_body(Draw& draw, Shape shape, double size, double mass) {
   Body body{.name = shape == Shape::sphere ? "ball" : name_of(shape), .shape = shape, .mass = mass};
   const Vec3 stretch{draw.scale(1, 4, 1), draw.scale(1, 4, 1), draw.scale(1, 4, 1)};
   const bool stretched = draw.chance(0.75);
-  if (shape == Shape::box) {
-    body.half_extents =
-        size * (stretched ? stretch / std::min({stretch.x, stretch.y, stretch.z}) : Vec3{1, 1, 1});
-  } else {
-    body.radius = size;
-    if (shape == Shape::capsule) body.half_length = size * (stretched ? stretch.z * stretch.x / 4 : 1);
+  switch (shape) {
+    case Shape::box:
+      body.half_extents =
+          size * (stretched ? stretch / std::min({stretch.x, stretch.y, stretch.z}) : Vec3{1, 1, 1});
+      break;
+    case Shape::capsule:
+      body.radius = size;
+      body.half_length = size * (stretched ? stretch.z * stretch.x / 4 : 1);
+      break;
+    case Shape::sphere:
+      body.radius = size;
+      break;
+    case Shape::plane:
+      unknown_shape(shape);
   }
   draw_inertia(draw, body);
   return body;
@@ -109,14 +118,28 @@ std::vector<Shape> known_solids(const EngineInfo& engine) {
   return solids;
 }
 
+EngineInfo with_only_pairs(EngineInfo engine, std::initializer_list<std::array<Shape, 2>> pairs) {
+  std::vector<std::string> kept;
+  for (const auto& [a, b] : pairs) {
+    if (engine.has_pair(a, b)) kept.push_back(pair_name(a, b));
+  }
+  engine.pairs = std::move(kept);
+  return engine;
+}
+
 Scene draw_viewpoint(Draw& draw, Scene scene, double size) {
+  return draw_placed_viewpoint(draw, std::move(scene), size).scene;
+}
+
+PlacedScene draw_placed_viewpoint(Draw& draw, Scene scene, double size) {
   Transform view{.turn = draw.orientation()};
   const Vec3 offset = size * Vec3{draw.around_zero(3), draw.around_zero(3), draw.around_zero(3)};
   if (draw.chance(0.5)) view.offset = offset;
   std::vector<int> order(scene.bodies.size());
   std::iota(order.begin(), order.end(), 0);
   if (draw.chance(0.5)) std::ranges::reverse(order);
-  return reordered(transformed(std::move(scene), view), order);
+  // A reversal is its own inverse, so `order` also takes the new indices to the old.
+  return {reordered(transformed(std::move(scene), view), order), order};
 }
 
 }  // namespace slipcheck

@@ -46,7 +46,18 @@ void make_isotropic(Body& body);
 // The solids that appear in any of the engine's pairs.
 std::vector<Shape> known_solids(const EngineInfo& engine);
 
+// The engine as if it declared no pairs but these.
+EngineInfo with_only_pairs(EngineInfo engine, std::initializer_list<std::array<Shape, 2>> pairs);
+
 // The same physics from another side: turned, moved by a few sizes, and perhaps listed in reverse.
 Scene draw_viewpoint(Draw& draw, Scene scene, double size);
+
+// A scene that remembers the order in which a generator placed its bodies.
+struct PlacedScene {
+  Scene scene;
+  std::vector<int> placement;  // by body: how many were placed before it
+};
+
+PlacedScene draw_placed_viewpoint(Draw& draw, Scene scene, double size);
 
 }  // namespace slipcheck

@@ -5,6 +5,23 @@
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
+namespace {
+
+// The arm at which friction brakes the spin of a flat box. A ball has none, and its radius sets the scale.
+double braking_arm(const Body& body) {
+  switch (body.shape) {
+    case Shape::box:
+      return std::hypot(body.half_extents.x, body.half_extents.y);
+    case Shape::sphere:
+      return body.radius;
+    case Shape::capsule:
+    case Shape::plane:
+      break;
+  }
+  unknown_shape(body.shape);
+}
+
+}  // namespace
 
 void aim(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, int steps_after) {
   World& world = draft.world();
@@ -95,8 +112,7 @@ void spin_in_place(Draw& draw, TwoBodyScene& draft, double steps_to_stop) {
   lay_flat(draw, draft);
   const Body& body = draft.body();
   const World& world = draft.world();
-  const double arm =
-      body.shape == Shape::box ? std::hypot(body.half_extents.x, body.half_extents.y) : body.radius;
+  const double arm = braking_arm(body);
   const double braking =
       (world.friction * arm + world.spinning_friction) * draft.pressing() * body.mass / body.inertia.z;
   const double spin = std::min(steps_to_stop * world.dt * braking, 0.2 / world.dt);

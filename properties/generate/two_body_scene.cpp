@@ -39,12 +39,22 @@ std::vector<ShapeChoice> shape_choices(const EngineInfo& engine, std::initialize
 Body draw_support(Draw& draw, const ShapeChoice& choice, double size) {
   const double other_size = size * draw.scale(0.5, 5, 1);
   const double mass = draw_mass(draw);
-  Body support = draw_body(draw, choice.support == Shape::box ? Shape::box : Shape::sphere, other_size, mass);
-  if (choice.support == Shape::plane) support = {.shape = Shape::plane};
-  if (choice.support == Shape::box) {
-    support.half_extents = {4 * size + support.half_extents.x, 4 * size + support.half_extents.y,
-                            2 * other_size};
-    support.inertia = solid_inertia(support);
+  // A plane draws a ball too and drops it, so that every support reads the same choices from the tape.
+  Body support =
+      draw_body(draw, choice.support == Shape::plane ? Shape::sphere : choice.support, other_size, mass);
+  switch (choice.support) {
+    case Shape::box:
+      support.half_extents = {4 * size + support.half_extents.x, 4 * size + support.half_extents.y,
+                              2 * other_size};
+      support.inertia = solid_inertia(support);
+      break;
+    case Shape::plane:
+      support = {.shape = Shape::plane};
+      break;
+    case Shape::sphere:
+      break;
+    case Shape::capsule:
+      unknown_shape(choice.support);
   }
   support.motion = choice.motion;
   support.name = is_dynamic(support) || support.shape == Shape::sphere ? "target" : "floor";

@@ -8,10 +8,10 @@ namespace {
 
 enum class Kind { bounce, impact, slide, spin, corner, frictionless_balls };
 
-std::optional<Trial> draw_frictionless_balls(Draw& draw, EngineInfo engine) {
-  std::erase_if(engine.pairs,
-                [](const std::string& pair) { return pair != "plane-sphere" && pair != "sphere-sphere"; });
-  std::optional<Scene> scene = draw_whole_scene(draw, engine, Surroundings::still, 3);
+std::optional<Trial> draw_frictionless_balls(Draw& draw, const EngineInfo& engine) {
+  const EngineInfo balls_only =
+      with_only_pairs(engine, {{Shape::plane, Shape::sphere}, {Shape::sphere, Shape::sphere}});
+  std::optional<Scene> scene = draw_whole_scene(draw, balls_only, Surroundings::still, 3);
   if (!scene) return std::nullopt;
   scene->world.friction = scene->world.spinning_friction = scene->world.restitution = 0;
   return Trial{.scene = std::move(*scene)};

@@ -138,8 +138,8 @@ void add_body(Draw& draw, Scene& scene, Shape shape, const BodyRanges& ranges, b
   scene.bodies.push_back(std::move(body));
 }
 
-std::optional<Scene> draw_bodies(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
-                                 const Limits& limits, bool touching) {
+std::optional<PlacedScene> draw_bodies(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
+                                       const Limits& limits, bool touching) {
   std::vector<Shape> solids = known_solids(engine);
   if (surroundings == Surroundings::none) {
     std::erase_if(solids, [&](Shape shape) {
@@ -178,28 +178,43 @@ std::optional<Scene> draw_bodies(Draw& draw, const EngineInfo& engine, Surroundi
       body.start.velocity = boost;
     }
   }
-  return draw_viewpoint(draw, std::move(scene), ranges.size);
+  return draw_placed_viewpoint(draw, std::move(scene), ranges.size);
+}
+
+std::optional<Scene> scene_of(std::optional<PlacedScene> placed) {
+  return placed ? std::optional(std::move(placed->scene)) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
-                                      int most_bodies, double mass_ratio) {
+std::optional<PlacedScene> place_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
+                                             int most_bodies, double mass_ratio) {
   const int steps = 10 + draw.index(31);
   const double restitution = draw_restitution(draw, engine);
   const bool bounces = draw.chance(0.6);
-  std::optional<Scene> scene = draw_bodies(draw, engine, surroundings, {most_bodies, mass_ratio}, false);
-  if (!scene) return std::nullopt;
-  scene->world.steps = steps;
-  scene->world.restitution = bounces ? restitution : 0;
-  return scene;
+  std::optional<PlacedScene> placed =
+      draw_bodies(draw, engine, surroundings, {most_bodies, mass_ratio}, false);
+  if (!placed) return std::nullopt;
+  placed->scene.world.steps = steps;
+  placed->scene.world.restitution = bounces ? restitution : 0;
+  return placed;
+}
+
+std::optional<PlacedScene> place_contact_configuration(Draw& draw, const EngineInfo& engine,
+                                                       Surroundings surroundings, double mass_ratio) {
+  std::optional<PlacedScene> placed = draw_bodies(draw, engine, surroundings, {4, mass_ratio}, true);
+  if (placed) placed->scene.world.steps = 1;
+  return placed;
+}
+
+std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
+                                      int most_bodies, double mass_ratio) {
+  return scene_of(place_whole_scene(draw, engine, surroundings, most_bodies, mass_ratio));
 }
 
 std::optional<Scene> draw_contact_configuration(Draw& draw, const EngineInfo& engine,
                                                 Surroundings surroundings, double mass_ratio) {
-  std::optional<Scene> scene = draw_bodies(draw, engine, surroundings, {4, mass_ratio}, true);
-  if (scene) scene->world.steps = 1;
-  return scene;
+  return scene_of(place_contact_configuration(draw, engine, surroundings, mass_ratio));
 }
 
 std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings) {

@@ -3,6 +3,7 @@
 // Scenes of many bodies, from whichever shapes and pairs an engine has. No bodies overlap at the start,
 // there are no loads or pair overrides, and all kinematic bodies move as one.
 
+#include "properties/generate/parts.hpp"
 #include "slipcheck/law.hpp"
 
 namespace slipcheck {
@@ -26,6 +27,12 @@ std::optional<Scene> draw_whole_scene(Draw& draw, const EngineInfo& engine, Surr
 // restitution.
 std::optional<Scene> draw_contact_configuration(Draw& draw, const EngineInfo& engine,
                                                 Surroundings surroundings, double mass_ratio);
+
+// The same two, for a generator that goes on to take bodies away again.
+std::optional<PlacedScene> place_whole_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
+                                             int most_bodies, double mass_ratio = usual_mass_ratio);
+std::optional<PlacedScene> place_contact_configuration(Draw& draw, const EngineInfo& engine,
+                                                       Surroundings surroundings, double mass_ratio);
 
 // Either of the two, with up to eight bodies: what the fuzzer explores.
 std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings);

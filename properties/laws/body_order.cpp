@@ -1,3 +1,13 @@
+// Body order: a body's index is only a label. The twin creates body i of N at the index
+//
+//   π(i) = bystanders + (N − 1 − i + shift) mod N,
+//
+// after `bystanders` far-away bodies that touch none of the others. At every step, body π(i) of the twin
+// must have the position and velocities of body i. Reversing exchanges the two sides of each pair, and the
+// bystanders move the contacts into other lanes of a vectorised solver.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include <algorithm>
 
 #include "properties/generate/unique_solution_scene.hpp"

@@ -1,3 +1,23 @@
+// The friction cone: in every step,
+//
+//   |J_t| ≤ μ J_n,    and for a ball    |K · n| ≤ μ_s J_n,
+//
+// where K is the contact's angular impulse about the centre. The cone is convex, so the first also holds
+// for the sum over the points of a face.
+//
+// Friction's allowance is (1 + μ) σ: one σ for |J_t|, and μ σ for the limit. That of twist is
+//
+//   (R + μ_s) σ + exact(κ (|I| V / R + X |J|)) + tumbling_slack.
+//
+// R σ is the moment of an uncertain impulse, and μ_s σ the uncertainty of the limit. |I| V / R bounds the
+// ball's angular momentum, X |J| is the moment about a rounded lever arm, and κ covers the conversion
+// between L and ω.
+//
+// If the engine reports its impulses, each is held to the same limits with round(limit) as its allowance.
+// A patch of radius ρ may twist by (μ_s + μ ρ) J_n.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
 #include "properties/measure/causes.hpp"
@@ -9,6 +29,10 @@ constexpr Quantity friction{"friction impulse", "N s"};
 constexpr Quantity twist{"twist impulse", "N m s"};
 constexpr Quantity reported_friction{"reported friction impulse", "N s"};
 constexpr Quantity reported_twist{"reported twist impulse", "N m s"};
+
+// N s. Impulses too small to move any body may have underflowed. The size is chosen, far below the weight
+// of the lightest body over the shortest step.
+constexpr double negligible_impulse = 1e-12;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft =
@@ -58,8 +82,8 @@ void judge_reports(const Scene& scene, const Trajectory& run, const Judging& jud
       const double limit = mu * contact.normal_impulse;
       const double twist_limit =
           (scene.world.spinning_friction + mu * contact.patch_radius) * contact.normal_impulse;
-      // Impulses too small to move either body may have underflowed.
-      const double least = rounding(judging, 1e-12);
+
+      const double least = rounding(judging, negligible_impulse);
       comparisons.at_most(reported_friction, step + 1, norm(contact.friction_impulse), limit,
                           rounding(judging, std::abs(limit)) + least);
       comparisons.at_most(reported_twist, step + 1, std::abs(contact.twist_impulse), twist_limit,

@@ -1,3 +1,20 @@
+// Angular momentum about the contact point: every impulse of a floor acts at the ball's lowest point, so
+// it has no moment about that point. For a ball of isotropic inertia, the part along the floor of
+//
+//   H = I ω + m R n × v    (kg m²/s)
+//
+// does not change, whatever the friction, restitution or gap. With K the contact's angular impulse about
+// the centre, the law for each step is K_t + R n × J = 0. Gravity and loads are already taken out of J and
+// K.
+//
+// The allowance is exact((m R + I / R) V + X |J|) + R θ |J|.
+//
+// - (m R + I / R) V bounds the two terms of H, since |v| and R |ω| are at most V.
+// - X |J| is the moment of J about a lever arm that is a difference of coordinates as large as X.
+// - A normal that is off by θ moves the contact point by R θ.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/causes.hpp"
 

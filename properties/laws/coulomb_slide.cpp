@@ -1,3 +1,23 @@
+// Coulomb's law of sliding: while a body slides in the direction d,
+//
+//   −J_t · d = μ J_n.
+//
+// μ is measured as the slope of a line through the running totals of the two sides. If a box carries a
+// second body, J is the impulse on the two together. The slip falls by h (γ μ p − f · d) in a step, where
+// γ is slip_gain times the total mass over the body's own, and the fit ends before theory has it stop.
+//
+// With N the total normal impulse of the k steps in the fit, the allowance on the slope is
+//
+//   μ (tol + α²) + (1 + μ²) θ + 3 (1 + μ) round(m V, k) / N.
+//
+// - Settling may start a spin, which turns a corner's slip by up to α = r ω / slip. Friction along d then
+//   falls by the share 1 − cos α ≤ α² / 2. Twice that is a chosen margin.
+// - μ is the tangent of the angle between J and n, so an error θ in that angle changes it by (1 + μ²) θ.
+// - Rounding moves each point of the fit along both axes. An error in the normal total acts like μ times
+//   as much in the friction total, which gives 1 + μ. The 3 is slope_error_gain.
+//
+// The symbols are listed in measure/allowance.hpp, and p, f, s, H, w and t in measure/body_on_floor.hpp.
+
 #include <algorithm>
 #include <numbers>
 
@@ -12,7 +32,13 @@ namespace {
 constexpr Quantity coefficient{"friction force over normal force", ""};
 constexpr int fewest_steps = 5;
 
-// How far from the box's middle braking puts the load of the two, over the box's least half width.
+// Chosen limits of the fit. It ends while a quarter of the slip is left, so that no sound engine has
+// stopped yet, or once α (rad) is no longer a small angle.
+constexpr double least_slip_share = 0.25;
+constexpr double largest_deviation = 0.5;
+
+// How far braking moves the centre of pressure of box and rider from the box's middle, as a share of the
+// box's least half width. The box tips at 1.
 double tipping_share(const Body& box, const Vec3& box_position, const Body& rider, const Vec3& rider_position,
                      const Vec3& up, double friction) {
   const Vec3 shift = rider.mass / (rider.mass + box.mass) * (rider_position - box_position);
@@ -121,11 +147,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
                                           dot(setup->sideways, heading));
   int steps = 0;
   double slip_deviation = 0;  // rad: how far a corner's slip is turned by spin that settling started
-  for (; steps < history->steps() && norm(setup->slip) - (steps + 1) * braking > norm(setup->slip) / 4;
+  for (; steps < history->steps() &&
+         norm(setup->slip) - (steps + 1) * braking > least_slip_share * norm(setup->slip);
        ++steps) {
     const double slip = norm(setup->slip) - std::max(0.0, (steps + 1) * braking);
     const double now = history->is_ball() ? 0 : outer_radius(body) * history->spin(steps) / slip;
-    if (now > 0.5) break;
+    if (now > largest_deviation) break;
     slip_deviation = std::max(slip_deviation, now);
   }
   if (steps < fewest_steps) return undecided("the slide is too short to fit a rate");
@@ -137,7 +164,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double allowance =
       mu * (judging.iteration_tolerance + slip_deviation * slip_deviation) +
       (1 + mu * mu) * history->impulses[0].normal_error +
-      3 * (1 + mu) * rounding(judging, mass * history->sizes.speed, steps) / rate.normal_total;
+      slope_error_gain * (1 + mu) * rounding(judging, mass * history->sizes.speed, steps) / rate.normal_total;
   Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step + 1 < steps; ++step) {
     const StepImpulse& impulse = history->impulses[step];

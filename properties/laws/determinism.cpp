@@ -1,3 +1,9 @@
+// Determinism: one engine runs a scene, then another scene, then the first again. In every frame, every
+// body's position, orientation and velocities must have the same bits in the two runs of the first.
+//
+// The error is the number of bodies that differ, and nothing is allowed. A ratio needs an allowance above
+// zero, and any number between 0 and 1 gives the same verdicts.
+
 #include <bit>
 
 #include "properties/generate/whole_scene.hpp"
@@ -9,6 +15,8 @@ namespace slipcheck::laws::determinism {
 namespace {
 
 constexpr Quantity differing{"bodies whose state differs in some bit", ""};
+
+constexpr double less_than_one_body = 0.5;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
@@ -36,7 +44,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       if (is_dynamic(scene.bodies[i]) && norm(kick) > (norm(fall) + norm(state.velocity)) / 100)
         comparisons.reach("contact");
     }
-    comparisons.at_most(differing, step, count, 0, 0.5);
+    comparisons.at_most(differing, step, count, 0, less_than_one_body);
   }
   return comparisons.result(static_cast<double>(scene.bodies.size()));
 }

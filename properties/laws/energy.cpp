@@ -1,3 +1,42 @@
+// Energy: contact does no positive work. Without loads or moving supports,
+//
+//   E = Σ (m |v|² / 2 + ω · I ω / 2 − m g · x)    (J)
+//
+// may not rise. Newton's restitution with friction can truly add energy off centre, so that is left out.
+//
+// A stepper does not keep E even in free fall. Let it move a body by Δx = h (v̄ − c Δv), where v̄ is the
+// mean of v⁻ and v⁺, and c runs from −1/2 for semi-implicit Euler to 1/2 for explicit Euler. With
+// p = Σ m v and m Δv = m g h + J, it follows that
+//
+//   Δ(E − c h g · p) = Σ J · v̄ + the change of rotational energy,
+//
+// which is the work of the contacts alone. The law does not know c, so for every frame k and earlier frame
+// j
+//
+//   E(k) ≤ E(j) + h |g · p(j)| / 2 + h |g · p(k)| / 2.
+//
+// The allowance has two parts for the whole run. One is (tol + round(1)) times the largest kinetic energy.
+// The other is M (ε X / h)² / 2, for the total mass M: touching bodies overlap by the rounding of their
+// positions, and an engine may undo that within a step.
+//
+// Each step from j to k adds, for each body, one step's rounding of κ × its kinetic energy + m g X. It
+// also adds 2 ΔI ω² φ for tumbling, with φ = h ω in contact. In flight the first order cancels, and
+// φ = (h ω)². A step with an impulse on the body, or any overlap, adds four more terms:
+//
+// - (1) m (g h)² / 4, for the timing of an impact within the step.
+// - (2) The lift, −m g · (Δx − h v⁺) if that is positive: the potential energy that the body gained other
+//   than by its final velocity. It counts only as far as a sound engine can cause it. Moving with v⁻ in
+//   place of v⁺ gives at most m h g · Δv. Removing overlap gives at most m g D, where D is the sum of the
+//   depths of all overlaps, since each level of a stack raises all that is above it. Among three or more
+//   bodies a wedge can multiply D; see wedge_gain. Any lift beyond these and round(X) is an error.
+// - (3) m g d, for a lift that term 2 cannot see, because the body came down by as much before it was
+//   stopped. d is the deepest overlap at either end of the step, but at most the travel h |J| / m that can
+//   hide it. For an engine that substeps, d is at least the overlap that it can make and remove between
+//   two frames.
+// - (4) ΔI ω² d / ℓ, with d the deepest overlap, since removing it turns the body by about d / ℓ.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -9,6 +48,30 @@ namespace slipcheck::laws::energy {
 namespace {
 
 constexpr Quantity energy{"energy", "J"};
+
+// A ball in a wedge of opening angle α that overlaps one wall by d must slide d / sin α along the other to
+// get clear. No bound holds for every α, so this one is chosen: it covers the narrowest wedge that the
+// generators draw, with 1 / sin 10° = 5.8.
+constexpr double wedge_gain = 6;
+
+// With n substeps of semi-implicit Euler, a falling body ends (1 − 1/n) g h² / 2 above the place to which
+// its final velocity leads. That is least for n = 2, and a larger drift is taken as the mark of substeps.
+constexpr double least_substep_drift = 1.0 / 4;  // of g h²
+
+// A substep lasts at most h / 2, so an approach at speed u can sink u h / 2 unseen. An elastic bounce
+// changes the velocity by Δv = 2 u, which makes that depth h Δv / 4. A bounce with e < 1 has a smaller Δv
+// for the same depth, but loses kinetic energy.
+constexpr double unseen_overlap_share = 1.0 / 4;  // of h Δv
+
+// An engine may count the step's gravity before or after an impact, which moves the energy by amounts of
+// order m (g h)². The share is chosen: it is half of m (g h)² / 2, the energy of one step's fall from
+// rest.
+constexpr double impact_timing_share = 1.0 / 4;  // of m (g h)²
+
+// Turning a body by a small angle φ at fixed ω or fixed L changes its energy by at most
+// φ |ω × L| ≤ ΔI ω² φ / 2. The factor 2, four times that, is chosen: it leaves room for the inertia and
+// the gyroscopic term each being taken at either end of the step.
+constexpr double tumbling_margin = 2;
 
 // Newton's restitution with friction can truly add energy off centre, so one of the two goes.
 std::optional<Trial> without_known_gain(Draw& draw, const EngineInfo& engine, std::optional<Scene> scene) {
@@ -81,7 +144,7 @@ bool meets_conditions(const Scene& scene) {
 struct Energies {
   double kinetic = 0;
   double total = 0;
-  // A stepper keeps total + θ h g·p for some |θ| <= 1/2 of its own. This is the most that can add.
+  // h |g · p| / 2: the most by which the quantity that a stepper keeps can differ from `total`.
   double offset = 0;
 };
 
@@ -99,8 +162,45 @@ Energies energies_of(const Scene& scene, const Frame& frame) {
   return now;
 }
 
+// The depths of all overlaps added up, each taken before the step or where the step's final velocities
+// alone would have put the bodies, whichever is deeper. An engine can have removed no other.
+double removable_overlap(const Scene& scene, const Frame& before, const Frame& after) {
+  Frame uncorrected = after;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    uncorrected[i] =
+        coasted({before[i].position, before[i].orientation, after[i].velocity, after[i].angular_velocity},
+                scene.world.dt);
+  }
+  double sum = 0;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Body& a = scene.bodies[i];
+      const Body& b = scene.bodies[j];
+      if (!is_dynamic(a) && !is_dynamic(b)) continue;
+      sum -= std::min(
+          {0.0, gap_between(a, before[i], b, before[j]), gap_between(a, uncorrected[i], b, uncorrected[j])});
+    }
+  }
+  return sum;
+}
+
+// J/kg: the potential energy that body i gained other than by its final velocity, as far as a sound engine
+// can have caused it. This is term 2 at the top of the file.
+double allowed_lift(const Scene& scene, const Frame& before, const Frame& after, std::size_t i,
+                    const Vec3& drift, double position_rounding) {
+  const Vec3& gravity = scene.world.gravity;
+  const double lift = std::max(-dot(gravity, drift), 0.0);
+
+  const double by_earlier_velocity =
+      std::max(scene.world.dt * dot(gravity, after[i].velocity - before[i].velocity), 0.0);
+  const double without_overlap = by_earlier_velocity + norm(gravity) * position_rounding;
+  if (lift <= without_overlap) return lift;
+  const double gain = scene.bodies.size() > 2 ? wedge_gain : 1;
+  return std::min(lift, without_overlap + norm(gravity) * gain * removable_overlap(scene, before, after));
+}
+
 struct StepSlack {
-  double energy = 0;  // J
+  double energy = 0;  // J: what this step adds to the allowance
   bool contact = false;
 };
 
@@ -109,6 +209,7 @@ StepSlack step_slack(const Scene& scene, const Frame& before, const Frame& after
   const double dt = scene.world.dt;
   const Vec3& gravity = scene.world.gravity;
   const double overlap = -std::min(least_gap(scene, before, 0), least_gap(scene, after, 0));
+  const double position_rounding = rounding(judging, sizes.reach);
   StepSlack slack;
   for (std::size_t i = 0; i < before.size(); ++i) {
     const Body& body = scene.bodies[i];
@@ -119,20 +220,19 @@ StepSlack step_slack(const Scene& scene, const Frame& before, const Frame& after
     const double tumbling = inertia_spread(body) * spin * spin;
     const double terms =
         inertia_ratio(body) * kinetic_energy(body, after[i]) + body.mass * norm(gravity) * sizes.reach;
+    const double one_step_of_rounding = rounding(judging, terms, 0) / conversion_steps;
     slack.contact = slack.contact || pushed;
-    slack.energy += rounding(judging, terms, 0) / 3 + 2 * tumbling * dt * spin * (pushed ? 1 : dt * spin);
+    slack.energy += one_step_of_rounding + tumbling_margin * tumbling * dt * spin * (pushed ? 1 : dt * spin);
     if (!pushed && overlap == 0) continue;
-    // Removing overlap lifts and turns a body without its velocity, and a contact step may move between
-    // the two ends of θ.
+
     const Vec3 drift = after[i].position - before[i].position - dt * after[i].velocity;
-    const double lift = -dot(gravity, drift);
-    // An engine that substeps can make and remove an overlap unseen, of half a step's approach at most.
-    const bool substepped = norm(drift) > dt * dt * norm(gravity) / 4 + rounding(judging, sizes.reach);
-    const double unseen = substepped ? dt * change / 4 : 0;
+    const double lift = allowed_lift(scene, before, after, i, drift, position_rounding);
+    const bool substepped = norm(drift) > dt * dt * norm(gravity) * least_substep_drift + position_rounding;
+    const double unseen_overlap = substepped ? dt * change * unseen_overlap_share : 0;
+    const double masked_lift = norm(gravity) * std::max(unseen_overlap, std::min(overlap, dt * change));
+    const double impact_timing = dot(gravity, gravity) * dt * dt * impact_timing_share;
     slack.energy +=
-        body.mass * (std::max(lift, 0.0) + norm(gravity) * std::max(unseen, std::min(overlap, dt * change)) +
-                     dot(gravity, gravity) * dt * dt / 4) +
-        tumbling * overlap / inner_radius(body);
+        body.mass * (lift + masked_lift + impact_timing) + tumbling * overlap / inner_radius(body);
   }
   return slack;
 }
@@ -163,7 +263,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
         slack_since + rounding_energy + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
     comparisons.at_most(energy, step, now.total, lowest.total + lowest.offset + now.offset, allowance);
     if (slack.contact) comparisons.reach_if_sharp("contact", allowance, most_kinetic);
-    // An engine may close the gap in one step and bounce in the next, and the frame between them is no low.
+    // An engine may close the gap in one step and bounce in the next. The frame between the two lacks the
+    // energy that the bounce gives back, so later frames are not held against it.
     const bool mid_bounce = slack.contact && restitution > 0;
     if (!mid_bounce && now.total + now.offset < lowest.total + lowest.offset + slack_since) {
       lowest = now;
@@ -183,10 +284,12 @@ Law law() {
               "No loads or moving supports, and e = 0, μ = 0 or one contact of a ball. Each frame is held "
               "against every earlier one, less h |g·p| / 2 at both, so that it is the apex that counts.",
           .allowance =
-              "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact "
-              "step adds m (g h)² / 4 and the lift from removing overlap. A tumbling body adds 2 ΔI ω² × h "
-              "ω in a contact step, and h ω times that in flight. Rounded positions add M (ε R / h)² / 2, "
-              "for a mass M within R of the origin.",
+              "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact step "
+              "adds m (g h)² / 4 and the lift from removing overlap. That lift is at most the depths of the "
+              "overlaps added up, or 6 times that among three or more bodies, which can form a wedge, plus h "
+              "× the upward speed lost in the step. A tumbling body adds 2 ΔI ω² × h ω in a contact step, "
+              "and h ω times that in flight. Rounded positions add M (ε R / h)² / 2, for a mass M within R "
+              "of the origin.",
           .driver = "restitution",
           .regimes = {"contact"},
           .generate = generate,

@@ -1,3 +1,17 @@
+// Equivalent setups: two descriptions of the same physics give the same motion. At every step the twin's
+// states, marked with a prime, must be
+//
+//   x' = x,    v' = v,    ω' = ω.
+//
+// The parameter `setup` says how the twin is described:
+//
+//   0  Each static body is kinematic, with zero velocity.
+//   1  Gravity is zero, and each dynamic body has the load m g.
+//   2  μ and e are in a pair override, and the world has other values.
+//   3  Each body has its own x and y axes exchanged, and is turned a quarter turn to make up for it.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include <algorithm>
 
 #include "properties/generate/unique_solution_scene.hpp"
@@ -27,7 +41,15 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 
 // The same solid from another description: a quarter turn about its own z, with x and y exchanged.
 void turn_description(Body& body) {
-  std::swap(body.half_extents.x, body.half_extents.y);
+  switch (body.shape) {
+    case Shape::box:
+      std::swap(body.half_extents.x, body.half_extents.y);
+      break;
+    case Shape::capsule:
+    case Shape::plane:
+    case Shape::sphere:
+      break;  // symmetric about z
+  }
   std::swap(body.inertia.x, body.inertia.y);
   body.start.orientation = body.start.orientation * normalized({1, 0, 0, 1});
 }

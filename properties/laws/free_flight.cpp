@@ -1,9 +1,38 @@
-#include <fmt/format.h>
+// Free flight: without contact, a body obeys Newton's and Euler's equations under the force F and torque τ
+// of gravity and loads.
+//
+//   v(k) = v(0) + Σ h F / m        L(k) = L(0) + Σ h τ
+//
+// A body that is not dynamic keeps its velocities. Four things are compared after each step k.
+//
+// Velocity. Any sound stepper is exact for a force that is constant within a step. The allowance is
+// round(|v| + h a + r |ω|, k), where a is the largest acceleration. r |ω| is there for an engine that
+// works about another point than the centre.
+//
+// Path. A step may move the body with v⁻, with v⁺ or with anything between. So it ends within
+// h |Δv| / 2 ≤ h² a / 2 of the trapezoid rule, and after k steps within k h² a / 2. The allowance on that
+// limit is round(X, k).
+//
+// Turn. The rotation vector of a step is h (ω⁻ + ω⁺) / 2. With φ = h max|ω|, the allowance is
+//
+//   h |Δω| + (φ² + h² |I⁻¹ τ|) + φ³ / 6 + round(1).
+//
+// - Turning with ω⁻ or ω⁺ errs by h |Δω| / 2. Twice that is a chosen margin.
+// - The bracket is only for uneven inertia. There the torque and the gyroscopic term each change ω, they
+//   may cancel in Δω, and the turn may come between them. The gyroscopic acceleration is at most ω², since
+//   no principal moment is less than the difference of the other two.
+// - The cubic term is the error of a first-order quaternion update; see below.
+//
+// Angular momentum. The allowance is round(κ |L| + the moments about the origin, k), where κ covers the
+// conversion between L and ω. A tumbling body adds 3 h ΔI ω Δω in each step, with Δω = h |I⁻¹ τ| + h ω²
+// the most that its spin can change.
+//
+// The symbols are listed in measure/allowance.hpp.
 
 #include <algorithm>
 
 #include "properties/generate/parts.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/flight_causes.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::free_flight {
@@ -13,6 +42,18 @@ constexpr Quantity velocity{"velocity", "m/s"};
 constexpr Quantity momentum{"angular momentum", "kg m²/s"};
 constexpr Quantity path{"distance from the mean of the velocities", "m"};
 constexpr Quantity turn{"turn in one step", "rad"};
+
+// Adding h ω q / 2 to a quaternion and normalising it turns by 2 atan(φ / 2) = φ − φ³ / 12 + …. Twice that
+// error is a chosen margin.
+constexpr double quaternion_error_divisor = 12.0 / 2;
+
+// Chosen: beyond this turn in one step the series above means little, and the turn is not judged.
+constexpr double largest_judged_turn = 2;
+
+// A first-order stepper may take each of three things at either end of the step: the ω in the gyroscopic
+// torque, the ω with which it turns the body, and the inertia tensor with which it applies Δω. To leading
+// order, each choice moves L by at most h ΔI ω Δω.
+constexpr double tumbling_choices = 3;
 
 void add_load(Draw& draw, Scene& scene, double size) {
   const Body& body = scene.bodies[0];
@@ -95,9 +136,8 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
     comparisons.at_most(path, step, norm(after.position - mean_path), step * dt * kick / 2,
                         rounding(judging, sizes.reach, step));
 
-    // The cubic term is the error of a first-order quaternion update, (h ω)³ / 12, with a margin.
     const double angle = dt * std::max(norm(before.angular_velocity), norm(after.angular_velocity));
-    if (angle > 2) continue;
+    if (angle > largest_judged_turn) continue;
     // Torque and tumbling each change the spin, and the turn may come between the two.
     const double between =
         !is_dynamic(body) || is_isotropic(body)
@@ -106,7 +146,7 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
     comparisons.equal(turn, step, rotation_vector(after.orientation * inverse(before.orientation)),
                       dt / 2 * (before.angular_velocity + after.angular_velocity),
                       dt * norm(after.angular_velocity - before.angular_velocity) + between +
-                          angle * angle * angle / 6 + rounding(judging, 1));
+                          angle * angle * angle / quaternion_error_divisor + rounding(judging, 1));
   }
   if (!is_dynamic(body)) {
     comparisons.equal({"angular velocity", "rad/s"}, scene.world.steps,
@@ -130,7 +170,7 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
     largest = std::max({largest, norm(expected), dt * norm(torque)});
     const double spin = std::max(norm(before.angular_velocity), norm(after.angular_velocity));
     const double change = norm(spin_from(body, before, dt * torque)) + dt * spin * spin;
-    tumbling += 3 * dt * inertia_spread(body) * spin * change;
+    tumbling += tumbling_choices * dt * inertia_spread(body) * spin * change;
     // An engine may take moments about another point than the centre, and so round those of the forces.
     const double about_origin = body.mass * dt *
                                 (sizes.reach * sizes.acceleration +
@@ -139,65 +179,6 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
     comparisons.equal(momentum, step, spin_momentum(body, after), expected, allowance);
     comparisons.reach_if_sharp("spinning", allowance, norm(expected));
   }
-}
-
-// Damping at a rate c loses c times the time integral of the quantity. An engine may damp the value at
-// the start of a step, at its end, or in between; the reading that fits best gives the rate.
-Cause damping_cause(const char* kind, const std::vector<Vec3>& measured, const std::vector<Vec3>& loss,
-                    double dt) {
-  const std::size_t middle = measured.size() / 2;
-  if (middle < 2) return {};
-  double best_rate = 0;
-  double least_misfit = norm(loss[middle]);
-  for (const double end_share : {1.0, 0.5, 0.0}) {
-    std::vector<Vec3> integral{{}};
-    for (std::size_t i = 1; i < measured.size(); ++i) {
-      integral.push_back(integral.back() +
-                         dt * ((1 - end_share) * measured[i - 1] + end_share * measured[i]));
-    }
-    const double rate = dot(loss.back(), integral.back()) / dot(integral.back(), integral.back());
-    const double misfit = norm(loss[middle] - rate * integral[middle]);
-    if (misfit < least_misfit && fits(loss.back(), rate * integral.back()) &&
-        fits(loss[middle], rate * integral[middle])) {
-      least_misfit = misfit;
-      best_rate = rate;
-    }
-  }
-  if (best_rate <= 0) return {};
-  return {fmt::format("damping/{}", kind),
-          fmt::format("fits {} damping of {:.2g} % a second: switch it off in the adapter", kind,
-                      100 * best_rate)};
-}
-
-Cause cause_of(const Scene& scene, const Trajectory& run, bool angular) {
-  const int index = static_cast<int>(std::ranges::find_if(scene.bodies, is_dynamic) - scene.bodies.begin());
-  const Body& body = scene.bodies[index];
-  std::vector<Vec3> measured;
-  std::vector<Vec3> loss;
-  Vec3 expected = angular ? spin_momentum(body, body.start) : body.start.velocity;
-  for (int step = 0; step <= scene.world.steps; ++step) {
-    const BodyState& state = run.states[step][index];
-    measured.push_back(angular ? spin_momentum(body, state) : state.velocity);
-    loss.push_back(expected - measured.back());
-    const Wrench outside = applied(scene, index, step);
-    expected += scene.world.dt * (angular ? outside.torque : outside.force / body.mass);
-  }
-  const auto rate = [&](int step) {
-    return angular ? run.states[step][index].angular_velocity : run.states[step][index].velocity;
-  };
-  const int last = scene.world.steps;
-  const auto is_close = [](double a, double b) { return std::abs(a - b) < 1e-4 * std::abs(b); };
-  if (last > 1 && is_close(norm(rate(last)), norm(rate(1))) && norm(rate(1)) < 0.999 * norm(rate(0))) {
-    return {angular ? "speed-cap/angular" : "speed-cap/linear",
-            fmt::format("fits a cap of {:.4g} {}: raise it in the adapter", norm(rate(last)),
-                        angular ? "rad/s" : "m/s")};
-  }
-  if (angular && scene.loads.empty() && !is_isotropic(body) &&
-      norm(rate(last) - rate(0)) < 1e-5 * norm(rate(0))) {
-    return {"no-gyroscopic-term",
-            "fits a missing gyroscopic term: the angular velocity stays constant instead of the momentum"};
-  }
-  return damping_cause(angular ? "angular" : "linear", measured, loss, scene.world.dt);
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
@@ -225,7 +206,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     attribute(result, {"lost-digits",
                        "fits rounding: the engine declares float64, but computes or prints fewer digits"});
   } else if (result.quantity == velocity.name || result.quantity == momentum.name) {
-    attribute(result, cause_of(scene, run, result.quantity == momentum.name));
+    attribute(result, flight_cause(scene, run, result.quantity == momentum.name));
   }
   return result;
 }

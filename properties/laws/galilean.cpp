@@ -1,3 +1,15 @@
+// Galilean invariance: only relative velocities matter. In the twin, every body has the further velocity
+// b, which is `speed` (m/s) in the direction `along`. At the time t its states, marked with a prime, must
+// be
+//
+//   x' = x + b t,    v' = v + b,    ω' = ω.
+//
+// Supports move too, as kinematic bodies. A frictionless static plane may stay as it is, if b lies along
+// it. The allowance counts |b| among the speeds that are rounded, but not among those of the iteration
+// tolerance, since a solver iterates on relative velocities.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -11,10 +23,10 @@ namespace {
 
 // Without kinematic bodies or free pairs, a frictionless plane is the one support that a boost along it
 // leaves as it is.
-std::optional<Trial> draw_on_smooth_plane(Draw& draw, EngineInfo engine) {
-  std::erase_if(engine.pairs,
-                [](const std::string& pair) { return pair.find("plane") == std::string::npos; });
-  return draw_frictionless_throw(draw, engine);
+std::optional<Trial> draw_on_smooth_plane(Draw& draw, const EngineInfo& engine) {
+  return draw_frictionless_throw(draw, with_only_pairs(engine, {{Shape::plane, Shape::box},
+                                                                {Shape::plane, Shape::capsule},
+                                                                {Shape::plane, Shape::sphere}}));
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {

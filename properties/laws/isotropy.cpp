@@ -1,3 +1,13 @@
+// Isotropy: space has no preferred direction. The twin is the scene turned by a rotation Q, gravity and
+// loads included. At every step its states, marked with a prime, must be
+//
+//   x' = Q x,    v' = Q v,    ω' = Q ω.
+//
+// Q turns by `degrees` about `axis`, by the right-hand rule. Friction that is clamped along fixed tangents
+// breaks this law.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include <numbers>
 
 #include "properties/generate/unique_solution_scene.hpp"

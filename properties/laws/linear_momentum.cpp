@@ -1,3 +1,19 @@
+// Linear momentum: contact impulses come in equal and opposite pairs, so in every step
+//
+//   Σ m v⁺ = Σ (m v⁻ + h F)    (kg m/s),
+//
+// where F is the force of gravity and loads. That holds after every sweep of an impulse solver, converged
+// or not. The allowance is exact(S), with S the size of the terms:
+//
+//   S = Σ (h |F| + m (|v⁻| + |v⁺| + r |ω⁻|))
+//
+// Spin is among them because friction turns it into impulses. S is the largest so far in the run, because
+// a warm start applies an earlier step's impulses and takes them back.
+//
+// For an engine without any pair of free bodies, the law is J_t = 0 on a frictionless floor, to within σ.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"

@@ -1,3 +1,21 @@
+// Maximum dissipation: of all impulses in the cone, a sliding contact takes the one that removes the most
+// energy. With u_t the slip and d = u_t / |u_t|,
+//
+//   J_t = −μ J_n d.
+//
+// That also holds at a point off the centre, where the effective mass differs from one tangent to the
+// other.
+//
+// The slip that a sound engine opposes lies within a distance U of ours; slip_uncertainty lists its terms.
+// So its direction is within α = asin(U / |u_t|) of d, and
+//
+//   |J_t across d| ≤ μ J_n sin α ≤ μ J_n α,    −J_t · d ≥ μ J_n − μ J_n (1 − cos α).
+//
+// Both also get (1 + μ) σ + tol μ J_n: one σ for J_t, μ σ for the limit, and what an iterative solver may
+// leave. Only steps with U < |u_t| / 2 are judged. That threshold is chosen, and keeps α under 30°.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -49,8 +67,13 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   return finish(draw, engine, std::move(*draft));
 }
 
-// How far the slip that a sound engine opposes may be from ours. It may take the slip at any time in the
-// step, at any height within the gap, and at any corner that it finds.
+// U, in m/s. A sound engine may take the slip at any time in the step, at any height within the gap, and
+// at any corner that it finds. In order, the terms are:
+// - the change of each body's velocity at the point over the step, and what the forces add in a step;
+// - |δ| ω of both bodies, for a point anywhere across the gap;
+// - 2 r ω, for another point of a body that is not a ball, since two points are at most 2 r apart;
+// - h V ω of a flat support, for the point's travel over it while it turns;
+// - (θ + round(X / ℓ)) V, for the normal and for a rounded lever arm.
 double slip_uncertainty(const ContactHistory& history, int step, const Judging& judging) {
   const ContactState& contact = history.contacts[step];
   const auto change_at_point = [&](const BodyState& before, const BodyState& after) {

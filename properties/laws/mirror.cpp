@@ -1,3 +1,12 @@
+// Mirror symmetry: mechanics has no handedness. The twin is the scene reflected by M, which negates the
+// coordinate `axis` (0, 1 or 2 for x, y or z). At every step its states, marked with a prime, must be
+//
+//   x' = M x,    v' = M v,    ω' = −M ω.
+//
+// Spins and torques get the extra sign because they are axial vectors.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/twins.hpp"
 

@@ -1,3 +1,20 @@
+// No adhesion: a contact only pushes, and only if it closes.
+//
+//   J_n ≥ 0,    and    J = 0 if the gap stays open throughout the step.
+//
+// The allowance of both, and of any normal impulse that the engine reports, is σ.
+//
+// The gap surely stays open if
+//
+//   δ − h max(u, 0) − round(X) − θ (r + 2 h V) > 0.
+//
+// u is the fastest that it can close: the approach speed of the centres, plus what this step's forces add,
+// plus 1.5 ω × arm for each body that is not a ball. A normal that is off by θ misjudges the height of a
+// point by θ times its distance along the surface. That distance is at most r, plus the 2 h V that two
+// bodies travel against each other in a step.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -9,6 +26,9 @@ namespace {
 constexpr Quantity normal_impulse{"normal impulse", "N s"};
 constexpr Quantity across_gap{"impulse across a gap that stays open", "N s"};
 constexpr Quantity reported{"reported normal impulse", "N s"};
+
+// Chosen: a tumbling body's spin is seen only at the ends of a step, and may be higher between them.
+constexpr double spin_margin = 1.5;
 
 // The body rests or hovers, and leaves by its own speed or because a force pulls it off.
 void pull_away(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
@@ -46,9 +66,9 @@ double least_remaining_gap(const ContactHistory& history, int step, const Judgin
   const BodyState& state = history.state(step);
   const BodyState& base = history.support_state(step);
   const double dt = history.dt();
-  // A ball's spin moves no surface towards the other. The factor is for spin that tumbling adds.
+  // A ball's spin moves no surface towards the other.
   const auto swing = [&](const Body& body, double spin, double arm) {
-    return body.shape == Shape::sphere ? 0 : 1.5 * spin * arm;
+    return body.shape == Shape::sphere ? 0 : spin_margin * spin * arm;
   };
   const double radius = outer_radius(history.body());
   const double closing =

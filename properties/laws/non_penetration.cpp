@@ -1,3 +1,25 @@
+// Non-penetration: the deepest overlap never exceeds the one at the start by more than a first-order
+// engine must allow. With v the highest speed of any surface so far, the allowance after k steps is
+//
+//   2 h v + Σ h² ω (r ω + 2 v) + tol v k h + round(X, k).
+//
+// - Two bodies close by up to 2 h v in the step before an engine that waits for overlap makes a contact.
+// - A solver holds the gap's first derivative, so a relative acceleration b sinks a point by b h² / 2 in
+//   every step. Each of two bodies gives a centripetal r ω², and a point that moves at up to 2 v over a
+//   turning face has a Coriolis acceleration of 2 ω · 2 v. Half of their sum is ω (r ω + 2 v). A ball's
+//   spin moves no surface, and does not count.
+// - An unconverged solver may leave a closing speed of tol v for the whole time k h.
+//
+// Two bodies that start at rest in an overlap of depth d, without gravity, test its removal. At the end:
+//
+//   speed ≤ (tol d + round(X)) / h,    since d / h is the speed that would remove it in one step
+//   gap ≤ d + round(X),                a chosen limit: it may overshoot by as much as it had to move
+//   overlap ≤ d − min((d − 2 cm) / 2, 0.1 m/s × time) + round(X)
+//
+// The last applies only to a run that is long enough, and only if d is over 2 cm.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -13,7 +35,9 @@ constexpr Quantity launch{"speed of a body that started at rest in an overlap", 
 constexpr Quantity remaining{"overlap that remains", "m"};
 constexpr Quantity overshoot{"gap after the overlap is removed", "m"};
 
-// What any engine manages: it may leave this overlap for good, and removes the rest at least this fast.
+// Physics sets no rate for the removal of overlap, so these four are chosen, to ask only that it is
+// removed at all. An engine may leave this overlap for good, and must remove half of the rest within this
+// time and number of steps, unless that needs more than this speed.
 constexpr double largest_slop = 0.02;    // m
 constexpr double slowest_removal = 0.1;  // m/s
 constexpr double removal_time = 0.2;     // s

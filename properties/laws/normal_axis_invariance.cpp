@@ -1,3 +1,29 @@
+// Normal-axis invariance: a frictionless impact acts along the normal through the contact point. With a
+// the arm from the centre to that point, and K the angular impulse about the centre, summed over the
+// impact:
+//
+//   J_t = 0,    K = a × J.
+//
+// Moving the point along n does not change a × n, so neither J nor K may depend on the gap at which the
+// impact is caught. A twin that arrives a fraction of a step later must get the same two. That is compared
+// only for a bounce, since without one an engine may spread the impulse over two steps.
+//
+// Allowances, with `turning` from measure/impact.hpp:
+//
+//   J_t:       A_t = σ + θ J_n
+//   K:         A_K + |a| A_t,    A_K = r (σ + (turning + tol) |J|) + round(κ X |J|) + Σ tumbling_slack
+//   twin's J:  A_J = share × J_n |v| / u + σ + σ'
+//   twin's K:  2 A_K + |a| A_J,    one A_K for each run
+//
+//   share = tol + turning + turning' + 2 (θ + θ') + round(κ X / ℓ + X / (h u))
+//
+// A prime marks the twin, v is the point's velocity and u = −v · n its approach speed. J_n is proportional
+// to u, so an error that is a share of |v| is larger in J_n by |v| / u. The two rounded terms are a lever
+// arm over the size, and a gap over one step's approach. σ holds θ |J| already, so the θ J_n in A_t is a
+// chosen margin, for a normal that differs from step to step.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/impact.hpp"
 
@@ -8,6 +34,13 @@ constexpr Quantity sideways{"impulse across the normal", "N s"};
 constexpr Quantity couple{"angular impulse", "N m s"};
 constexpr Quantity delayed_impulse{"impulse when caught at another gap", "N s"};
 constexpr Quantity delayed_couple{"angular impulse when caught at another gap", "N m s"};
+
+// A normal that is off by θ changes J in two ways: it turns J by θ, and it changes the approach speed by
+// θ |v|.
+constexpr double normal_error_effects = 2;
+
+// Chosen: an approach this far above the restitution threshold bounces in both runs.
+constexpr double threshold_margin = 2;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(
@@ -79,12 +112,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
   const std::optional<ContactHistory> twin = read_contact_history(trial.scene, runs[1], judging);
   const std::optional<Impact> later = twin ? read_impact(*twin) : std::nullopt;
-  const bool bounces =
-      history->restitution > 0 && contact.approach() > 2 * trial.scene.world.restitution_threshold;
+  const bool bounces = history->restitution > 0 &&
+                       contact.approach() > threshold_margin * trial.scene.world.restitution_threshold;
   if (later && bounces) {
     const double share =
         judging.iteration_tolerance + impact->turning + later->turning +
-        2 * (total.normal_error + later->total.normal_error) +
+        normal_error_effects * (total.normal_error + later->total.normal_error) +
         rounding(judging, history->sizes.reach * (inertia_ratio(history->body()) / history->sizes.size +
                                                   1 / (history->dt() * contact.approach())));
     const double allowed = share * total.normal * norm(contact.velocity) / contact.approach() +

@@ -1,3 +1,21 @@
+// Rest: a stack in balance has the solution v = ω = 0, so no body moves. A box that friction holds is
+// judged by its displacement and by ℓ times its angle of turn. Any other body can roll or slide off on the
+// least tilt, so only its height counts.
+//
+// An engine that makes contacts only on overlap finds the stack from the floor up, while all that is above
+// still falls. Suppose that it needs two steps for each level, one to find a first point and one to find
+// the whole face. That number is a chosen model of such engines. For n bodies and the floor, the fall then
+// lasts 2 (n + 1) h and covers
+//
+//   g (2 (n + 1) h)² / 2 = 2 (n + 1)² g h².
+//
+// An unconverged solver may also leave the share tol of one step's fall, g h², at every level and in every
+// step. So after k steps the allowance (m) is
+//
+//   (2 (n + 1)² + tol (n + 1) k) g h² + round(X, k).
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/two_body_scene.hpp"
@@ -9,6 +27,9 @@ namespace {
 
 constexpr Quantity drift{"displacement", "m"};
 constexpr double largest_mass_ratio = 100;
+
+constexpr double steps_to_find_a_level = 2;
+constexpr double fall_per_level_squared = steps_to_find_a_level * steps_to_find_a_level / 2;  // of g h²
 
 // The next body up: on a box any shape, within its middle; on a ball only a ball, exactly above.
 Body draw_level(Draw& draw, const Body& below, Shape shape, double size, double mass) {
@@ -67,18 +88,33 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 
 bool is_level(const Body& body, const Vec3& up) {
   const Vec3 local = rotate(inverse(body.start.orientation), up);
-  if (body.shape == Shape::capsule) return is_negligible(local.z, 1);
-  return body.shape == Shape::sphere ||
-         is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
+  switch (body.shape) {
+    case Shape::box:
+    case Shape::plane:
+      return is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
+    case Shape::capsule:
+      return is_negligible(local.z, 1);
+    case Shape::sphere:
+      return true;
+  }
+  unknown_shape(body.shape);
 }
 
 // Whether `body` stays put above `base`, which is anywhere beneath it in the stack.
 bool is_balanced_on(const Body& base, const Body& body, const Vec3& up) {
   const double offset = norm(tangential(body.start.position - base.start.position, up));
-  if (base.shape == Shape::plane) return true;
-  if (base.shape != Shape::box)
-    return base.shape == Shape::sphere && body.shape == Shape::sphere && up == unit_z && offset == 0;
-  return offset < least_half_width(base, up) / 2 && (!is_dynamic(base) || offset < inner_radius(body) / 2);
+  switch (base.shape) {
+    case Shape::box:
+      return offset < least_half_width(base, up) / 2 &&
+             (!is_dynamic(base) || offset < inner_radius(body) / 2);
+    case Shape::capsule:
+      return false;
+    case Shape::plane:
+      return true;
+    case Shape::sphere:
+      return body.shape == Shape::sphere && up == unit_z && offset == 0;
+  }
+  unknown_shape(base.shape);
 }
 
 // The bodies from the floor up, if they are one stack in balance; else none.
@@ -125,7 +161,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   Comparisons comparisons(judging, runs[0]);
   for (int step = 1; step <= world.steps; ++step) {
     const double allowance =
-        (2 * levels * levels + judging.iteration_tolerance * levels * step) * kick * world.dt +
+        (fall_per_level_squared * levels * levels + judging.iteration_tolerance * levels * step) * kick *
+            world.dt +
         rounding(judging, sizes.reach, step);
     for (std::size_t level = 1; level < stack.size(); ++level) {
       const Body& body = scene.bodies[stack[level]];

@@ -1,3 +1,25 @@
+// Newton's restitution: a point that approaches at u > 0 leaves at e u if u is above the threshold, and at
+// zero otherwise. The rebound u' is the fastest separation along n within the three steps of an impact.
+//
+// Gravity and loads add b = h × their acceleration towards the support in each step. An engine may count
+// that in the approach, or let it act after the bounce, so the law is
+//
+//   e u − b ≤ u' ≤ e (u + b)    (m/s).
+//
+// With `turning` from measure/impact.hpp, the allowance is
+//
+//   tol u + θ v_t + turning V + exact(V) + round(X / h + κ V X / ℓ, 0).
+//
+// - A ball on a plane or ball has one central point, which needs no iteration to stop it. There the first
+//   term is tol e u.
+// - A normal that is off by θ mixes θ times the tangential speed into the normal one. v_t is V, except for
+//   two balls; see speed_across_normal.
+// - X / h is the speed that closes a rounded gap in a step, and κ V X / ℓ comes from a rounded lever arm.
+//
+// A box that is dropped flat must also leave without spin: r |ω| may be 4 times that allowance.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -10,6 +32,9 @@ namespace {
 
 constexpr Quantity rebound{"rebound speed", "m/s"};
 constexpr Quantity flat_spin{"corner speed from spin after a flat impact", "m/s"};
+
+// Chosen: each of a face's four corners may be off by the allowance, and their errors are added.
+constexpr double corners_of_a_face = 4;
 
 // Where a step or a substep ends just as a face arrives, rounding decides which corners touch.
 bool ends_a_substep(double phase, double width) {
@@ -87,7 +112,9 @@ double separation_speed(const ContactHistory& history, int met, int frame) {
                                  speed_of(history.support_state(met), history.support_state(frame)));
 }
 
-// The speed that an error in the normal mixes into the rebound. Two balls' spins have no part in it.
+// v_t of the allowance. Two balls' spins have no part in it. The tangential speed of their centres counts
+// twice: once in the approach, which e ≤ 1 passes on to the rebound, and once in reading the rebound. θ V
+// is the uncertainty of that tangential speed itself.
 double speed_across_normal(const ContactHistory& history, const Impact& impact) {
   if (history.support().shape != Shape::sphere) return history.sizes.speed;
   double fastest = 0;
@@ -145,7 +172,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (flat) {
     const double corner_speed =
         outer_radius(history->body()) * norm(history->state(impact->end()).angular_velocity);
-    comparisons.at_most(flat_spin, impact->end(), corner_speed, 0, 4 * allowance);
+    comparisons.at_most(flat_spin, impact->end(), corner_speed, 0, corners_of_a_face * allowance);
   }
   comparisons.reach_if_sharp(e > 0 ? "bounce" : "no bounce", allowance + kick, approach);
   comparisons.reach(flat ? "four points" : "one point");

@@ -1,3 +1,21 @@
+// The end state of a sliding ball. Let v be its velocity along a level floor and relative to it, and
+// q = R ω × n, so that its slip is v − q. A friction impulse J_t changes v by J_t / m and q by
+// −J_t / (k m), with k = I / (m R²). So v + k q never changes, and once the ball rolls
+//
+//   v = q = (v₀ + k q₀) / (1 + k).
+//
+// For a solid ball without spin, that is 5/7 of v₀. Ending the slip takes a friction impulse of
+// m |v₀ − q₀| / (1 + 1 / k), so the run must hold a normal impulse of at least that over μ.
+//
+// The allowance on both v and q, after N steps, is
+//
+//   round(V, N) + Σ θ |J| / m + (tol + round(X / R)) |v₀ − q₀|.
+//
+// The sum is what an uncertain normal turns from normal impulse into motion along the floor. The last term
+// is the slip that an iterative solver may leave, and the share by which a rounded lever arm changes k.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/causes.hpp"
@@ -7,6 +25,10 @@ namespace {
 
 constexpr Quantity speed{"final speed", "m/s"};
 constexpr Quantity surface_speed{"final R ω", "m/s"};
+
+// Chosen: an engine whose friction lags the normal impulse by a step does not use all of the cone, and
+// needs more normal impulse than theory to end the slip.
+constexpr double impulse_margin = 1.4;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors);
@@ -39,8 +61,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     pressed += impulse.normal;
     from_normal_error += impulse.normal_error * norm(impulse.linear) / ball.mass;
   }
-  // The margin is for engines whose friction lags the normal impulse by a step.
-  if (history->friction * pressed <= 1.4 * ball.mass * slip / slip_gain(ball)) {
+
+  if (history->friction * pressed <= impulse_margin * ball.mass * slip / slip_gain(ball)) {
     return undecided("the run is too short for friction to end the slip");
   }
 

@@ -1,3 +1,27 @@
+// Sliding and spinning share one friction limit: a point that spends its friction against the slide has
+// none left against the spin. Take any test motion of the face, with velocity u and spin Ω about n. If the
+// point at a_i carries the share N_i of the load, friction's work against that motion is bounded:
+//
+//   −J_t · u − K_n Ω ≤ J_n (μ max Σ N_i |u + Ω n × a_i| + μ_s |Ω|)
+//
+// K is the angular impulse about the middle of the face. Its tangential part gives the centre of pressure,
+// n × K / J_n, and the maximum is over all loads that have that centre. The test motions are scaled so
+// that no corner is faster than 1, which gives both sides the unit N s. Three chosen mixtures of slide and
+// spin are tried, since an engine that limits the two separately is furthest out between the extremes.
+//
+// With ρ the distance to a corner, the allowance is
+//
+//   μ J_n (tol + h ω ρ / w + 2 (1 + μ) β) + 2 (1 + μ) (σ + σ_K / w).
+//
+// - The corners travel h ω ρ within the step, and so does the load, as a share of the half width w.
+// - β is the corners' greatest distance from the floor, over w. An engine may put its points that far from
+//   ours, and an impulse of up to (1 + μ) J_n acts there, which shifts the centre of pressure by (1 + μ) β
+//   half widths.
+// - σ_K = round(κ |I| ω + X J_n) + tumbling_slack is the uncertainty of K. It and σ enter the left side
+//   once, and the right side μ times through J_n and the centre of pressure.
+//
+// The symbols are listed in measure/allowance.hpp, and w in measure/body_on_floor.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -7,6 +31,9 @@ namespace slipcheck::laws::slide_spin_coupling {
 namespace {
 
 constexpr Quantity braking{"friction work on a unit motion", "N s"};
+
+// Chosen: the centre of pressure has two coordinates, and the effects of an error on each are added.
+constexpr double face_axes = 2;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::box}, Supports::floors);
@@ -64,9 +91,9 @@ void judge_step(const ContactHistory& history, const BodyOnFloor& setup, int ste
                             history.sizes.reach * impulse.normal) +
       tumbling_slack(body, history.state(step), history.state(step + 1), history.dt());
   const double share = judging.iteration_tolerance + history.dt() * history.spin(step) * radius / half_width +
-                       2 * (1 + mu) * tilt;
-  const double allowance =
-      mu * impulse.normal * share + 2 * (1 + mu) * (impulse.uncertainty + couple_uncertainty / half_width);
+                       face_axes * (1 + mu) * tilt;
+  const double allowance = mu * impulse.normal * share +
+                           face_axes * (1 + mu) * (impulse.uncertainty + couple_uncertainty / half_width);
   const double twist = dot(couple, normal);
   // Motions that the friction opposes, each with a fastest corner of at most unit speed.
   for (const double by_spin : {0.3, 0.5, 0.7}) {

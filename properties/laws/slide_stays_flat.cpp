@@ -1,3 +1,23 @@
+// A slide stays flat: friction acts along the floor, and cannot tip a box whose tipping margin t is
+// positive. So at any sliding speed
+//
+//   δ = 0,    and all four corners of the face are equally high.
+//
+// After k steps, the allowances (m) are
+//
+//   lift:     s + tol s k + round(X, k)
+//   rocking:  (3 + 1 / t) s + tol s k + round(X, k)
+//
+// s is what a body moves in one step without contact, so an engine that catches it a step late may put it
+// back by as much. An unconverged solver may leave the share tol of that in every step.
+//
+// Rocking is the height of the highest corner over the lowest. It arises when an engine finds only some of
+// the corners in a step, so that the box pivots on those. The constant below explains the 3. The term
+// 1 / t is a chosen model of how the rocking grows near the tipping limit: the moment that rights the box
+// is m p w t, so a given disturbance tilts it in proportion to 1 / t.
+//
+// The symbols are listed in measure/allowance.hpp, and p, f, s, H, w and t in measure/body_on_floor.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -9,6 +29,11 @@ namespace {
 
 constexpr Quantity lift{"lift", "m"};
 constexpr Quantity rocking{"height of one corner over another", "m"};
+
+// A slab that pivots on a corner at the distance b from its centre drops its far corner
+// 2 b² / (b² + I / m) times as fast as it would fall freely, which is less than 2. One more is a chosen
+// margin, for the corner that the engine pushes back up meanwhile.
+constexpr double far_corner_gain = 3;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::box}, Supports::floors);
@@ -41,8 +66,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     if (history->is_ball()) continue;
     const Vec3 up = rotate(inverse(history->state(frame).orientation), setup->normal);
     const double difference = 2 * (std::abs(dot(up, setup->face[0])) + std::abs(dot(up, setup->face[1])));
-    comparisons.at_most(rocking, frame, difference, 0,
-                        (3 + 1 / setup->tipping_margin) * setup->settling + unconverged + position_rounding);
+    comparisons.at_most(
+        rocking, frame, difference, 0,
+        (far_corner_gain + 1 / setup->tipping_margin) * setup->settling + unconverged + position_rounding);
   }
   Measure result = result_with_contact(comparisons, *history, judging, norm(setup->slip));
   if (wants_diagnosis(result, judging) && result.step > 0)

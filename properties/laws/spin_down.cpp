@@ -1,3 +1,25 @@
+// Spin-down: a body spins in place about the normal. Every loaded point slides at right angles to its arm,
+// so the angular impulse K about the centre opposes the spin with
+//
+//   |K · n| = (μ ρ + μ_s) J_n,
+//
+// where ρ is the load-weighted mean distance of the points from the axis (m). It is 0 for a ball. A box
+// may stand on its four corners or on uniform pressure, and is held to whichever ρ is nearer. The arm
+// b = μ ρ + μ_s is measured as the slope of a line through the running totals of the two sides.
+//
+// With N the total normal impulse of the k steps in the fit, the allowance on the slope is
+//
+//   b (tol + (h ω)² / 2 + 4 α²) + (1 + μ) (r θ + round(X)) + 3 round(κ |L|, k) / N.
+//
+// - A corner's slip turns by h ω within a step, so friction may be off its direction by that angle. The
+//   torque then falls by the share 1 − cos(h ω) ≤ (h ω)² / 2.
+// - Settling may start a slide, whose speed is α times r ω. See sliding_gain for the 4.
+// - The point of contact is uncertain by r θ + round(X), and the impulse that acts there is at most
+//   (1 + μ) J_n.
+// - The last term is the rounding of the points of the fit. The 3 is slope_error_gain.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -8,6 +30,16 @@ namespace {
 
 constexpr Quantity arm{"braking torque over normal force", "m"};
 constexpr int fewest_steps = 4;
+
+// A slide at α r ω turns the slip of a corner at the distance ρ by α r / ρ, and so takes the share
+// (α r / ρ)² / 2 off its torque. The factor is chosen: it covers r / ρ up to 2.8, which is a box 2.6 times
+// as tall as the diagonal of its face.
+constexpr double sliding_gain = 4;
+
+// Chosen limits of the fit. It ends while a quarter of the spin is left, so that no sound engine has
+// stopped yet, or once α is no longer small.
+constexpr double most_spin_lost = 0.75;
+constexpr double largest_deviation = 0.25;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft =
@@ -48,10 +80,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double weight = body.mass * setup->pressing * history->dt();
   int steps = 0;
   double slip_deviation = 0;  // rad: how far a corner's slip is turned by sliding that settling started
-  for (; steps < history->steps() && (steps + 1) * on_corners * weight < 0.75 * momentum; ++steps) {
+  for (; steps < history->steps() && (steps + 1) * on_corners * weight < most_spin_lost * momentum; ++steps) {
     const double now = norm(slip_below_centre(*history, *setup, steps + 1)) /
                        (surface_speed * (1 - (steps + 1) * on_corners * weight / momentum));
-    if (now > 0.25) break;
+    if (now > largest_deviation) break;
     slip_deviation = std::max(slip_deviation, now);
   }
   if (steps < fewest_steps) return undecided("the spin is too short to fit a rate");
@@ -67,9 +99,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   const double turn = history->dt() * setup->spin;
   const double allowance =
-      expected * (judging.iteration_tolerance + turn * turn / 2 + 4 * slip_deviation * slip_deviation) +
+      expected *
+          (judging.iteration_tolerance + turn * turn / 2 + sliding_gain * slip_deviation * slip_deviation) +
       (1 + mu) * (radius * history->impulses[0].normal_error + rounding(judging, history->sizes.reach)) +
-      3 * rounding(judging, inertia_ratio(body) * momentum, steps) / rate.normal_total;
+      slope_error_gain * rounding(judging, inertia_ratio(body) * momentum, steps) / rate.normal_total;
   Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step + 1 < steps; ++step) {
     const StepImpulse& impulse = history->impulses[step];

@@ -1,3 +1,25 @@
+// Convergence with the step: a body slides on a level floor, and friction slows its centre at b = μ p
+// along the direction d of its slip. It loses the speed c = slip / slip_gain, after which a box rests and
+// a ball rolls. With T' = min(T, c / b), its exact path at the time T is
+//
+//   x(T) − x(0) = v(0) T − b T' (T − T' / 2) d.
+//
+// The scene runs at its own step, and at a third and a ninth of it. At each step size h, the distance from
+// that path may be
+//
+//   h c + 4 s + (tol + (1 + 1 / μ) θ) c T_end + round(X, steps).
+//
+// - Either Euler method errs by h |Δv| / 2 in each step, which adds up to h c / 2. Twice that is a chosen
+//   margin, for the step in which the slip ends.
+// - s is the settling distance at that step size, and falls as h².
+// - An error of some share in b changes the path by at most that share of c T_end. A normal that is off by
+//   θ turns friction by θ, and tilts p θ of the weight along the floor, which is the share θ / μ of b.
+//
+// The first two terms vanish with h, so an error that does not shrink with the step fails at the finer
+// ones.
+//
+// The symbols are listed in measure/allowance.hpp, and p, f, s, H, w and t in measure/body_on_floor.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -8,6 +30,10 @@ namespace {
 
 constexpr Quantity error{"distance from the exact path", "m"};
 constexpr std::array refinements{1, 3, 9};
+
+// Chosen: a body may slide unbraked, or rock, for a few steps before the engine holds its whole face. Four
+// settling distances are what slide-stays-flat allows for the rocking of a box far from its tipping limit.
+constexpr double settling_distances = 4;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft =
@@ -56,7 +82,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const double duration = history->steps() * history->dt();
     const double braking_error =
         judging.iteration_tolerance + (1 + 1 / history->friction) * history->impulses[0].normal_error;
-    const double allowance = dt * lost + 4 * setup->settling / (factor * factor) +
+    const double allowance = dt * lost + settling_distances * setup->settling / (factor * factor) +
                              braking_error * lost * duration +
                              rounding(judging, history->sizes.reach, history->steps() * factor);
     for (int step = 1; step <= history->steps(); ++step) {

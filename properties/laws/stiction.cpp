@@ -1,3 +1,32 @@
+// Static friction: a body starts at rest, and a steady acceleration f pushes it along the floor. Friction
+// can change the slip at the rate μ' p, where μ' = μ × slip_gain. That is μ for a box, and
+// μ (1 + m R² / I) for a ball, since friction also spins a ball up. So
+//
+//   slip = 0                       if |f| < μ' p,
+//   slip = (|f| − μ' p) × time     along f otherwise.
+//
+// An engine that lets the body settle makes it fall or rock at some speed c, which settling_speed reads
+// from the run. Rocking moves the point below the centre at about c. Stopping the fall takes a normal
+// impulse of about m c, whose friction changes the slip by μ' c. So settling can start a slip of about
+// (1 + μ') c, and the law allows twice that.
+//
+// Inside the cone, the mean slip over the second half of the run may be
+//
+//   max(0, 2 (1 + μ') c − (μ' p − |f|) T) + tol h a + round(V + X / h, 0).
+//
+// T is the first half of the run, in which the friction to spare brakes that slip, and h a is the speed
+// that the forces add in a step. A rolling ball adds (θ + round(X / ℓ)) V, because its slip is the
+// difference of two speeds as large as V, one of which depends on a lever arm.
+//
+// Outside the cone, after N steps, the slip may fall short by
+//
+//   (tol + (1 + μ') θ) a N h + 2 (1 + μ') c + round((1 + μ') V, N).
+//
+// In each 1 + μ', the 1 is an error along the floor, and μ' is the same error along the normal, which
+// friction passes on.
+//
+// The symbols are listed in measure/allowance.hpp, and p, f, s, H, w and t in measure/body_on_floor.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
@@ -9,6 +38,12 @@ namespace {
 constexpr Quantity creep{"creep speed", "m/s"};
 constexpr Quantity breakaway{"slip speed outside the cone", "m/s"};
 constexpr int fewest_steps = 16;
+
+// Chosen: (1 + μ') c is an estimate and not a bound, and c is seen only at the ends of steps.
+constexpr double settling_margin = 2;
+
+// Chosen: within this many iteration tolerances of the cone's edge, a solver may come down on either side.
+constexpr double edge_margin = 5;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(
@@ -50,8 +85,9 @@ void judge_holding(const ContactHistory& history, const BodyOnFloor& setup, cons
   // Settling can start a slip, which only the friction to spare can stop.
   const double effective_friction = history.friction * slip_gain(history.body());
   const double spare = effective_friction * setup.pressing - norm(setup.sideways);
-  const double settling_slip = std::max(
-      0.0, 2 * (1 + effective_friction) * settling_speed(history, setup) - spare * first * history.dt());
+  const double settling_slip =
+      std::max(0.0, settling_margin * (1 + effective_friction) * settling_speed(history, setup) -
+                        spare * first * history.dt());
   const double allowance =
       settling_slip + judging.iteration_tolerance * kick +
       rounding(judging, contact_speed_scale(history.sizes, history.dt()), 0) +
@@ -73,7 +109,7 @@ void judge_breakaway(const ContactHistory& history, const BodyOnFloor& setup, do
   const double allowance =
       (judging.iteration_tolerance + (1 + effective_friction) * history.impulses[0].normal_error) * time *
           history.sizes.acceleration +
-      2 * (1 + effective_friction) * settling_speed(history, setup) +
+      settling_margin * (1 + effective_friction) * settling_speed(history, setup) +
       rounding(judging, (1 + effective_friction) * history.sizes.speed, last);
   comparisons.at_least(breakaway, last, dot(slip_below_centre(history, setup, last), heading), surplus * time,
                        allowance);
@@ -92,7 +128,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   const double limit = history->friction * slip_gain(history->body()) * setup->pressing;
   const double share = norm(setup->sideways) / limit;
-  if (std::abs(share - 1) < 5 * judging.iteration_tolerance)
+  if (std::abs(share - 1) < edge_margin * judging.iteration_tolerance)
     return undecided("the push is on the cone's edge");
   Comparisons comparisons(judging, runs[0]);
   if (share < 1) {

@@ -1,3 +1,25 @@
+// Total angular momentum: the two impulses of a contact are opposite and act at one point, so free bodies
+// keep
+//
+//   H = Σ (m (x − x_c) × (v − v_c) + I ω)    (kg m²/s).
+//
+// x_c and v_c belong to the centre of mass, about which gravity has no moment. H after a step is taken
+// with the old positions or the new, whichever is nearer to H before it.
+//
+// The allowance for a step is exact(S) + Σ tumbling_slack, with
+//
+//   S = Σ (κ (|I| (|ω⁻| + |ω⁺|) + X |J|) + X m (|v⁻| + |v⁺|)).
+//
+// Its terms are the spin's momentum, the impulse's moment about a rounded lever arm, and the orbital
+// momentum about a rounded position. κ covers the conversion between L and ω. S is the largest so far in
+// the run, because a warm start applies an earlier step's impulses and takes them back.
+//
+// Removing an overlap of depth d moves a body by up to d without changing its velocity, which changes H by
+// up to d m |v − v_c|. It also turns the body by about d / ℓ, which changes I ω by up to ΔI ω d / ℓ. Both
+// are added in a step in which some body moved other than by its final velocity.
+//
+// The symbols are listed in measure/allowance.hpp.
+
 #include <algorithm>
 
 #include "properties/generate/whole_scene.hpp"
@@ -77,7 +99,7 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
     displaced = displaced || norm(after[i].position - before[i].position - dt * after[i].velocity) >
                                  rounding(judging, sizes.reach);
   }
-  // An engine that does both moves momentum sideways by as much as the overlap that it removes.
+  // An engine that both substeps and removes overlap keeps neither total exactly.
   if (displaced) sums.slack += possible_overlap(scene, before, after) * relative_momentum;
   return sums;
 }

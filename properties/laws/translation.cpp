@@ -1,3 +1,13 @@
+// Translation: space has no preferred place. The twin is the scene moved by d, which is `distance` (m) in
+// the direction `along`. At every step its states, marked with a prime, must be
+//
+//   x' = x + d,    v' = v,    ω' = ω.
+//
+// Larger coordinates are rounded more coarsely, so the allowance uses the reach X of whichever scene is
+// further from the origin.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/twins.hpp"

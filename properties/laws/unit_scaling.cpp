@@ -1,3 +1,14 @@
+// Unit scaling: the equations hold in any units. The twin multiplies lengths by A, masses by B and times
+// by C, which are the parameters `length`, `mass` and `time`. Every input follows its dimension: gravity
+// gets A / C², inertia B A², and the step C. After the same number of steps the twin's states, marked with
+// a prime, must be
+//
+//   x' = A x,    v' = (A / C) v,    ω' = ω / C.
+//
+// A threshold in fixed units breaks this law. The one that is accepted is a fixed length of overlap.
+//
+// measure/twins.hpp derives the allowance, and says where the comparison ends.
+
 #include <algorithm>
 
 #include "properties/generate/unique_solution_scene.hpp"

@@ -10,7 +10,7 @@ namespace slipcheck {
 double epsilon(Precision precision) { return precision == Precision::float32 ? 0x1p-23 : 0x1p-43; }
 
 double rounding(const Judging& judging, double scale, int steps) {
-  return 16 * epsilon(judging.precision) * scale * (3 + steps);
+  return epsilons_per_step * epsilon(judging.precision) * scale * (conversion_steps + steps);
 }
 
 Magnitudes magnitudes(const Scene& scene, const Trajectory& run) {
@@ -46,7 +46,8 @@ double tumbling_slack(const Body& body, const BodyState& before, const BodyState
   };
   const double spin = std::max(norm(before.angular_velocity), norm(after.angular_velocity));
   const double change = norm(after.angular_velocity - before.angular_velocity);
-  return 2 * dt * (gyroscopic(before) + gyroscopic(after) + spread * spin * change);
+  constexpr double higher_order_margin = 2;
+  return higher_order_margin * dt * (gyroscopic(before) + gyroscopic(after) + spread * spin * change);
 }
 
 }  // namespace slipcheck

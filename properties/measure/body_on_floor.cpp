@@ -22,6 +22,19 @@ bool read_face(const Body& box, double friction, BodyOnFloor& setup) {
   return sides == 2 && is_negligible(norm(tangential(spin, setup.normal)), norm(spin));
 }
 
+bool lies_flat(const Body& body, double friction, BodyOnFloor& setup) {
+  switch (body.shape) {
+    case Shape::box:
+      return read_face(body, friction, setup);
+    case Shape::sphere:
+      return is_isotropic(body);
+    case Shape::capsule:
+    case Shape::plane:
+      return false;
+  }
+  unknown_shape(body.shape);
+}
+
 }  // namespace
 
 std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history) {
@@ -40,10 +53,10 @@ std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history) {
   if (is_negligible(setup.spin * setup.height, history.sizes.speed)) setup.spin = 0;
   const double fall = setup.pressing * history.dt() * history.dt();
   setup.settling = (1 + history.friction) * fall;
+  // A chosen threshold: a gap or overlap well under one step's fall counts as touching.
   const bool is_touching = std::abs(gap_between(floor, floor.start, body, body.start)) < fall / 4 &&
                            is_negligible(dot(setup.velocity, setup.normal), history.sizes.speed);
-  const bool shape_fits = body.shape == Shape::box ? read_face(body, history.friction, setup)
-                                                   : history.is_ball() && is_isotropic(body);
+  const bool shape_fits = lies_flat(body, history.friction, setup);
   return is_touching && shape_fits ? std::optional(setup) : std::nullopt;
 }
 

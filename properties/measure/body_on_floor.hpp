@@ -1,6 +1,17 @@
 #pragma once
 
 // A box or ball that starts lying on a floor, pressed down by a steady force.
+//
+// The applied acceleration is p into the floor and f along it. An engine that makes contacts only on
+// overlap lets the body move freely for a step before it holds it. Semi-implicit Euler then moves it p h²
+// down, and a push that friction could hold moves it up to μ p h² sideways. The sum is the settling
+// distance
+//
+//   s = (1 + μ) p h².
+//
+// Friction acts at the height H below the centre of a sliding box, so the centre of pressure moves μ H
+// towards the leading edge. With w the least half width of the face, the box stays flat while its tipping
+// margin t = 1 − μ H / w is positive. The other symbols are listed in allowance.hpp.
 
 #include "properties/measure/contact_history.hpp"
 
@@ -16,9 +27,7 @@ struct BodyOnFloor {
   double height = 0;    // m: of the centre
   // The half widths of a box's face, as vectors in the body frame. Zero for a ball.
   std::array<Vec3, 2> face{};
-  // m: how far the forces move a body in one step, which is how far an engine that makes contacts
-  // only on overlap lets it drop or tip before it holds it.
-  double settling = 0;
+  double settling = 0;  // s, m
 
   // The share of its least half width that a box has to spare before friction tips it.
   double tipping_margin = 1;
@@ -26,11 +35,14 @@ struct BodyOnFloor {
   double corner_radius() const { return norm(face[0] + face[1]); }
 };
 
-// Whether a box stays within its tipping limit by more than settling can upset. Near the limit gravity
-// restores it weakly, so a drop of `settling` rocks it by that over the margin that is left.
+// Whether a box stays within its tipping limit by more than settling can upset. slide-stays-flat lets it
+// rock by (3 + 1 / t) s, which is at most 4 s / t since t ≤ 1. That must be less than the width t w that
+// the box has to spare. The least margin is chosen, to keep 1 / t bounded.
 inline bool is_safe_from_tipping(double friction, double height, double half_width, double settling) {
   const double margin = 1 - friction * height / half_width;
-  return margin > 0.05 && 4 * settling / margin < margin * half_width;
+  constexpr double least_margin = 0.05;
+  const double most_rocking = 4 * settling / margin;
+  return margin > least_margin && most_rocking < margin * half_width;
 }
 
 // Nothing, unless there is no bounce, a box is flat, not turning over and too low for friction to tip
@@ -49,14 +61,20 @@ double settling_speed(const ContactHistory& history, const BodyOnFloor& setup);
 // The velocity, relative to the floor, of the point of the body that is below its centre.
 Vec3 slip_below_centre(const ContactHistory& history, const BodyOnFloor& setup, int frame);
 
-// The slope of the least-squares line through the running totals of `effect` against the running totals
-// of the normal impulse, over the first `steps` steps. The first step is left to settling. Against the
-// normal impulse, not time, a contact that flickers changes nothing.
+// The slope of the least-squares line through the running totals of `effect` against the running totals of
+// the normal impulse, over the first `steps` steps. The first step is left out, since the body settles in
+// it. The fit is against the normal impulse and not against time, so that a contact which comes and goes
+// gives the same slope.
 struct ImpulseRate {
   double slope = 0;
   double normal_total = 0;  // N s
 };
 ImpulseRate rate_per_normal_impulse(const ContactHistory& history, int steps,
                                     const std::function<double(const StepImpulse&)>& effect);
+
+// If each point (x, y) of the fit is off by at most d in y, the slope is off by at most
+// d Σ|x − x̄| / Σ(x − x̄)². For points spread evenly over a range N, that is
+// d (N / 4) / (N² / 12) = 3 d / N.
+constexpr double slope_error_gain = 3;
 
 }  // namespace slipcheck

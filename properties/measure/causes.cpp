@@ -8,6 +8,7 @@
 namespace slipcheck {
 namespace {
 
+// Chosen: the share of the error that a formula may leave unexplained.
 constexpr double closeness = 0.05;
 
 // First tangents as engines commonly choose them: the normal crossed with a world axis, or Duff's basis.

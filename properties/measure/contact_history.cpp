@@ -10,9 +10,24 @@
 namespace slipcheck {
 namespace {
 
+// Chosen: the normal's rate of turn is seen only at the two ends of a step, and may be higher between
+// them.
+constexpr double turn_rate_margin = 2;
+
+// The pairs that this file can read. Everything below relies on the support being a ball, or else flat
+// with its z axis as the normal.
 bool can_support(const Body& support, const Body& body) {
-  if (!is_dynamic(body) || support.shape == Shape::capsule) return false;
-  return body.shape == Shape::sphere || (support.shape != Shape::sphere && !is_dynamic(support));
+  if (!is_dynamic(body)) return false;
+  switch (support.shape) {
+    case Shape::box:
+    case Shape::plane:
+      return body.shape == Shape::sphere || !is_dynamic(support);
+    case Shape::sphere:
+      return body.shape == Shape::sphere;
+    case Shape::capsule:
+      return false;
+  }
+  unknown_shape(support.shape);
 }
 
 bool is_over_face(const ContactHistory& history, int frame) {
@@ -49,8 +64,7 @@ ContactState read_contact_state(const ContactHistory& history, int frame, double
   return contact;
 }
 
-// A plane's normal is given. Any other comes from a difference of positions, most engines find a box's
-// by iteration, and one that turns during the step may be taken at any time within it.
+// θ of the header.
 double normal_uncertainty(const ContactHistory& history, int step, const Judging& judging) {
   const Shape shape = history.support().shape;
   double turn_rate = 0;
@@ -65,7 +79,7 @@ double normal_uncertainty(const ContactHistory& history, int step, const Judging
   }
   const double conditioning = shape == Shape::plane ? 1 : history.sizes.reach / history.sizes.size;
   return rounding(judging, conditioning) + (shape == Shape::box ? judging.iteration_tolerance : 0) +
-         2 * history.dt() * turn_rate;
+         turn_rate_margin * history.dt() * turn_rate;
 }
 
 StepImpulse read_step_impulse(const ContactHistory& history, int step, const Judging& judging) {
@@ -124,6 +138,7 @@ std::optional<ContactHistory> read_contact_history(const Scene& scene, const Tra
                          .friction = friction_between(scene, 0, 1),
                          .restitution = restitution_between(scene, 0, 1),
                          .sizes = magnitudes(scene, run)};
+  // Corners count as level if rounding explains their difference, up to a chosen 1 % of the size.
   const double level = std::min(rounding(judging, history.sizes.reach), history.sizes.size / 100);
   const int frames = static_cast<int>(run.states.size());
   history.contacts.reserve(frames);

@@ -1,7 +1,28 @@
 #pragma once
 
-// A run of one body against one support, read as contact quantities from the body states alone.
-// The support is a plane, the +z face of a box, or a ball against a ball; it may move or be dynamic.
+// A run of one body against one support, read as contact quantities from the body states alone. The
+// support is a plane, the +z face of a box, or a ball against a ball; it may move or be dynamic.
+//
+// With F and τ the force and torque of gravity and loads, the contact's impulse in a step and its angular
+// impulse about the body's centre are
+//
+//   J = m Δv − h F,    K = ΔL − h τ.
+//
+// A sound engine's normal may differ from ours by the angle
+//
+//   θ = round(c) + tol (on a box only) + 2 h Ω.
+//
+// A plane's normal is given, so c = 1. Any other comes from a difference of positions of size X over a
+// length of at least ℓ, so c = X / ℓ. Most engines find a box's normal by iteration, hence tol. A normal
+// that turns at the rate Ω may be taken at any time within the step, which gives h Ω. Ω is |ω × n| of a
+// flat support, and the tangential speed over the sum of the radii for two balls.
+//
+// Splitting J along a normal that is off by θ moves up to θ |J| from one part to the other, so each part
+// of J is known to
+//
+//   σ = exact(m V) + θ |J|.
+//
+// The symbols are listed in allowance.hpp.
 
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/comparisons.hpp"
@@ -22,15 +43,16 @@ struct ContactState {
   Vec3 slip() const { return tangential(velocity, normal); }
 };
 
-// What the contact gave the body in one step, in the frame of the step's first Touch.
+// What the contact gave the body in one step, split along the normal at the start of that step.
 struct StepImpulse {
-  Vec3 linear;              // N s
+  Vec3 linear;              // J, N s
   double normal = 0;        // its part along the normal
   Vec3 friction;            // the rest
-  Vec3 angular;             // N m s, about the body's centre
-  double normal_error = 0;  // rad: how far a sound engine's normal may be from ours
-  double uncertainty = 0;   // N s: what rounding and blur may add to any part of the impulse
+  Vec3 angular;             // K, N m s, about the body's centre
+  double normal_error = 0;  // θ, rad: how far a sound engine's normal may be from ours
+  double uncertainty = 0;   // σ, N s: what rounding and θ may add to any part of the impulse
 
+  // Whether the normal impulse is clearly more than its uncertainty. The factor is a chosen threshold.
   bool pushes() const { return normal > 2 * uncertainty; }
 };
 
@@ -67,14 +89,14 @@ struct ContactHistory {
 std::optional<ContactHistory> read_contact_history(const Scene& scene, const Trajectory& run,
                                                    const Judging& judging);
 
-// The reason that a law gives when read_encounter finds nothing.
+// The reason that a law gives when read_contact_history finds nothing.
 constexpr const char* not_one_body_and_support =
     "the scene is not one body against a plane, a box's top face or a ball";
 
 // Counts a step's regimes: open, speculative or overlapping; impact; stick or slip; the point count.
 void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& history, int step);
 
-// The result of `findings`, with the contact at its worst step put into words if that is wanted.
+// The result of `comparisons`, with the contact at its worst step put into words if that is wanted.
 Measure result_with_contact(const Comparisons& comparisons, const ContactHistory& history,
                             const Judging& judging, double driver,
                             const char* if_empty = "no step met the law's conditions");

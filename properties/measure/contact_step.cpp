@@ -13,6 +13,16 @@ namespace {
 using reference::Contact;
 using reference::Manifold;
 
+// Chosen: within a step, a body's velocity is taken to stray by at most twice its change over the step.
+constexpr double excursion_margin = 2;
+
+// The search for contacts must cover the excursions of two bodies, and the changes of their two
+// velocities. Each is bounded by the largest change of any body.
+constexpr double search_gain = 2 * excursion_margin + 2;
+
+// Chosen as twice the built-in solvers' slop: their bodies rest at that slop, and must still be judged.
+constexpr double deepest_judged_overlap = 2e-3;
+
 // The smallest radius or half extent of the pair's dynamic bodies.
 double pair_size(const Scene& scene, const Manifold& manifold) {
   double size = std::numeric_limits<double>::infinity();
@@ -22,14 +32,27 @@ double pair_size(const Scene& scene, const Manifold& manifold) {
   return size;
 }
 
-// Whether the surface is flat within `distance` of a point on it.
-bool is_flat_around(const Body& body, const BodyState& state, const Vec3& point, double distance) {
-  if (body.shape != Shape::box) return body.shape == Shape::plane;
+// Whether a point on a box is further than `distance` from every edge.
+bool is_clear_of_edges(const Body& body, const BodyState& state, const Vec3& point, double distance) {
   const Vec3 local = rotate(inverse(state.orientation), point - state.position);
   int faces = 0;
   for (int axis = 0; axis < 3; ++axis)
     faces += std::abs(local[axis]) > (1 - 1e-9) * body.half_extents[axis] - distance ? 1 : 0;
   return faces <= 1;
+}
+
+// Whether the surface is flat within `distance` of a point on it.
+bool is_flat_around(const Body& body, const BodyState& state, const Vec3& point, double distance) {
+  switch (body.shape) {
+    case Shape::box:
+      return is_clear_of_edges(body, state, point, distance);
+    case Shape::plane:
+      return true;
+    case Shape::capsule:
+    case Shape::sphere:
+      return false;
+  }
+  unknown_shape(body.shape);
 }
 
 double fastest_closing(const ContactMotion& contact) {
@@ -48,7 +71,7 @@ ContactStep::ContactStep(const Scene& scene, int step, const Frame& before, cons
       stepper_(scene, {}),
       excluded_(scene.bodies.size()) {
   stepper_.restart(before, step);
-  whole_ = stepper_.accelerate();
+  whole_ = free_motion_certified_ = stepper_.accelerate();
   free_ = stepper_.states();
   if (!whole_) return;
   for (std::size_t index = 0; index < free_.size(); ++index) {
@@ -61,8 +84,8 @@ ContactStep::ContactStep(const Scene& scene, int step, const Frame& before, cons
         std::max(apart(before[index], free_[index]), apart(before[index], after[index])));
   }
   const double largest_change = *std::ranges::max_element(speed_changes_);
-  std::vector<Manifold> manifolds =
-      detect(stepper_.solids(), {scene.world.dt * (6 * largest_change + tolerance_), 2 * scene.world.dt});
+  std::vector<Manifold> manifolds = detect(
+      stepper_.solids(), {scene.world.dt * (search_gain * largest_change + tolerance_), 2 * scene.world.dt});
   exclude_doubtful_boxes(manifolds);
   collect(keep_closing_points(std::move(manifolds)));
 }
@@ -74,7 +97,7 @@ reference::Twist ContactStep::change(int body) const {
 
 // How far a relative velocity may stray within the step from those at its ends.
 double ContactStep::velocity_excursion(int a, int b) const {
-  return 2 * (speed_changes_[a] + speed_changes_[b]) + tolerance_;
+  return excursion_margin * (speed_changes_[a] + speed_changes_[b]) + tolerance_;
 }
 
 // The gap that two bodies could close, whichever way they face.
@@ -106,7 +129,7 @@ ContactMotion ContactStep::motion_of(const Manifold& manifold, const Contact& co
   motion.free = relative(free_);
   motion.after = relative(after_);
 
-  // Sliding moves a lever arm or turns the normal, unless it is over a flat that does not feel the arm.
+  // Sliding moves a lever arm or turns the normal, except over a flat part of a body that is not dynamic.
   const double travel = scene_.world.dt * motion.speed;
   const auto is_floor = [&](int side) {
     const Body& body = scene_.bodies[bodies[side]];
@@ -123,12 +146,13 @@ bool ContactStep::may_close(const ContactMotion& contact, int a, int b) const {
          scene_.world.dt * (closing + velocity_excursion(a, b) + contact.turning * contact.speed);
 }
 
-// Overlap up to twice the built-in solvers' slop is judged, since their bodies rest at that slop.
+// Engines differ soundly in when they bounce and in how they remove overlap, so one step cannot judge
+// either.
 bool ContactStep::is_left_to_other_laws(const Manifold& manifold, const ContactMotion& contact) const {
   const bool may_bounce = restitution_between(scene_, manifold.a, manifold.b) > 0 &&
                           fastest_closing(contact) + velocity_excursion(manifold.a, manifold.b) >=
                               scene_.world.restitution_threshold;
-  return may_bounce || contact.gap < -2e-3 * pair_size(scene_, manifold);
+  return may_bounce || contact.gap < -deepest_judged_overlap * pair_size(scene_, manifold);
 }
 
 // Two boxes near each other may have no point in our manifold and still have some in the engine's.

@@ -1,6 +1,20 @@
 #pragma once
 
 // One step of an engine, read as the contact problems that the reference would pose from the same state.
+//
+// A point belongs to a problem if its gap δ can close within the step:
+//
+//   δ ≤ h (closing speed + excursion + φ u)
+//
+// The closing speed is the largest of three: at the start, after gravity and loads alone, and as the
+// engine left it. The excursion is how far the speed may stray from those in between. u is the speed at
+// the point, and φ is the angle by which its normal and lever arms may turn:
+//
+//   φ = h (the spins of the bodies that are not balls) + (|δ| + h u) / ℓ
+//
+// The second term is there because an engine may put the point anywhere across the gap and anywhere along
+// the step's travel. Travel over a flat that is not dynamic changes no lever arm that matters, and is left
+// out. ℓ is the size of the pair's smaller dynamic body. See allowance.hpp for the other symbols.
 
 #include <vector>
 
@@ -35,6 +49,8 @@ class ContactStep {
   // All but those with a bounce, an overlap to remove or an ambiguous manifold.
   const std::vector<SteppedIsland>& islands() const { return islands_; }
   bool is_whole() const { return whole_; }
+  // False if the reference could not vouch for the step's gyroscopic term. There are then no islands.
+  bool is_free_motion_certified() const { return free_motion_certified_; }
 
   // A body's state after gravity and loads, and what contact must have added to its velocity.
   const BodyState& free(int body) const { return free_[body]; }
@@ -56,10 +72,11 @@ class ContactStep {
   double tolerance_;
   reference::Stepper stepper_;
   Frame free_;
-  std::vector<double> speeds_, speed_changes_;  // m/s, by body: of its surface, and of the changes to that
+  std::vector<double> speeds_, speed_changes_;  // m/s, by body: of its surface, and its change in the step
   std::vector<bool> excluded_;
   std::vector<SteppedIsland> islands_;
   bool whole_ = true;
+  bool free_motion_certified_ = true;
 };
 
 }  // namespace slipcheck

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <stdexcept>
 
 #include "properties/measure/mechanics.hpp"
 
@@ -12,7 +13,16 @@ constexpr std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 // Every solid is a box, its core, grown by its radius. A ball's core is a point, a capsule's a segment.
 Vec3 core_of(const Body& body) {
-  return body.shape == Shape::box ? body.half_extents : Vec3{0, 0, body.half_length};
+  switch (body.shape) {
+    case Shape::box:
+      return body.half_extents;
+    case Shape::capsule:
+      return {0, 0, body.half_length};
+    case Shape::plane:
+    case Shape::sphere:
+      return {};
+  }
+  unknown_shape(body.shape);
 }
 
 double core_extent(const Vec3& core, const Vec3& axis) {
@@ -66,6 +76,60 @@ double separation(const Vec3& core_a, const Vec3& core_b, const Vec3& offset, co
   return widest;
 }
 
+double plane_to_solid(const Body& /*plane*/, const BodyState& at_a, const Body& b, const BodyState& at_b) {
+  const Vec3 normal = rotate(at_a.orientation, unit_z);
+  return dot(at_b.position - at_a.position, normal) - extent_along(b, at_b.orientation, normal);
+}
+
+// Where the second body is in the frame of the first.
+struct RelativePose {
+  Vec3 offset;
+  Quat turn;
+};
+
+RelativePose relative_pose(const BodyState& at_a, const BodyState& at_b) {
+  return {rotate(inverse(at_a.orientation), at_b.position - at_a.position),
+          inverse(at_a.orientation) * at_b.orientation};
+}
+
+double by_separating_axes(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b) {
+  const auto [offset, turn] = relative_pose(at_a, at_b);
+  return separation(core_of(a), core_of(b), offset, turn) - a.radius - b.radius;
+}
+
+// The core of `b` is a segment or a point. Once the two cores meet, their distance no longer tells the depth.
+double solid_to_round(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b) {
+  const auto [offset, turn] = relative_pose(at_a, at_b);
+  const double distance = distance_to_segment(core_of(a), offset, rotate(turn, core_of(b)));
+  return distance > 1e-12 * b.radius ? distance - a.radius - b.radius : by_separating_axes(a, at_a, b, at_b);
+}
+
+using GapFunction = double (*)(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b);
+
+template <GapFunction gap>
+double swapped(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b) {
+  return gap(b, at_b, a, at_a);
+}
+
+struct ShapePairGap {
+  Shape a, b;
+  GapFunction gap;
+};
+
+// Every pair once, with its shapes in the order of the enumeration.
+constexpr auto gap_table = std::to_array<ShapePairGap>({
+    {Shape::box, Shape::box, by_separating_axes},
+    {Shape::box, Shape::capsule, solid_to_round},
+    {Shape::box, Shape::plane, swapped<plane_to_solid>},
+    {Shape::box, Shape::sphere, solid_to_round},
+    {Shape::capsule, Shape::capsule, solid_to_round},
+    {Shape::capsule, Shape::plane, swapped<plane_to_solid>},
+    {Shape::capsule, Shape::sphere, solid_to_round},
+    {Shape::plane, Shape::plane, plane_to_solid},
+    {Shape::plane, Shape::sphere, plane_to_solid},
+    {Shape::sphere, Shape::sphere, solid_to_round},
+});
+
 }  // namespace
 
 double extent_along(const Body& body, const Quat& orientation, const Vec3& axis) {
@@ -82,19 +146,26 @@ double least_half_width(const Body& box, const Vec3& up) {
 }
 
 double gap_between(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b) {
-  if (a.shape == Shape::plane) {
-    const Vec3 normal = rotate(at_a.orientation, unit_z);
-    return dot(at_b.position - at_a.position, normal) - extent_along(b, at_b.orientation, normal);
+  if (b.shape < a.shape) return gap_between(b, at_b, a, at_a);
+  for (const ShapePairGap& pair : gap_table) {
+    if (pair.a == a.shape && pair.b == b.shape) return pair.gap(a, at_a, b, at_b);
   }
-  if (b.shape == Shape::plane || b.shape < a.shape) return gap_between(b, at_b, a, at_a);
+  throw std::logic_error("the measures know no gap for the pair " + pair_name(a.shape, b.shape));
+}
 
-  const Vec3 offset = rotate(inverse(at_a.orientation), at_b.position - at_a.position);
-  const Quat turn = inverse(at_a.orientation) * at_b.orientation;
-  if (b.shape != Shape::box) {
-    const double distance = distance_to_segment(core_of(a), offset, rotate(turn, core_of(b)));
-    if (distance > 1e-12 * b.radius) return distance - a.radius - b.radius;
+void grow(Body& body, double distance) {
+  switch (body.shape) {
+    case Shape::box:
+      body.half_extents += Vec3{distance, distance, distance};
+      return;
+    case Shape::capsule:
+    case Shape::sphere:
+      body.radius += distance;
+      return;
+    case Shape::plane:
+      return;
   }
-  return separation(core_of(a), core_of(b), offset, turn) - a.radius - b.radius;
+  unknown_shape(body.shape);
 }
 
 double least_gap(const Scene& scene, const Frame& frame, double beyond) {
@@ -116,7 +187,7 @@ double least_gap(const Scene& scene, const Frame& frame, double beyond) {
 std::vector<Vec3> low_points(const Body& body, const BodyState& state, const Vec3& normal) {
   const Vec3 core = core_of(body);
   std::vector<Vec3> points;
-  points.reserve(body.shape == Shape::box ? 8 : 2);
+  points.reserve(8);
   points.push_back(state.position - body.radius * normal);
   for (int axis = 0; axis < 3; ++axis) {
     if (core[axis] == 0) continue;

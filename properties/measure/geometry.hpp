@@ -11,6 +11,9 @@ namespace slipcheck {
 // Negative by the depth of an overlap. Exact, except that for two boxes apart it is a lower bound.
 double gap_between(const Body& a, const BodyState& at_a, const Body& b, const BodyState& at_b);
 
+// Moves every face or surface of a solid outwards by `distance`. A plane stays as it is.
+void grow(Body& body, double distance);
+
 // The least gap over all pairs that include a dynamic body, or `beyond` if that is less.
 double least_gap(const Scene& scene, const Frame& frame, double beyond);
 

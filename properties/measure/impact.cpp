@@ -5,7 +5,9 @@
 namespace slipcheck {
 namespace {
 
-// Turning by an angle changes the effective mass at a point by at most twice this times the angle.
+constexpr double turning_margin = 2;
+
+// λ of the header.
 double leverage(const Body& body) {
   if (body.shape == Shape::sphere || !is_dynamic(body)) return 0;
   return outer_radius(body) *
@@ -27,6 +29,7 @@ std::optional<Impact> read_impact(const ContactHistory& history) {
   const bool one_point = history.contacts[impact.first].points == 1;
   for (int step = impact.first; step < impact.end(); ++step) {
     const StepImpulse& impulse = history.impulses[step];
+    // Two bodies, each no faster than V, close at most 2 h V in a step.
     if (one_point && history.contacts[step].next_gap < 2 * history.dt() * history.sizes.speed)
       return std::nullopt;
     impact.total.linear += impulse.linear;
@@ -34,7 +37,7 @@ std::optional<Impact> read_impact(const ContactHistory& history) {
     impact.total.normal_error += impulse.normal_error;
     impact.total.uncertainty += impulse.uncertainty;
     if (!one_point) continue;
-    impact.turning += 2 * history.dt() *
+    impact.turning += turning_margin * history.dt() *
                       (leverage(history.body()) * history.spin(step) +
                        leverage(history.support()) * norm(history.support_state(step + 1).angular_velocity));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <stdexcept>
 
 namespace slipcheck {
 namespace {
@@ -18,12 +19,48 @@ double smallest(const Vec3& v) { return std::min({v.x, v.y, v.z}); }
 
 }  // namespace
 
+void unknown_shape(Shape shape) {
+  throw std::logic_error(std::string("this measure or generator does not know the shape ") + name_of(shape));
+}
+
 double outer_radius(const Body& body) {
-  return body.shape == Shape::box ? norm(body.half_extents) : body.radius + body.half_length;
+  switch (body.shape) {
+    case Shape::box:
+      return norm(body.half_extents);
+    case Shape::capsule:
+      return body.radius + body.half_length;
+    case Shape::plane:
+      return 0;
+    case Shape::sphere:
+      return body.radius;
+  }
+  unknown_shape(body.shape);
 }
 
 double inner_radius(const Body& body) {
-  return body.shape == Shape::box ? smallest(body.half_extents) : body.radius;
+  switch (body.shape) {
+    case Shape::box:
+      return smallest(body.half_extents);
+    case Shape::capsule:
+    case Shape::sphere:
+      return body.radius;
+    case Shape::plane:
+      return 0;
+  }
+  unknown_shape(body.shape);
+}
+
+double slip_gain(const Body& body) {
+  switch (body.shape) {
+    case Shape::box:
+      return 1;
+    case Shape::sphere:
+      return 1 + body.mass * body.radius * body.radius / body.inertia.x;
+    case Shape::capsule:
+    case Shape::plane:
+      break;
+  }
+  unknown_shape(body.shape);
 }
 
 Vec3 spin_momentum(const Body& body, const BodyState& state) {

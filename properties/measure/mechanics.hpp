@@ -13,6 +13,10 @@ struct Wrench {
   Vec3 torque;
 };
 
+// Throws. It follows a switch that has a case for every Shape and no default, so that a new shape is a
+// compiler warning at that switch, and is never measured as if it were another.
+[[noreturn]] void unknown_shape(Shape shape);
+
 inline bool is_dynamic(const Body& body) { return body.motion == Motion::dynamic; }
 
 // The part of `v` at right angles to the unit vector `normal`.
@@ -42,10 +46,10 @@ double inertia_ratio(const Body& body);
 // Whether the three moments are equal, but for rounding.
 inline bool is_isotropic(const Body& body) { return inertia_ratio(body) < 1 + 1e-12; }
 
-// How much faster friction changes the slip than the centre's speed: 1 + m R² / I for a ball, else 1.
-inline double slip_gain(const Body& body) {
-  return body.shape == Shape::sphere ? 1 + body.mass * body.radius * body.radius / body.inertia.x : 1;
-}
+// The change of slip over the change of the centre's velocity, when friction acts on a body that lies on a
+// floor. An impulse J at the bottom of a ball changes v by J / m and R ω by J R² / I, so the ratio is
+// 1 + m R² / I. A flat box does not turn, so its ratio is 1. It throws for any other shape.
+double slip_gain(const Body& body);
 
 // Weight and loads on a dynamic body during a step.
 Wrench applied(const Scene& scene, int body, int step);

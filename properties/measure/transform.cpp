@@ -1,5 +1,7 @@
 #include "properties/measure/transform.hpp"
 
+#include "properties/measure/mechanics.hpp"
+
 namespace slipcheck {
 namespace {
 
@@ -10,6 +12,23 @@ Vec3 polar(const Vec3& v, const Transform& transform) {
 // Spins and torques are axial vectors: a mirror keeps their component along its normal.
 Vec3 axial(const Vec3& v, const Transform& transform) {
   return rotate(transform.turn, transform.mirror ? Vec3{v.x, -v.y, -v.z} : v);
+}
+
+// Each of these shapes is also its own mirror image in its x axis. One that is not must be reflected here.
+void scale_shape(Body& body, double length) {
+  switch (body.shape) {
+    case Shape::box:
+      body.half_extents = length * body.half_extents;
+      return;
+    case Shape::capsule:
+    case Shape::sphere:
+      body.radius *= length;
+      body.half_length *= length;
+      return;
+    case Shape::plane:
+      return;
+  }
+  unknown_shape(body.shape);
 }
 
 }  // namespace
@@ -35,9 +54,7 @@ Scene transformed(Scene scene, const Transform& transform) {
   world.restitution_threshold *= length / transform.time;
   for (Body& body : scene.bodies) {
     if (body.motion == Motion::fixed && transform.boost != Vec3{}) body.motion = Motion::kinematic;
-    body.radius *= length;
-    body.half_length *= length;
-    body.half_extents = length * body.half_extents;
+    scale_shape(body, length);
     body.mass *= transform.mass;
     body.inertia = transform.mass * length * length * body.inertia;
     body.start = transformed(body.start, transform, 0);

@@ -12,6 +12,23 @@ constexpr Quantity velocity{"velocity in the twin scene", "m/s"};
 constexpr Quantity spin{"angular velocity in the twin scene", "rad/s"};
 constexpr Quantity travel{"displacement in the twin scene", "m"};
 
+// Counted: each of the two runs rounds the position of each of the two bodies.
+constexpr double rounded_positions = 2 * 2;
+
+// Chosen: a corner's gap has the rounding of the body's orientation as well as that of its position, and
+// the two are taken to be equally large.
+constexpr double corner_gain = 2;
+
+// An error in the normal impulse moves friction's limit by μ times as much. That is counted once for the
+// velocity and once for the spin, so the whole is 1 + 2 μ. Counting the spin's part as equal to the
+// velocity's is chosen: it is exact only for a body with I = m R².
+constexpr double friction_paths = 2;
+
+// Chosen shares of A. A control that is this far from the scene, or a difference this large at a tie, ends
+// the comparison. Both are well under 1, so that a tie is noticed before it can grow into a failure.
+constexpr double control_share = 1.0 / 4;
+constexpr double tie_share = 1.0 / 8;
+
 // The largest coordinate that a run can reach, without the first few bodies.
 double foreseen_reach(const Scene& scene, std::size_t bystanders) {
   const double time = scene.world.steps * scene.world.dt;
@@ -25,23 +42,19 @@ double foreseen_reach(const Scene& scene, std::size_t bystanders) {
   return reach;
 }
 
-// What rounding can add up to in a gap, in the original's units: ε of the reach for each step's update of
-// a position, and 16 for setting up the scene and measuring the gap.
+// η of the header, in the original's units.
 double gap_margin(const Scene& scene, const Twin& twin, const Judging& judging) {
   const double reach =
       std::max(foreseen_reach(scene, 0), foreseen_reach(twin.scene, twin.bystanders) / twin.transform.length);
-  return (16 + scene.world.steps) * epsilon(judging.precision) * reach;
+  return (epsilons_per_step + scene.world.steps) * epsilon(judging.precision) * reach;
 }
 
+// The restitution threshold moves too, by the speed that closes `growth` in a step, since an approach at
+// the threshold is another tie.
 Scene grown(Scene scene, double growth) {
   for (Body& body : scene.bodies) {
     if (!is_dynamic(body)) continue;
-    const double bounded = std::max(growth, -inner_radius(body) / 2);
-    if (body.shape == Shape::box) {
-      body.half_extents += bounded * Vec3{1, 1, 1};
-    } else {
-      body.radius += bounded;
-    }
+    grow(body, std::max(growth, -inner_radius(body) / 2));
   }
   double& threshold = scene.world.restitution_threshold;
   if (threshold > 0) threshold = std::max(0.0, threshold - growth / scene.world.dt);
@@ -71,16 +84,14 @@ bool within(const Scene& scene, const Frame& a, const Frame& b, double speed, do
   return true;
 }
 
-// In the original's units. A gap's rounding becomes speed through 1 / h, and a lever arm's through
-// speed / size. Each can show in both runs and at two bodies, twice over at a corner, and again through
-// friction, in both speed and spin.
+// A of the header, in the original's units.
 double speed_allowance(const Scene& scene, const Twin& twin, const Magnitudes& sizes,
                        const Judging& judging) {
   const double friction = scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : scene.world.friction;
   return judging.iteration_tolerance * sizes.speed +
          rounding(judging, sizes.speed + norm(twin.transform.boost), scene.world.steps) +
-         8 * (1 + 2 * friction) * gap_margin(scene, twin, judging) *
-             (1 / scene.world.dt + sizes.speed / sizes.size);
+         rounded_positions * corner_gain * (1 + friction_paths * friction) *
+             gap_margin(scene, twin, judging) * (1 / scene.world.dt + sizes.speed / sizes.size);
 }
 
 // Whether the step from `frame` starts with a gap of zero, or would end with one, to within `margin`. An
@@ -137,7 +148,8 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
   const auto has_parted_at_a_tie = [&](int step) {
     const Frame& before = runs[0].states[step - 1];
     for (const Trajectory& control : runs.subspan(2)) {
-      if (!within(scene, runs[0].states[step], control.states[step], allowed / 4, step * dt)) return true;
+      if (!within(scene, runs[0].states[step], control.states[step], control_share * allowed, step * dt))
+        return true;
     }
     for (std::size_t i = 0; i < before.size(); ++i) {
       const BodyState difference{
@@ -145,7 +157,7 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
           .angular_velocity =
               transform.time * (measured(step, i).angular_velocity - expected(step, i).angular_velocity)};
       if (is_dynamic(scene.bodies[i]) &&
-          differs_as_by_a_tie(scene, before, i, difference, transform, allowed / 8) &&
+          differs_as_by_a_tie(scene, before, i, difference, transform, tie_share * allowed) &&
           is_tie(scene, before, gap_margin(scene, twin, judging)))
         return true;
     }

@@ -1,10 +1,26 @@
 #pragma once
 
-// Symmetry laws run a scene and its twin, and compare them.
+// Symmetry laws run a scene and its twin, and compare them. The symbols are listed in allowance.hpp.
 //
-// Two sound runs can part for good at a tie, such as a gap within rounding of zero, and engines differ
-// in where their ties lie. So three controls run too: the scene with every body grown, shrunk and displaced
-// by what rounding can add up to. The comparison ends where a control parts from the scene.
+// If T is the symmetry and S(k) the states after k steps, the law is S_twin(k) = T(S(k)). It holds to
+// rounding only while the contact law has one solution, which uniqueness.hpp decides.
+//
+// Allowance, in the original's units. Over a run of N steps, rounding adds up in a gap or lever arm to
+//
+//   η = (16 + N) ε X,
+//
+// which is ε X for each update of a position, and one step's worth of round() for setting up the scene and
+// measuring the gap. A solver divides a gap by h, so η becomes a speed of η / h. A lever arm that is off
+// by the share η / ℓ changes a speed by η V / ℓ. Velocities may therefore differ by
+//
+//   A = tol V + round(V + |boost|, N) + 8 (1 + 2 μ) η (1 / h + V / ℓ).
+//
+// twins.cpp takes 8 (1 + 2 μ) apart. A spin may differ by A over the body's inner radius, and a
+// displacement by A times the elapsed time, plus any overlap that the engine is free to leave.
+//
+// Two sound runs can part for good at a tie, such as a gap within rounding of zero, and engines differ in
+// where their ties lie. So three controls run too: the scene with every body grown, shrunk and displaced
+// by η. The comparison ends where a control parts from the scene.
 
 #include "properties/measure/transform.hpp"
 #include "slipcheck/law.hpp"
@@ -15,8 +31,8 @@ struct Twin {
   Scene scene;
   Transform transform;     // takes the original's states to the twin's
   std::vector<int> order;  // the twin's index of each body; empty if unchanged
-  std::size_t bystanders =
-      0;  // bodies that the twin lists first and that touch none of the original's dynamic ones
+  // How many bodies the twin lists first, which touch none of the original's dynamic ones.
+  std::size_t bystanders = 0;
 
   std::size_t index_of(std::size_t body) const { return bystanders + (order.empty() ? body : order[body]); }
 };

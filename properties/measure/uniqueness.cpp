@@ -18,7 +18,10 @@ bool is_frictionless_balls(const Scene& scene) {
          scene.pairs.empty() && std::ranges::all_of(scene.bodies, simple);
 }
 
-// One point has one answer while friction cannot outweigh the normal impulse in the normal row.
+// With W the response of the point's velocity to a unit normal impulse, friction changes the normal
+// velocity by at most μ |W_t| J_n. The solution is unique while that is less than W_n J_n, which is
+// Painlevé's condition. Staying under half of it is a chosen margin, since errors grow without bound at
+// the limit.
 bool is_below_jamming(const ContactHistory& history, int step) {
   const ContactState& contact = history.contacts[step];
   const Vec3 response =
@@ -73,6 +76,7 @@ Uniqueness steps_with_unique_solution(const Scene& scene, const Trajectory& run,
     unique.steps = unique_steps(*history);
     turns = !history->is_ball() && history->contacts[0].points == 1;
   }
+  // A chosen threshold: an overlap well under one step's fall is that of a body at rest, not of an impact.
   const double seated = norm(scene.world.gravity) * scene.world.dt * scene.world.dt / 4;
   for (int step = 0; any_slop && step < unique.steps; ++step) {
     if (may_hide_an_overlap(scene, run, step, judging)) unique.steps = step;

@@ -1,5 +1,8 @@
 #pragma once
 
+// For how long a run has only one right answer. Rigid contact with friction often has several, and two
+// sound runs may then differ.
+
 #include "properties/measure/contact_history.hpp"
 
 namespace slipcheck {

@@ -92,6 +92,19 @@ void lift_by_slip(const Step& step) {
   });
 }
 
+// A position correction that acts on every loaded contact, whether or not there is an overlap to remove.
+void lift_by_position(const Step& step) {
+  const Vec3 up = direction(-step.world().gravity);
+  step.for_points([&](const Contact& contact, int i) {
+    for (RigidBody* body : {&step.a(contact), &step.b(contact)}) {
+      // An impulse that hardly moves the body does not count as a load.
+      const double speed_change = body->inverse_mass * contact.impulses[i].normal;
+      if (speed_change > 0.1 * step.world().dt * norm(step.world().gravity))
+        solver::displace<float>(*body, 0.01 * body->collider.size * up, {});
+    }
+  });
+}
+
 void pull_on_parting_bodies(const Step& step) {
   step.for_points([&](Contact& contact, int i) {
     const Vec3 normal = widen(contact.pair.normal);
@@ -194,6 +207,9 @@ constexpr std::array normal_table{
     Fault{.name = "lift-from-slip",
           .about = "a tenth of mu times the slip speed pushes the bodies apart",
           .aimed = lift_by_slip},
+    Fault{.name = "lift-by-position",
+          .about = "each loaded contact point lifts its bodies by 1 % of their size, without any velocity",
+          .moved = lift_by_position},
     Fault{.name = "adhesion",
           .about = "a touching point pulls back 2 % of its parting speed",
           .solved = pull_on_parting_bodies},

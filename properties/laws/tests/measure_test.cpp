@@ -35,6 +35,19 @@ TEST(Geometry, GapsMatchHandCalculations) {
               2.7 - 2 * root2, 1e-12);
 }
 
+TEST(Geometry, EveryPairOfShapesHasAGapInEitherOrder) {
+  // Each is upright, with the height that it reaches above and below its centre.
+  const std::vector<std::pair<Body, double>> shapes{{cube, 1}, {rod, 2.25}, {plane, 0}, {ball, 0.5}};
+  const BodyState above{.position = {0, 0, 10}};
+  for (const auto& [lower, top] : shapes) {
+    for (const auto& [upper, bottom] : shapes) {
+      if (upper.shape == Shape::plane) continue;
+      EXPECT_NEAR(gap_between(lower, {}, upper, above), 10 - top - bottom, 1e-12);
+      EXPECT_NEAR(gap_between(upper, above, lower, {}), 10 - top - bottom, 1e-12);
+    }
+  }
+}
+
 // Balls a 500th of the rod's half length apart miss its nearest point by at most half of that.
 TEST(Geometry, ARodIsAsNearAsTheNearestOfItsBalls) {
   constexpr int samples = 500;

@@ -3,12 +3,15 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numbers>
 #include <sstream>
 
 #include "io/files.hpp"
 #include "properties/laws/tests/other_styles.hpp"
 #include "properties/mutants/catches.hpp"
 #include "properties/mutants/mutants.hpp"
+#include "properties/trial/tape.hpp"
+#include "reference/solve/certify.hpp"
 #include "slipcheck/check.hpp"
 
 namespace slipcheck {
@@ -187,6 +190,109 @@ TEST(Conditions, ARiderThatTipsTheBoxIsNotJudged) {
   for (Body& body : trial.scene.bodies) body.inertia = solid_inertia(body);
   const std::vector runs{make_reference_engine()->run(trial.scene, {}).trajectory};
   EXPECT_FALSE(find_law("coulomb-slide").measure(trial, runs, {}).undecided.empty());
+}
+
+Measure measure_on(Engine& engine, const Law& law, const Trial& trial) {
+  std::vector<Trajectory> runs;
+  for (const Scene& scene : law.scenes ? law.scenes(trial, {}) : std::vector{trial.scene})
+    runs.push_back(engine.run(scene, {.contacts = law.wants_contacts}).trajectory);
+  return law.measure(trial, runs, {});
+}
+
+TEST(Names, RenamingTheBodiesChangesNoMeasure) {
+  const std::unique_ptr<Engine> engine = make_float_engine();
+  const Names misleading{"rider", "plane", "ball 9", "floor", "sphere0", "bystander"};
+  const auto numbers = [](const Measure& m) {
+    return std::tie(m.undecided, m.quantity, m.step, m.error, m.allowance, m.measured, m.driver, m.regimes);
+  };
+  for (const Law& law : all_laws()) {
+    int judged = 0;
+    for (int index = 0; index < 20; ++index) {
+      const Tape tape = random_tape(1, law.name, index);
+      Draw draw(tape);
+      Trial trial = law.generate(draw, engine->info()).value();
+      const Measure original = measure_on(*engine, law, trial);
+      for (std::size_t i = 0; i < trial.scene.bodies.size(); ++i)
+        trial.scene.bodies[i].name = misleading.at(i);
+      const Measure renamed = measure_on(*engine, law, trial);
+      EXPECT_EQ(numbers(renamed), numbers(original)) << law.name << " " << index;
+      judged += original.undecided.empty() ? 1 : 0;
+    }
+    EXPECT_GT(judged, 0) << law.name;
+  }
+}
+
+// One step of a ball of 1 kg and radius 1 m that starts at rest at `height`, and ends at rest `lift` higher.
+double energy_ratio_of_lift(std::vector<Body> planes, double height, double lift) {
+  Trial trial{.scene = {.world = {.dt = 0.001, .steps = 1}, .bodies = std::move(planes)}};
+  trial.scene.bodies.push_back(
+      {.name = "ball", .radius = 1, .mass = 1, .inertia = {0.4, 0.4, 0.4}, .start = {{0, 0, height}}});
+  Frame before;
+  for (const Body& body : trial.scene.bodies) before.push_back(body.start);
+  Frame after = before;
+  after.back().position.z += lift;
+  const std::vector<Trajectory> runs{{.states = {before, after}}};
+  const Measure measure = find_law("energy").measure(trial, runs, {});
+  EXPECT_EQ(measure.undecided, "");
+  return measure.ratio();
+}
+
+Body plane_leaning(double angle) {
+  return {.shape = Shape::plane, .motion = Motion::fixed, .start = {.orientation = rotation({0, angle, 0})}};
+}
+
+TEST(Energy, AllowsOnlyTheLiftThatRemovesAnOverlap) {
+  constexpr double depth = 0.01;
+  EXPECT_LE(energy_ratio_of_lift({plane_leaning(0)}, 1 - depth, depth), 1);
+  EXPECT_GT(energy_ratio_of_lift({plane_leaning(0)}, 1 - depth, 1.1 * depth), 1);
+  EXPECT_GT(energy_ratio_of_lift({plane_leaning(0)}, 1, depth), 1);
+
+  // In a wedge of 10 degrees, a ball at the height z is z sin 5° from each wall.
+  const double sine = std::sin(5 * std::numbers::pi / 180);
+  const std::vector wedge{plane_leaning(std::acos(sine)), plane_leaning(-std::acos(sine))};
+  EXPECT_LE(energy_ratio_of_lift(wedge, (1 - depth) / sine, depth / sine), 1);
+  EXPECT_GT(energy_ratio_of_lift(wedge, (1 - depth) / sine, 2 * depth / sine), 1);
+}
+
+TEST(Energy, CatchesALiftByPositionAlone) {
+  EXPECT_TRUE(is_caught(find_law("energy"), mutant("lift-by-position")));
+}
+
+// A floor with one ball by itself, and then a square raft of balls that touch each other. All are at rest.
+Trial ball_and_raft(int side) {
+  Trial trial{.scene = {.world = {.dt = 0.005, .steps = 1}, .bodies = {plane_leaning(0)}}};
+  const auto add_ball = [&](double x, double y) {
+    trial.scene.bodies.push_back(
+        {.radius = 0.5001, .mass = 1, .inertia = {0.1, 0.1, 0.1}, .start = {{x, y, 0.5}}});
+  };
+  add_ball(-10, 0);
+  for (int x = 0; x < side; ++x) {
+    for (int y = 0; y < side; ++y) add_ball(x, y);
+  }
+  return trial;
+}
+
+TEST(ReferenceAgreement, AnUncertifiedIslandIsNeverAPassAndHidesNoFailure) {
+  const auto measure = [](int side, double lone_ball_speed) {
+    const Trial trial = ball_and_raft(side);
+    Frame before;
+    for (const Body& body : trial.scene.bodies) before.push_back(body.start);
+    Frame after = before;
+    after[1].velocity.x = lone_ball_speed;
+    const std::vector<Trajectory> runs{{.states = {before, after}}};
+    return find_law("reference-agreement").measure(trial, runs, {.precision = Precision::float64});
+  };
+  const Measure small = measure(2, 0);
+  EXPECT_EQ(small.undecided, "");
+  EXPECT_LE(small.ratio(), 1);
+
+  // The raft has n² points on the floor and 2 n (n − 1) between its balls, each with three rows.
+  constexpr std::size_t side = 27;
+  static_assert(3 * (side * side + 2 * side * (side - 1)) > reference::most_rows);
+  EXPECT_EQ(measure(side, 0).undecided, "the reference has no certificate for an island");
+  const Measure wrong = measure(side, 1);
+  EXPECT_EQ(wrong.undecided, "");
+  EXPECT_GT(wrong.ratio(), 1);
 }
 
 TEST(Manual, StatesEveryLawAsTheCodeDoes) {
