@@ -27,7 +27,7 @@ struct BodyOnFloor {
   double height = 0;    // m: of the centre
   // The half widths of a box's face, as vectors in the body frame. Zero for a ball.
   std::array<Vec3, 2> face{};
-  double settling = 0;  // s, m
+  double settling = 0;  // m: the settling distance s
 
   // The share of its least half width that a box has to spare before friction tips it.
   double tipping_margin = 1;
