@@ -19,6 +19,8 @@ function(slipcheck_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${SLIPCHECK_WERROR}>:-Werror>)
+  # A switch without a default is a table that must name every enumerator, such as every shape.
+  target_compile_options(${target} PRIVATE -Werror=switch)
   # g++ takes each file of a unity build for a header, in which a private type would be a mistake.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   target_link_libraries(${target} PRIVATE fmt::fmt)

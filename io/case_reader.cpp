@@ -9,6 +9,7 @@
 #include "io/text/text.hpp"
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -87,18 +88,19 @@ World read_world(const TomlTable& table) {
 }
 
 void read_shape(const TomlTable& table, Body& body) {
-  body.shape = static_cast<Shape>(table.keyword("shape", {"box", "capsule", "plane", "sphere"}));
-  const auto takes = [&](const char* key, bool applies) {
-    if (!applies && table.has(key))
-      table.refuse(key, fmt::format("a {} has no {}", name_of(body.shape), key));
-    return applies;
-  };
-  const bool has_radius = takes("radius", body.shape == Shape::sphere || body.shape == Shape::capsule);
-  const bool has_length = takes("half_length", body.shape == Shape::capsule);
-  const bool has_extents = takes("half_extents", body.shape == Shape::box);
-  if (has_radius) body.radius = table.number("radius");
-  if (has_length) body.half_length = table.number("half_length");
-  if (has_extents) body.half_extents = read_vector(table, "half_extents");
+  std::vector<std::string> names;
+  for (const Shape shape : all_shapes()) names.emplace_back(name_of(shape));
+  body.shape = all_shapes()[table.keyword("shape", names)];
+  const ShapeModel& shape = model_of(body.shape);
+  for (const SizeKey* key : all_size_keys()) {
+    if (table.has(key->name) && std::ranges::count(shape.size_keys, key) == 0) {
+      table.refuse(key->name, fmt::format("a {} has no {}", shape.name, key->name));
+    }
+  }
+  for (const SizeKey* key : shape.size_keys) {
+    if (key->length != nullptr) body.*key->length = table.number(key->name);
+    if (key->lengths != nullptr) body.*key->lengths = read_vector(table, key->name);
+  }
 }
 
 void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
@@ -106,7 +108,7 @@ void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
                     ? static_cast<Motion>(table.keyword("motion", {"dynamic", "static", "kinematic"}))
                     : default_motion(body.shape);
   if (body.motion == Motion::dynamic) {
-    if (body.shape == Shape::plane) return;  // find_fault says why
+    if (!model_of(body.shape).bounded) return;  // find_fault says why
     body.mass = table.number("mass");
     body.inertia = read_vector(table, "inertia", solid_inertia(body));
     return;
@@ -139,10 +141,18 @@ Quat read_orientation(const TomlTable& table, Warnings& warnings) {
   return orientation_from(typed);
 }
 
+std::vector<std::string> body_keys() {
+  std::vector<std::string> keys{"name", "shape"};
+  for (const SizeKey* key : all_size_keys()) keys.emplace_back(key->name);
+  for (const char* key :
+       {"motion", "mass", "inertia", "position", "orientation", "velocity", "angular_velocity"}) {
+    keys.emplace_back(key);
+  }
+  return keys;
+}
+
 Body read_body(const TomlTable& table, Warnings& warnings) {
-  static const std::vector<std::string> keys{"name",        "shape",       "radius",   "half_extents",
-                                             "half_length", "motion",      "mass",     "inertia",
-                                             "position",    "orientation", "velocity", "angular_velocity"};
+  static const std::vector<std::string> keys = body_keys();
   table.allow_only(keys);
   Body body;
   body.name = table.text("name");

@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "scene/shapes/shapes.hpp"
 #include "scene/validate.hpp"
 
 namespace slipcheck {
@@ -22,7 +23,9 @@ constexpr std::array world_numbers{WorldNumber{"friction", &World::friction},
                                    WorldNumber{"restitution_threshold", &World::restitution_threshold},
                                    WorldNumber{"speculative_distance", &World::speculative_distance}};
 
-inline Motion default_motion(Shape shape) { return shape == Shape::plane ? Motion::fixed : Motion::dynamic; }
+inline Motion default_motion(Shape shape) {
+  return model_of(shape).bounded ? Motion::dynamic : Motion::fixed;
+}
 
 // A quaternion that is a unit one to rounding keeps its bits, so that a saved scene replays exactly.
 inline Quat orientation_from(const Quat& typed) {

@@ -7,6 +7,7 @@
 #include "io/text/text.hpp"
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -86,9 +87,9 @@ void write_body(Writer& out, const Body& body) {
   out.open("[[body]]");
   out.put("name", toml_string(body.name));
   out.put("shape", toml_string(name_of(body.shape)));
-  if (body.shape == Shape::sphere || body.shape == Shape::capsule) out.put("radius", spell(body.radius));
-  if (body.shape == Shape::capsule) out.put("half_length", spell(body.half_length));
-  if (body.shape == Shape::box) out.put("half_extents", spell(body.half_extents));
+  for (const SizeKey* key : model_of(body.shape).size_keys) {
+    out.put(key->name, key->length != nullptr ? spell(body.*key->length) : spell(body.*key->lengths));
+  }
   if (body.motion != default_motion(body.shape)) out.put("motion", toml_string(name_of(body.motion)));
   if (body.motion == Motion::dynamic) {
     out.put("mass", spell(body.mass));

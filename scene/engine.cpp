@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/shapes/shapes.hpp"
+
 namespace slipcheck {
 namespace {
 
@@ -38,19 +40,18 @@ std::optional<std::string> why_unsupported(const EngineInfo& engine, const Scene
   for (const char* feature : features_used(scene)) {
     if (!engine.has_feature(feature)) return std::string("needs the feature ") + feature;
   }
-  constexpr std::size_t shapes = 4;
-  std::array<int, shapes> all{};
-  std::array<int, shapes> dynamic{};
+  const auto index = [](Shape shape) { return static_cast<std::size_t>(shape); };
+  std::vector<int> all(all_shapes().size());
+  std::vector<int> dynamic(all_shapes().size());
   for (const Body& body : scene.bodies) {
-    ++all.at(static_cast<std::size_t>(body.shape));
-    if (body.motion == Motion::dynamic) ++dynamic.at(static_cast<std::size_t>(body.shape));
+    if (!is_known(body.shape)) return "has a body of an unknown shape";
+    ++all[index(body.shape)];
+    if (body.motion == Motion::dynamic) ++dynamic[index(body.shape)];
   }
-  for (std::size_t a = 0; a < shapes; ++a) {
-    for (std::size_t b = 0; b < shapes; ++b) {
-      const bool meet = dynamic.at(a) > 0 && all.at(b) > (a == b ? 1 : 0);
-      if (meet && !engine.has_pair(static_cast<Shape>(a), static_cast<Shape>(b))) {
-        return "needs the pair " + pair_name(static_cast<Shape>(a), static_cast<Shape>(b));
-      }
+  for (const Shape a : all_shapes()) {
+    for (const Shape b : all_shapes()) {
+      const bool meet = dynamic[index(a)] > 0 && all[index(b)] > (a == b ? 1 : 0);
+      if (meet && !engine.has_pair(a, b)) return "needs the pair " + pair_name(a, b);
     }
   }
   return std::nullopt;

@@ -8,6 +8,7 @@
 
 #include "io/text/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/shapes/shapes.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -89,11 +90,19 @@ void check_world(Inspector& check, const Scene& scene) {
 }
 
 void check_shape(Inspector& check, const Body& body) {
-  if (body.shape == Shape::sphere || body.shape == Shape::capsule) check.positive("radius", body.radius);
-  if (body.shape == Shape::capsule) check.positive("half_length", body.half_length);
-  if (body.shape == Shape::box) check.positive("half_extents", body.half_extents);
-  if (body.shape == Shape::plane && body.motion == Motion::dynamic) {
-    check.refuse("motion", "a plane is unbounded and cannot be dynamic; expected static or kinematic");
+  if (!is_known(body.shape)) {
+    check.refuse("shape", fmt::format("there is no shape with the value {}", static_cast<int>(body.shape)));
+    return;
+  }
+  const ShapeModel& shape = model_of(body.shape);
+  for (const SizeKey* key : shape.size_keys) {
+    if (key->length != nullptr) check.positive(key->name, body.*key->length);
+    if (key->lengths != nullptr) check.positive(key->name, body.*key->lengths);
+  }
+  if (!shape.bounded && body.motion == Motion::dynamic) {
+    check.refuse(
+        "motion",
+        fmt::format("a {} is unbounded and cannot be dynamic; expected static or kinematic", shape.name));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <stdexcept>
+#include <string>
 
 #include "engines/adapter/options.hpp"
 #include "slipcheck/engine.hpp"
@@ -17,6 +18,11 @@ class Unsupported : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// What follows an adapter's switch over the shapes that it maps.
+[[noreturn]] inline void decline(Shape shape) {
+  throw Unsupported(std::string("the adapter does not map the shape ") + name_of(shape));
+}
 
 // One scene, set up in the engine. `body` is an index into the scene's bodies.
 class Simulator {
@@ -40,7 +46,8 @@ struct Adapter {
 // An adapter's main. Exits 2, with the reason on standard error, for a bad option.
 int run(int argc, char** argv, Adapter (*describe)(Options&));
 
-// Every pair of shapes that can meet.
+// Every pair of boxes, capsules, planes and spheres that can meet. It is spelt out, so that no adapter
+// declares a new shape before it maps it.
 std::vector<std::string> all_pairs();
 
 // Engines that collide boxes by GJK round their edges, by default by centimetres. This share of the

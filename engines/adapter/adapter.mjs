@@ -48,6 +48,13 @@ import { createInterface } from "node:readline";
 /** The engine cannot express the scene, for the reason given. */
 export class Unsupported extends Error {}
 
+/**
+ * The default of an adapter's switch over the shapes that it maps. It takes `never`, so the type check
+ * fails if the switch misses a shape of Body.
+ * @param {never} shape
+ */
+export const unmapped = (shape) => new Unsupported(`the adapter does not map the shape ${shape}`);
+
 /** As box_rounding in adapter.hpp. */
 export const boxRounding = 1e-4;
 

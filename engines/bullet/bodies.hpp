@@ -30,9 +30,9 @@ inline std::unique_ptr<btCollisionShape> bullet_shape(const Body& body, double r
     case Shape::plane:
       return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
     case Shape::sphere:
-      break;
+      return std::make_unique<btSphereShape>(scalar(body.radius));
   }
-  return std::make_unique<btSphereShape>(scalar(body.radius));
+  decline(body.shape);
 }
 
 inline std::unique_ptr<btRigidBody> bullet_body(const Body& body, btCollisionShape* shape,

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 
 import * as crashcat from "crashcat";
 
-import { boxRounding, serve, yToZ } from "../adapter/adapter.mjs";
+import { boxRounding, serve, unmapped, yToZ } from "../adapter/adapter.mjs";
 import { readOptions } from "../adapter/options.mjs";
 
 /** @import { Body, Pair, Scene, Simulator, World } from "../adapter/adapter.mjs" */
@@ -41,6 +41,8 @@ function shapeOf(body) {
       return crashcat.plane.create({ plane: { normal: [0, 0, 1], constant: 0 }, halfExtent: planeHalfExtent });
     case "sphere":
       return crashcat.sphere.create({ radius: body.radius });
+    default:
+      throw unmapped(body.shape);
   }
 }
 

@@ -44,9 +44,9 @@ inline JPH::ShapeSettings::ShapeResult jolt_shape(const Body& body, double round
     case Shape::plane:
       return JPH::PlaneShapeSettings(JPH::Plane(JPH::Vec3::sAxisZ(), 0), nullptr, plane_half_extent).Create();
     case Shape::sphere:
-      break;
+      return JPH::SphereShapeSettings(single(body.radius)).Create();
   }
-  return JPH::SphereShapeSettings(single(body.radius)).Create();
+  decline(body.shape);
 }
 
 inline JPH::EMotionType motion_type(Motion motion) {

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <mujoco/mujoco.h>
 
-#include <array>
 #include <cstdlib>
 
 #include "engines/adapter/adapter.hpp"
@@ -45,10 +44,21 @@ void set_options(mjOption& option, const World& world, const Settings& settings)
 }
 
 void set_shape(mjsGeom& geom, const Body& body) {
-  constexpr std::array types{mjGEOM_BOX, mjGEOM_CAPSULE, mjGEOM_PLANE, mjGEOM_SPHERE};  // as Shape
-  geom.type = types.at(static_cast<std::size_t>(body.shape));
-  store(geom.size, body.shape == Shape::box ? body.half_extents : Vec3{body.radius, body.half_length, 0});
-  if (body.shape == Shape::plane) geom.size[2] = 1;  // a grid spacing for drawing, which must be positive
+  const auto set = [&](mjtGeom type, const Vec3& size) {
+    geom.type = type;
+    store(geom.size, size);
+  };
+  switch (body.shape) {
+    case Shape::box:
+      return set(mjGEOM_BOX, body.half_extents);
+    case Shape::capsule:
+      return set(mjGEOM_CAPSULE, {body.radius, body.half_length, 0});
+    case Shape::plane:
+      return set(mjGEOM_PLANE, {0, 0, 1});  // endless, with a grid spacing for drawing that must be positive
+    case Shape::sphere:
+      return set(mjGEOM_SPHERE, {body.radius, 0, 0});
+  }
+  decline(body.shape);
 }
 
 void set_material(mjsGeom& geom, const World& world, const Settings& settings) {

@@ -53,9 +53,9 @@ dGeomID make_geom(dSpaceID space, const Body& body) {
     case Shape::plane:
       return dCreatePlane(space, 0, 0, 1, 0);
     case Shape::sphere:
-      break;
+      return dCreateSphere(space, real(body.radius));
   }
-  return dCreateSphere(space, real(body.radius));
+  decline(body.shape);
 }
 
 std::array<dReal, 4> to_ode(const Quat& q) { return {real(q.w), real(q.x), real(q.y), real(q.z)}; }

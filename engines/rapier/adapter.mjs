@@ -2,7 +2,7 @@
 
 import RAPIER from "@dimforge/rapier3d-compat";
 
-import { serve, Unsupported, yToZ } from "../adapter/adapter.mjs";
+import { serve, unmapped, Unsupported, yToZ } from "../adapter/adapter.mjs";
 import { readOptions } from "../adapter/options.mjs";
 
 /** @import { Body, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
@@ -31,6 +31,8 @@ function shapeOf(body) {
       return new RAPIER.ColliderDesc(new RAPIER.HalfSpace({ x: 0, y: 0, z: 1 }));
     case "sphere":
       return RAPIER.ColliderDesc.ball(body.radius);
+    default:
+      throw unmapped(body.shape);
   }
 }
 

@@ -2,9 +2,12 @@
 // far too narrow for a wrong axis, frame, size or unit.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 
-import { assertNear, caseFile, engines, slipcheck, states } from "./slipcheck.mjs";
+import { assertNear, caseFile, engines, root, slipcheck, states } from "./slipcheck.mjs";
 
 // A third of a turn about (1, 1, 1), which takes x to y, y to z and z to x.
 const zToX = [0.5, 0.5, 0.5, 0.5];
@@ -129,3 +132,22 @@ test("an engine declines what it cannot express, and says why", () => {
   assert.equal(run.status, 3);
   assert.match(run.stderr, /caps speed at 400/);
 });
+
+// No case file can hold such a shape, so this speaks the protocol itself, as a later slipcheck would.
+for (const engine of engines) {
+  test(`${engine} declines a shape that it does not map`, () => {
+    const folder = process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines");
+    const script = path.join(folder, "js", engine, "adapter.mjs");
+    const [program, ...words] = fs.existsSync(script) ? ["node", script] : [path.join(folder, `slipcheck-${engine}`)];
+    const still = { position: [0, 0, 0], orientation: [1, 0, 0, 0], velocity: [0, 0, 0], angular_velocity: [0, 0, 0] };
+    const world = { gravity: [0, 0, 0], dt: 0.01, steps: 1, friction: 0.5, restitution: 0, speculative_distance: 0.02 };
+    const request = (/** @type {string} */ shape) => {
+      const body = { ...ball, ...still, shape, motion: "dynamic", inertia: [1, 1, 1] };
+      return `${JSON.stringify({ scene: { world, bodies: [body], loads: [] } })}\n`;
+    };
+    const run = spawnSync(program, words, { input: request("teapot") + request("sphere"), encoding: "utf8" });
+    const [, declined, answered] = run.stdout.trim().split("\n").map((line) => JSON.parse(line));
+    assert.match(declined.unsupported, /teapot/);
+    assert.equal(answered.states.length, 2);
+  });
+}

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "slipcheck/engine.hpp"
+#include "slipcheck/error.hpp"
 
 namespace slipcheck {
 
@@ -24,6 +25,12 @@ struct RequestLine {
 };
 
 RequestLine format_request(const Scene& scene, const RunOptions& options);
+
+// A later slipcheck may send a shape that this one lacks. An engine declines such a request.
+class UnknownShape : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 // Throws InputError for a line that is not a whole request.
 Request parse_request(std::string_view line);

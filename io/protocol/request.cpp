@@ -5,6 +5,8 @@
 
 #include "io/protocol/json.hpp"
 #include "io/protocol/protocol.hpp"
+#include "io/text/text.hpp"
+#include "scene/shapes/shapes.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -27,9 +29,10 @@ void write_world(JsonWriter& json, const World& world) {
 
 void write_body(JsonWriter& json, const Body& body) {
   json.open('{').key("name").string(body.name).key("shape").string(name_of(body.shape));
-  if (body.shape == Shape::sphere || body.shape == Shape::capsule) json.key("radius").number(body.radius);
-  if (body.shape == Shape::capsule) json.key("half_length").number(body.half_length);
-  if (body.shape == Shape::box) json.key("half_extents").vector(body.half_extents);
+  for (const SizeKey* key : model_of(body.shape).size_keys) {
+    if (key->length != nullptr) json.key(key->name).number(body.*key->length);
+    if (key->lengths != nullptr) json.key(key->name).vector(body.*key->lengths);
+  }
   json.key("motion").string(name_of(body.motion));
   if (body.motion == Motion::dynamic) json.key("mass").number(body.mass).key("inertia").vector(body.inertia);
   const Quat& q = body.start.orientation;
@@ -81,13 +84,20 @@ void read_members(JsonReader& json, const Members& members) {
   });
 }
 
-template <class Word>
-Word read_word(JsonReader& json, std::initializer_list<Word> words) {
-  const std::string text = json.string();
-  for (const Word word : words) {
-    if (text == name_of(word)) return word;
+Shape read_shape_name(JsonReader& json) {
+  const std::string name = json.string();
+  for (const Shape shape : all_shapes()) {
+    if (name == name_of(shape)) return shape;
   }
-  throw ProtocolError(fmt::format("'{}' is not a known shape or motion", text));
+  throw UnknownShape(fmt::format("'{}' is not a known shape", printable(name)));
+}
+
+Motion read_motion_name(JsonReader& json) {
+  const std::string name = json.string();
+  for (const Motion motion : {Motion::dynamic, Motion::fixed, Motion::kinematic}) {
+    if (name == name_of(motion)) return motion;
+  }
+  throw ProtocolError(fmt::format("'{}' is not a known motion", printable(name)));
 }
 
 Quat read_orientation(JsonReader& json) {
@@ -108,21 +118,23 @@ World read_world(JsonReader& json) {
 }
 
 Body read_body(JsonReader& json) {
-  const auto shapes = {Shape::box, Shape::capsule, Shape::plane, Shape::sphere};
-  const auto motions = {Motion::dynamic, Motion::fixed, Motion::kinematic};
   Body body;
-  read_members(json, {{"name", [&] { body.name = json.string(); }},
-                      {"shape", [&] { body.shape = read_word(json, shapes); }},
-                      {"motion", [&] { body.motion = read_word(json, motions); }},
-                      {"radius", [&] { body.radius = json.number(); }},
-                      {"half_length", [&] { body.half_length = json.number(); }},
-                      {"half_extents", [&] { body.half_extents = json.vector(); }},
-                      {"mass", [&] { body.mass = json.number(); }},
-                      {"inertia", [&] { body.inertia = json.vector(); }},
-                      {"position", [&] { body.start.position = json.vector(); }},
-                      {"orientation", [&] { body.start.orientation = read_orientation(json); }},
-                      {"velocity", [&] { body.start.velocity = json.vector(); }},
-                      {"angular_velocity", [&] { body.start.angular_velocity = json.vector(); }}});
+  Members members{{"name", [&] { body.name = json.string(); }},
+                  {"shape", [&] { body.shape = read_shape_name(json); }},
+                  {"motion", [&] { body.motion = read_motion_name(json); }},
+                  {"mass", [&] { body.mass = json.number(); }},
+                  {"inertia", [&] { body.inertia = json.vector(); }},
+                  {"position", [&] { body.start.position = json.vector(); }},
+                  {"orientation", [&] { body.start.orientation = read_orientation(json); }},
+                  {"velocity", [&] { body.start.velocity = json.vector(); }},
+                  {"angular_velocity", [&] { body.start.angular_velocity = json.vector(); }}};
+  for (const SizeKey* key : all_size_keys()) {
+    members.emplace_back(key->name, [&json, &body, key] {
+      if (key->length != nullptr) body.*key->length = json.number();
+      if (key->lengths != nullptr) body.*key->lengths = json.vector();
+    });
+  }
+  read_members(json, members);
   return body;
 }
 

@@ -54,6 +54,8 @@ std::string answer(Engine& engine, const EngineInfo& info, std::string_view line
       return format_reply({.status = Outcome::Status::unsupported, .reason = *reason}, request.tag);
     }
     return format_reply(engine.run(request.scene, request.options), request.tag);
+  } catch (const UnknownShape& refusal) {
+    return format_reply({.status = Outcome::Status::unsupported, .reason = refusal.what()}, request.tag);
   } catch (const std::exception& error) {
     return format_reply({.status = Outcome::Status::error, .reason = error.what()}, request.tag);
   }

@@ -4,6 +4,7 @@
 
 #include "io/text/text.hpp"
 #include "properties/shrink/scene_edits.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -32,10 +33,10 @@ std::vector<Number> numbers_of(Trial& trial) {
   World& world = trial.scene.world;
   std::vector<Number> numbers;
   for (Body& body : trial.scene.bodies) {
-    if (body.shape == Shape::box) add_vector(numbers, body.half_extents, usual_size);
-    if (body.shape == Shape::sphere || body.shape == Shape::capsule)
-      numbers.push_back({&body.radius, usual_size});
-    if (body.shape == Shape::capsule) numbers.push_back({&body.half_length, usual_size});
+    for (const SizeKey* key : model_of(body.shape).size_keys) {
+      if (key->length != nullptr) numbers.push_back({&(body.*key->length), usual_size});
+      if (key->lengths != nullptr) add_vector(numbers, body.*key->lengths, usual_size);
+    }
     if (body.motion == Motion::dynamic) numbers.push_back({&body.mass, 1});
   }
   numbers.push_back({&world.dt, 0.01});

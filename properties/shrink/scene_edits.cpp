@@ -6,6 +6,7 @@
 #include <set>
 
 #include "properties/measure/geometry.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -233,9 +234,7 @@ double starting_overlap(const Scene& scene) {
   double smallest = std::numeric_limits<double>::infinity();
   for (const Body& body : scene.bodies) {
     start.push_back(body.start);
-    const Vec3& half = body.half_extents;
-    const double size = body.shape == Shape::box ? std::min({half.x, half.y, half.z}) : body.radius;
-    if (is_dynamic(body)) smallest = std::min(smallest, size);
+    if (is_dynamic(body)) smallest = std::min(smallest, model_of(body.shape).inradius(body));
   }
   return -least_gap(scene, start, 0) / smallest;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Ways to make a trial simpler to read. Each edit returns candidates, the boldest first, and knows
+// Ways to make a trial simpler to read. Each edit returns candidates, the largest change first, and knows
 // nothing of laws: the shrinker keeps a candidate only if it is valid and still fails.
 
 #include <vector>

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "properties/trial/judge.hpp"
+#include "scene/shapes/shapes.hpp"
 #include "scene/validate.hpp"
 
 namespace slipcheck {
@@ -14,9 +15,9 @@ namespace {
 std::string what_is_missing(const Law& law, const EngineInfo& engine) {
   EngineInfo complete{
       .features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides"}};
-  for (const Shape a : {Shape::box, Shape::capsule, Shape::sphere}) {
-    for (const Shape b : {Shape::box, Shape::capsule, Shape::plane, Shape::sphere})
-      complete.pairs.push_back(pair_name(a, b));
+  for (const Shape a : all_shapes()) {
+    if (!model_of(a).bounded) continue;  // one of a pair is dynamic
+    for (const Shape b : all_shapes()) complete.pairs.push_back(pair_name(a, b));
   }
   Draw simplest({});
   const std::optional<Trial> trial = law.generate(simplest, complete);

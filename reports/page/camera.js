@@ -18,7 +18,8 @@ const widestView = 9;
 
 /** @param {BodyData} body */
 export function boundingRadius(body) {
-  return body.shape === "box" ? norm(body.halfExtents) : body.radius + body.halfLength;
+  const radii = { box: norm(body.halfExtents), capsule: body.radius + body.halfLength, plane: 0, sphere: body.radius };
+  return radii[body.shape];
 }
 
 /**

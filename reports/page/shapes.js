@@ -229,13 +229,11 @@ export function drawScene(canvas, view, bodies, frames, { colour, topSpeed }) {
   const planes = all.filter(({ body }) => body.shape === "plane");
   const supports = all.filter(({ body }) => body.shape !== "plane" && !body.dynamic);
   const moving = all.filter(({ body }) => body.dynamic);
-  const drawSolid = (/** @type {(typeof all)[number]} */ { body, pose }) =>
-    (body.shape === "box" ? drawBox : drawCapsule)(
-      painter,
-      body,
-      pose,
-      body.dynamic ? colour : painter.quiet,
-    );
+  const drawSolid = (/** @type {(typeof all)[number]} */ { body, pose }) => {
+    if (body.shape === "plane") return;
+    const draw = { box: drawBox, capsule: drawCapsule, sphere: drawCapsule }[body.shape];
+    draw(painter, body, pose, body.dynamic ? colour : painter.quiet);
+  };
 
   for (const plane of planes) drawPlane(painter, plane.pose);
   supports.forEach(drawSolid);

@@ -1,0 +1,27 @@
+// The points within `radius` of the body's centre.
+
+#include <array>
+
+#include "scene/shapes/shapes.hpp"
+
+namespace slipcheck {
+namespace {
+
+constexpr std::array sphere_keys{&radius_key};
+
+// I = 2/5 m r² about every axis.
+Vec3 sphere_inertia(const Body& sphere) {
+  return 0.4 * sphere.mass * sphere.radius * sphere.radius * Vec3{1, 1, 1};
+}
+
+double sphere_inradius(const Body& sphere) { return sphere.radius; }
+
+}  // namespace
+
+constinit const ShapeModel sphere_model{.name = "sphere",
+                                        .size_keys = sphere_keys,
+                                        .bounded = true,
+                                        .solid_inertia = sphere_inertia,
+                                        .inradius = sphere_inradius};
+
+}  // namespace slipcheck
