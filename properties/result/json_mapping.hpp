@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -32,16 +33,13 @@ class Io {
 
   template <class T>
   void operator()(const char* key, T& member) {
-    if (!reading()) {
-      if (is_present(member)) Io((*target_)[key]).value(member);
-    } else if (const auto found = source_->find(key); found != source_->end()) {
-      Io(*found, path_ + "." + key).value(member);
-    }
+    if (!reading() && !is_present(member)) return;
+    if (std::optional<Io> inner = enter(key)) inner->value(member);
   }
 
   template <class T>
   void required(const char* key, T& member) {
-    if (reading() && !source_->contains(key)) refuse(fmt::format("the key '{}'", key));
+    require(key);
     (*this)(key, member);
   }
 
@@ -61,11 +59,11 @@ class Io {
     if (reading()) member = static_cast<Enum>(found - words.begin());
   }
 
-  void expect(bool holds, const std::string& what) const {
+  void expect(bool holds, std::string_view what) const {
     if (reading() && !holds) refuse(what);
   }
 
-  [[noreturn]] void refuse(const std::string& what) const {
+  [[noreturn]] void refuse(std::string_view what) const {
     throw InputError(fmt::format("{}: expected {}", path_, what));
   }
 
@@ -126,6 +124,18 @@ class Io {
   }
 
  private:
+  // The member `key`, or nothing if the object being read lacks it.
+  std::optional<Io> enter(const char* key) const {
+    if (!reading()) return Io((*target_)[key]);
+    const auto found = source_->find(key);
+    if (found == source_->end()) return std::nullopt;
+    return Io(*found, path_ + "." + key);
+  }
+
+  void require(const char* key) const {
+    if (reading() && !source_->contains(key)) refuse(fmt::format("the key '{}'", key));
+  }
+
   template <class T>
   static bool is_present(const T& /*member*/) {
     return true;

@@ -4,6 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
 
 #include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
@@ -98,15 +101,25 @@ void require_each_once(const std::vector<FolderRecord>& shards) {
 // By engine, then the laws as they came, then the cases by name: the order of a single run.
 void sort_results(Record& record) {
   const std::vector<std::string> specs = specs_of(record);
-  std::ranges::stable_sort(record.results, {}, [&](const Result& result) {
-    return std::tuple(std::ranges::find(specs, result.engine), result.kind,
-                      result.kind == Kind::law ? std::string_view() : std::string_view(result.name));
-  });
+  std::multimap<std::tuple<std::ptrdiff_t, Kind, std::string>, Result*>
+      ordered;  // equal keys keep their order
+  std::vector<Result> results = std::exchange(record.results, {});
+  for (Result& result : results) {
+    const std::ptrdiff_t engine = std::ranges::find(specs, result.engine) - specs.begin();
+    ordered.insert({{engine, result.kind, result.kind == Kind::law ? "" : result.name}, &result});
+  }
+  for (const auto& entry : ordered) record.results.push_back(std::move(*entry.second));
+}
+
+void sort_shards(std::vector<FolderRecord>& shards) {
+  std::multimap<int, FolderRecord*> ordered;
+  std::vector<FolderRecord> parts = std::exchange(shards, {});
+  for (FolderRecord& part : parts) ordered.insert({part.record.runs[0].shard.index, &part});
+  for (const auto& entry : ordered) shards.push_back(std::move(*entry.second));
 }
 
 FolderRecord join_shards(std::vector<FolderRecord> shards) {
-  std::ranges::stable_sort(shards, {},
-                           [](const FolderRecord& part) { return part.record.runs[0].shard.index; });
+  sort_shards(shards);
   require_one_plan(shards);
   require_each_once(shards);
   FolderRecord whole = std::move(shards.front());
