@@ -1,15 +1,22 @@
 find_package(tomlplusplus REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 # It knows nothing of scenes, so every folder may use it, scene/ too.
-slipcheck_library(text SOURCES text/encoding.cpp text/numbers.cpp text/text.cpp)
+slipcheck_library(text SOURCES text/characters.cpp text/numbers.cpp text/text.cpp)
 
 slipcheck_library(io
-  SOURCES case_reader.cpp case_writer.cpp files.cpp toml_table.cpp toml_text.cpp
-  LINK slipcheck_scene slipcheck_text tomlplusplus::tomlplusplus)
+  SOURCES case_reader.cpp case_writer.cpp decode.cpp files.cpp toml_table.cpp toml_text.cpp
+  LINK slipcheck_scene slipcheck_text tomlplusplus::tomlplusplus ICU::i18n ICU::uc)
+# Nearly all the time of reading a file is spent inside toml++.
+target_compile_options(slipcheck_io PRIVATE -O1)
 
 slipcheck_library(protocol
   SOURCES protocol/greeting.cpp protocol/json.cpp protocol/reply.cpp protocol/request.cpp protocol/serve.cpp
   LINK slipcheck_scene slipcheck_text)
+
+# The adapters link these two, which use only macros of ICU and none of its libraries.
+target_include_directories(slipcheck_text SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
+target_include_directories(slipcheck_protocol SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 
 slipcheck_test(io SOURCES tests/case_test.cpp tests/files_test.cpp LINK slipcheck_io)
 slipcheck_test(protocol SOURCES tests/protocol_test.cpp LINK slipcheck_protocol slipcheck_io GTest::gmock)

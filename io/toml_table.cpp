@@ -8,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "io/decode.hpp"
 #include "io/files.hpp"
 #include "io/text/text.hpp"
 #include "io/toml_text.hpp"
@@ -43,7 +44,7 @@ struct TomlTable::Source {
   const toml::table* table = nullptr;
   std::string name;  // empty at the top level
 
-  // prepare_toml has put bare keys in lower case, but not quoted ones.
+  // docs/cases.md allows keys in any letter case. prepare_toml has lowered the bare ones, but not the quoted.
   const toml::node* find(std::string_view key) const {
     if (const toml::node* node = table->get(key)) return node;
     for (const auto& [other, node] : *table) {
@@ -120,8 +121,7 @@ TomlTable TomlTable::parse(std::string_view bytes, const std::string& file_name)
   try {
     document->root = toml::parse(prepare_toml(text, file_name));
   } catch (const toml::parse_error& error) {
-    const toml::source_position& place = error.source().begin;
-    throw InputError(explain_syntax_error(text, file_name, place.line, place.column, error.description()));
+    throw InputError(explain_syntax_error(text, file_name, error.source().begin.line, error.description()));
   }
   return TomlTable(Source{document, &document->root, ""});
 }

@@ -38,7 +38,7 @@ std::size_t length_of_string(std::string_view text) {
 }
 
 // Removes one character from the front of `text`, and returns it in lower case. The spaces and the minus
-// sign that come with text pasted from a web page or a paper become their ASCII twins.
+// sign that docs/cases.md allows in pasted text become their ASCII twins.
 char take_plain_character(std::string_view& text) {
   constexpr std::array<std::pair<std::string_view, char>, 4> twins{
       {{"\u00A0", ' '}, {"\u202F", ' '}, {"\u3000", ' '}, {"\u2212", '-'}}};
@@ -57,8 +57,9 @@ std::string_view line_of(std::string_view text, std::size_t line) {
   return text.substr(0, text.find('\n'));
 }
 
-// Counts what makes the parser costly, from the characters outside strings and comments. toml++ recurses
-// once for each dot of a key, and searches a list of all earlier dotted keys and table names.
+// Keeps the limits of docs/limits.md, from the characters outside strings and comments. They cannot wait
+// for the parser: toml++ recurses once for each dot of a key, and searches a list of all earlier dotted keys
+// and table names.
 class CostMeter {
  public:
   // The limit that the character at `index` breaks, or "".
@@ -104,40 +105,34 @@ class CostMeter {
   std::set<std::string> headers_;
 };
 
-std::size_t byte_of_column(std::string_view line, std::size_t column) {
-  std::size_t index = 0;
-  for (; index < line.size(); ++index) {
-    const bool starts_character = (line[index] & 0xC0) != 0x80;
-    if (starts_character && column-- <= 1) break;
-  }
-  return index;
+// How to spell `word`, if it is a number to people but not to TOML: 1/60, .5 or 5.
+std::string respelling_of(std::string_view word) {
+  const std::optional<double> value = parse_number(word);
+  if (!value) return "";
+  if (word.find('/') != none) return "put a fraction in quotes";
+  const std::size_t point = word.find('.');
+  if (point == none ||
+      (point > 0 && point + 1 < word.size() && is_digit(word[point - 1]) && is_digit(word[point + 1])))
+    return "";
+  return fmt::format("write {} as {}", word, toml_number(*value));
 }
 
-// The unquoted word or number in which, or just after which, the parser stopped.
-std::string_view word_at(std::string_view line, std::size_t column) {
-  constexpr std::string_view separators = " \t=[]{}#\"'";
-  const std::size_t last = line.find_last_not_of(separators, byte_of_column(line, column));
-  if (last == none) return {};
-  line = line.substr(0, line.find_first_of(separators, last));
-  return line.substr(line.find_last_of(separators) + 1);
-}
-
-std::string likely_slip(std::string_view line, std::size_t column, std::string_view parser_says) {
-  if (parser_says.find("cannot redefine") != none) return "a key or table may appear only once";
-  if (parser_says.find("escape sequence") != none) return "put text with backslashes in single quotes";
-  std::string_view word = word_at(line, column);
-  if (has_decimal_comma(word)) return "if that is a decimal comma, write a point instead";
-  if (word.ends_with(',')) word.remove_suffix(1);
-  if (const std::optional<double> value = parse_number(word)) {
-    if (word.find('/') != none) return "put a fraction in quotes";
-    if (toml_number(*value) != word) return fmt::format("write {} as {}", word, toml_number(*value));
-  }
-  if (line.find('=') == none) return "";
+// docs/cases.md promises the cause of a fault, and for these slips the parser names only the character at
+// which it stopped.
+std::string likely_slip(std::string_view line) {
+  if (line.find('=') == none && trim(line).starts_with('[')) return "";  // a table's header
   const std::string_view value = trim(line.substr(line.find('=') + 1));
-  if (value.empty()) return "the value is missing";
-  if (is_digit(value.front())) return "expected a plain number in SI units";
-  const bool is_bare = value.find_first_of("\"'[{") == none;
-  return is_bare ? "put text in quotes" : "";
+  if (value.starts_with('"') && value.find('\\') != none) return "put text with backslashes in single quotes";
+  const std::string_view unquoted = trim(value.substr(0, value.find_first_of("#\"'")));
+  for (std::string_view rest = unquoted; !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t,=[]{}"));
+    if (std::string advice = respelling_of(word); !advice.empty()) return advice;
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+  }
+  if (has_decimal_comma(unquoted)) return "if that is a decimal comma, write a point instead";
+  const bool is_bare = line.find('=') != none && !unquoted.empty() && unquoted.find_first_of("[{") == none;
+  if (!is_bare || parse_number(unquoted)) return "";
+  return is_digit(unquoted.front()) ? "expected a plain number in SI units" : "put text in quotes";
 }
 
 }  // namespace
@@ -167,15 +162,12 @@ std::string prepare_toml(std::string_view text, const std::string& file_name) {
 }
 
 std::string explain_syntax_error(std::string_view text, const std::string& file_name, std::size_t line,
-                                 std::size_t column, std::string_view parser_says) {
+                                 std::string_view parser_says) {
   constexpr std::size_t longest_quote = 200;
-  const std::string_view source = line_of(text, line);
-  const std::string slip = likely_slip(source, column, parser_says);
-  const std::size_t scope_end = parser_says.starts_with("Error while") ? parser_says.find(": ") : none;
-  const std::string detail =
-      printable(parser_says.substr(scope_end == none ? 0 : scope_end + 2), longest_quote);
-  return fmt::format("{}:{}: {}: not valid TOML ({}){}{}", file_name, line, printable(trim(source)), detail,
-                     slip.empty() ? "" : "; ", slip);
+  const std::string_view source = trim(line_of(text, line));
+  const std::string slip = likely_slip(source);
+  return fmt::format("{}:{}: {}: not valid TOML ({}){}{}", file_name, line, printable(source),
+                     printable(parser_says, longest_quote), slip.empty() ? "" : "; ", slip);
 }
 
 bool has_decimal_comma(std::string_view text) {

@@ -8,13 +8,14 @@
 
 namespace slipcheck {
 
-// `text` in lower-case ASCII outside its strings and comments. Throws InputError for text that would cost
-// the parser too much stack, memory or time.
+// `text` in lower-case ASCII outside its strings and comments. docs/cases.md allows keys in any letter case,
+// and only the parser can put [[Body]] and [[body]] into one list in file order, so this must come first.
+// Throws InputError for text past the limits of docs/limits.md.
 std::string prepare_toml(std::string_view text, const std::string& file_name);
 
 // The message for a syntax error: the place, the line itself, and the likely slip if there is one.
 std::string explain_syntax_error(std::string_view text, const std::string& file_name, std::size_t line,
-                                 std::size_t column, std::string_view parser_says);
+                                 std::string_view parser_says);
 
 bool has_decimal_comma(std::string_view text);
 

@@ -1,4 +1,4 @@
-find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_path(SLIPCHECK_MUSTACHE_DIR kainjow/mustache.hpp REQUIRED)
 find_file(SLIPCHECK_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
@@ -28,7 +28,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES CO
 slipcheck_library(reports
   SOURCES escape.cpp files.cpp junit.cpp markdown.cpp overview.cpp terminal.cpp wording.cpp
     html/charts.cpp html/exhibits.cpp html/figures.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
-  LINK slipcheck_result slipcheck_scene nlohmann_json::nlohmann_json)
+  LINK slipcheck_result slipcheck_protocol slipcheck_scene slipcheck_text pugixml::pugixml)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
 # Filling a template is not worth the optimiser's time.
 target_compile_options(slipcheck_reports PRIVATE -O1)

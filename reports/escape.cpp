@@ -3,49 +3,34 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
 
 #include "io/text/text.hpp"
 
 namespace slipcheck::reports {
 namespace {
 
-bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
-
 // Line and paragraph separators, direction overrides and isolates, and the two that XML forbids.
-bool is_steering(std::uint32_t code) {
+bool is_steering(char32_t code) {
   return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) || code == 0xfffe ||
          code == 0xffff;
 }
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U; }
-
-// Removes the first character from valid UTF-8, and returns its code.
-std::uint32_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  std::uint32_t code = lead & (0x7fU >> std::countl_one(lead));
-  for (text.remove_prefix(1); !text.empty() && continues_character(text.front()); text.remove_prefix(1)) {
-    code = (code << 6U) | (static_cast<unsigned char>(text.front()) & 0x3fU);
-  }
-  return code;
-}
+// Entities hold in every dialect of Markdown, where a backslash before these three does not.
+const char* entity_of(char c) { return c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : nullptr; }
 
 }  // namespace
 
 std::string harmless(std::string_view text) {
-  const std::string valid = valid_utf8(text);
   std::string shown;
-  for (std::string_view rest = valid; !rest.empty();) {
-    const char* const start = rest.data();
-    const std::uint32_t code = take_character(rest);
-    if (code == '\r' && rest.starts_with('\n')) continue;
+  while (!text.empty()) {
+    const char32_t code = take_character(text);
+    if (code == '\r' && text.starts_with('\n')) continue;
     if (is_control(code) && code != '\n' && code != '\t') {
-      shown += fmt::format("\\x{:02x}", code);
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned>(code));
     } else if (is_steering(code)) {
-      shown += fmt::format("\\u{:04x}", code);
+      shown += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
     } else {
-      shown.append(start, rest.data());
+      append_character(shown, code);
     }
   }
   return shown;
@@ -59,43 +44,14 @@ std::string one_line(std::string_view text) {
 }
 
 std::string clipped(std::string_view text, std::size_t limit) {
-  if (text.size() <= limit) return std::string(text);
-  while (limit > 0 && continues_character(text[limit])) --limit;
-  return std::string(text.substr(0, limit)) + "…";
-}
-
-std::string escape_markup(std::string_view text) {
-  std::string escaped;
-  for (const char c : harmless(text)) {
-    switch (c) {
-      case '&':
-        escaped += "&amp;";
-        break;
-      case '<':
-        escaped += "&lt;";
-        break;
-      case '>':
-        escaped += "&gt;";
-        break;
-      case '"':
-        escaped += "&quot;";
-        break;
-      case '\'':
-        escaped += "&#39;";
-        break;
-      default:
-        escaped += c;
-    }
-  }
-  return escaped;
+  return std::string(whole_characters(text, limit)) + (text.size() > limit ? "…" : "");
 }
 
 std::string escape_markdown(std::string_view text) {
   std::string escaped;
   for (const char c : one_line(text)) {
-    // Entities hold in every dialect, where a backslash before these three does not.
-    if (c == '<' || c == '>' || c == '&') {
-      escaped += escape_markup({&c, 1});
+    if (const char* entity = entity_of(c)) {
+      escaped += entity;
       continue;
     }
     if (std::string_view("\\`*_[]|~#$@!").find(c) != std::string_view::npos) escaped += '\\';

@@ -18,9 +18,6 @@ std::string one_line(std::string_view text);
 // At most about `limit` bytes of `text`, cut between characters and marked with an ellipsis.
 std::string clipped(std::string_view text, std::size_t limit);
 
-// Character data or an attribute value, for XML and HTML alike.
-std::string escape_markup(std::string_view text);
-
 // One line of inline Markdown that renders as `text`, also inside a table cell.
 std::string escape_markdown(std::string_view text);
 

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <pugixml.hpp>
+
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
@@ -24,9 +26,11 @@ struct Totals {
     errors += mark == Mark::error ? 1 : 0;
     skipped += mark == Mark::skipped ? 1 : 0;
   }
-  std::string attributes() const {
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, failures, errors,
-                       skipped);
+  void write_to(pugi::xml_node element) const {
+    element.append_attribute("tests") = tests;
+    element.append_attribute("failures") = failures;
+    element.append_attribute("errors") = errors;
+    element.append_attribute("skipped") = skipped;
   }
 };
 
@@ -36,7 +40,11 @@ Mark mark_of(const Result& result) {
   return result.verdict == Verdict::pass || result.verdict == Verdict::fixed ? Mark::passed : Mark::skipped;
 }
 
-std::string attribute(std::string_view text) { return escape_markup(one_line(text)); }
+// pugixml escapes markup, but passes on broken UTF-8 and characters that XML forbids. `one_line` leaves
+// neither, here and in `field_lines`.
+void set_attribute(pugi::xml_node element, const char* name, std::string_view text) {
+  element.append_attribute(name) = one_line(text).c_str();
+}
 
 std::string message_of(const Result& result, Mark mark) {
   const Tally& tally = result.tally;
@@ -47,56 +55,76 @@ std::string message_of(const Result& result, Mark mark) {
   return joined({name_of(result.verdict), known ? result.baseline->reason : remark(result)}, ": ");
 }
 
-std::string test_case(const Result& result) {
+void add_test_case(pugi::xml_node suite, const Result& result) {
+  pugi::xml_node test = suite.append_child("testcase");
+  set_attribute(test, "classname", result.engine + "." + name_of(result.kind));
+  set_attribute(test, "name", result.name);
   const Mark mark = mark_of(result);
-  const std::string details = escape_markup(field_lines(result_fields(result)));
-  const std::string message = attribute(clipped(message_of(result, mark), 1000));
-  std::string body;
+  const std::string message = clipped(message_of(result, mark), 1000);
+  pugi::xml_node details;
   if (mark == Mark::failure || mark == Mark::error) {
-    body = fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
-                       mark == Mark::error ? "error" : "failure", name_of(result.kind), message, details);
+    details = test.append_child(mark == Mark::error ? "error" : "failure");
+    set_attribute(details, "type", name_of(result.kind));
+    set_attribute(details, "message", message);
   } else {
-    if (mark == Mark::skipped) body = fmt::format("      <skipped message=\"{}\"/>\n", message);
-    body += fmt::format("      <system-out>{}</system-out>\n", details);
+    if (mark == Mark::skipped) set_attribute(test.append_child("skipped"), "message", message);
+    details = test.append_child("system-out");
   }
-  return fmt::format("    <testcase classname=\"{}.{}\" name=\"{}\">\n{}    </testcase>\n",
-                     attribute(result.engine), name_of(result.kind), attribute(result.name), body);
+  details.text() = field_lines(result_fields(result)).c_str();
 }
 
-std::string properties(const Record& record, const EngineRecord& engine) {
+void add_properties(pugi::xml_node suite, const Record& record, const EngineRecord& engine) {
   Fields fields{{"engine", joined({engine.info.name, engine.info.version}, " ")}};
   if (record.runs.size() == 1) {
     for (const Field& field : run_fields(record.runs[0])) fields.push_back(field);
   }
-  std::string xml = "    <properties>\n";
+  pugi::xml_node properties = suite.append_child("properties");
   for (const Field& field : fields) {
-    xml += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", field.label, attribute(field.text));
+    const pugi::xml_node property = properties.append_child("property");
+    set_attribute(property, "name", field.label);
+    set_attribute(property, "value", field.text);
   }
-  return xml + "    </properties>\n";
 }
+
+struct XmlText final : pugi::xml_writer {
+  void write(const void* bytes, std::size_t size) override {
+    text.append(static_cast<const char*>(bytes), size);
+  }
+
+  std::string text;
+};
 
 }  // namespace
 
 std::string junit_xml(const Record& record) {
+  pugi::xml_document document;
+  const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  set_attribute(declaration, "version", "1.0");
+  set_attribute(declaration, "encoding", "UTF-8");
+  pugi::xml_node suites = document.append_child("testsuites");
+  set_attribute(suites, "name", "slipcheck");
+
   Totals overall;
-  std::string suites;
   for (const EngineRecord& engine : record.engines) {
+    const pugi::xml_node suite = suites.append_child("testsuite");
+    set_attribute(suite, "name", engine.spec);
+    add_properties(suite, record, engine);
     Totals totals;
-    std::string cases;
     for (const Result* result : results_of(record, engine.spec)) {
       totals.add(mark_of(*result));
       overall.add(mark_of(*result));
-      cases += test_case(*result);
+      add_test_case(suite, *result);
     }
-    suites += fmt::format("  <testsuite name=\"{}\" {}>\n{}{}  </testsuite>\n", attribute(engine.spec),
-                          totals.attributes(), properties(record, engine), cases);
+    totals.write_to(suite);
   }
+  overall.write_to(suites);
   double seconds = 0;
   for (const RunInfo& run : record.runs) seconds += run.seconds;
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"slipcheck\" {} "
-      "time=\"{:.3f}\">\n{}</testsuites>\n",
-      overall.attributes(), seconds, suites);
+  set_attribute(suites, "time", fmt::format("{:.3f}", seconds));
+
+  XmlText xml;
+  document.save(xml, "  ");
+  return xml.text;
 }
 
 }  // namespace slipcheck

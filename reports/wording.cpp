@@ -47,8 +47,9 @@ std::string band_text(const KnownFailure& known) {
       "; ");
 }
 
-void add(Fields& fields, const char* label, const std::string& text) {
-  if (!text.empty()) fields.push_back({label, clipped(text, longest_field)});
+void add(Fields& fields, const char* label, const std::string& text,
+         Field::Content content = Field::Content::prose) {
+  if (!text.empty()) fields.push_back({label, clipped(text, longest_field), content});
 }
 
 void append(Fields& fields, const Fields& more) { fields.insert(fields.end(), more.begin(), more.end()); }
@@ -159,15 +160,18 @@ Fields failure_fields(const Result& result, const Failure& failure, const std::f
   }
   add(fields, "contact", example.measure.contact);
   add(fields, "cause", example.measure.cause);
-  if (!example.file.empty()) add(fields, "replay", replay_command(result, example.file, folder));
+  if (!example.file.empty())
+    add(fields, "replay", replay_command(result, example.file, folder), Field::Content::command);
   return fields;
 }
 
 Fields crash_fields(const Result& result, const Crash& crash, const std::filesystem::path& folder) {
   Fields fields;
   add(fields, "error", crash.reason);
-  for (const std::string& line : last_lines(crash.log, log_lines_shown)) add(fields, "stderr", line);
-  if (!crash.file.empty()) add(fields, "replay", replay_command(result, crash.file, folder));
+  for (const std::string& line : last_lines(crash.log, log_lines_shown))
+    add(fields, "stderr", line, Field::Content::engine_log);
+  if (!crash.file.empty())
+    add(fields, "replay", replay_command(result, crash.file, folder), Field::Content::command);
   return fields;
 }
 
@@ -221,7 +225,7 @@ std::string field_lines(const Fields& fields, std::string_view indent) {
 
 Fields run_fields(const RunInfo& run) {
   Fields fields;
-  add(fields, "command", run.command_line);
+  add(fields, "command", run.command_line, Field::Content::command);
   add(fields, "settings",
       joined({fmt::format("seed {}", run.seed), run.trials > 0 ? counted(run.trials, "trial") + " a law" : "",
               fmt::format("iteration tolerance {:g}", run.iteration_tolerance),

@@ -14,8 +14,11 @@ namespace slipcheck::reports {
 
 // A labelled line, such as "measured" or "replay".
 struct Field {
+  enum class Content { prose, command, engine_log };
+
   std::string label;
   std::string text;
+  Content content = Content::prose;
 };
 using Fields = std::vector<Field>;
 

@@ -1,26 +1,20 @@
 #include "io/protocol/json.hpp"
 
 #include <fmt/format.h>
+#include <unicode/utf16.h>
 
 #include <array>
 #include <charconv>
 #include <limits>
 
+#include "io/text/text.hpp"
 #include "scene/limits.hpp"
 
 namespace slipcheck {
 namespace {
 
-void append_utf8(std::string& out, unsigned code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<unsigned, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
-  out += static_cast<char>(lead.at(trailing) | code >> (6 * trailing));
-  for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-    out += static_cast<char>(0x80 | (code >> shift & 0x3F));
-  }
-}
-
-// What a number beyond the range of double rounds to.
+// What a number beyond the range of double rounds to. An engine whose state has blown up may print one, and
+// docs/protocol.md makes that a violation, not a protocol error.
 double beyond_range(std::string_view spelling) {
   const std::size_t exponent = spelling.find_first_of("eE");
   const bool tiny =
@@ -115,13 +109,18 @@ void JsonReader::unescape(std::string& out) {
     out += meant[kind];
     return;
   }
-  unsigned code = hex_unit();
-  if (code >> 10 == 0xD800 >> 10 && text_.substr(at_).starts_with("\\u")) {
+  // JSON spells a character beyond U+FFFF as its two units of UTF-16.
+  const unsigned unit = hex_unit();
+  if (U16_IS_LEAD(unit) && text_.substr(at_).starts_with("\\u")) {
+    const std::size_t next_escape = at_;
     at_ += 2;
-    code = 0x10000 + ((code & 0x3FF) << 10) + (hex_unit() & 0x3FF);
+    if (const unsigned trail = hex_unit(); U16_IS_TRAIL(trail)) {
+      append_character(out, U16_GET_SUPPLEMENTARY(unit, trail));
+      return;
+    }
+    at_ = next_escape;
   }
-  const bool lone_surrogate = code >> 11 == 0xD800 >> 11;
-  append_utf8(out, lone_surrogate ? 0xFFFD : code);
+  append_character(out, U16_IS_SURROGATE(unit) ? U'\uFFFD' : unit);
 }
 
 std::string JsonReader::string() {
@@ -188,8 +187,10 @@ JsonWriter& JsonWriter::close(char bracket) {
 
 JsonWriter& JsonWriter::key(std::string_view name) { return string(name).close(':'); }
 
+JsonWriter& JsonWriter::null() { return value("null"); }
+
 JsonWriter& JsonWriter::number(double value) {
-  if (!std::isfinite(value)) return this->value("null");
+  if (!std::isfinite(value)) return null();
   if (value == 0) return this->value(std::signbit(value) ? "-0.0" : "0");  // "-0" is an integer to some
   std::array<char, 32> digits{};
   return this->value({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});

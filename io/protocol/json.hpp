@@ -71,6 +71,7 @@ class JsonWriter {
   JsonWriter& close(char bracket);
   JsonWriter& key(std::string_view name);
   JsonWriter& number(double value);  // the shortest form that keeps its bits; null if not finite
+  JsonWriter& null();
   JsonWriter& integer(int value);
   JsonWriter& boolean(bool value);
   JsonWriter& string(std::string_view value);

@@ -7,6 +7,7 @@
 #include <locale>
 #include <random>
 
+#include "scene/shapes/shapes.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"
 
@@ -93,6 +94,7 @@ TEST(CaseReader, ReadsEverySpellingAsTheCleanFile) {
       {"[world]\ndt = 0.005\nduration = 2.0", "world.dt = 0.005\nworld.duration = 2"},
       {"[[body]]\nname = \"ball\"", "[[ Body ]]\nName = \"ball\""},
       {"[[load]]", "[load]"},
+      {"format", "\uFEFF\uFEFFformat"},
       {"dt = 0.005", "dt\u00A0=\u00A05e\u22123"},
       {"\"sphere\"", "\"Sphere \"\nmotion = \"DYNAMIC\""},
       {"ball.velocity.x", "Ball.Velocity.X"},
@@ -177,12 +179,14 @@ constexpr Edit bad_edits[] = {
     {"1.35]", "1,35]", 14, "position", "decimal comma"},
     {"1.35]", "0,05]", 14, "position", "decimal comma"},
     {"dt = 0.005", "dt = .005", 4, "dt", "write .005 as 0.005"},
+    {"1.35]", "-.5]", 14, "position", "write -.5 as -0.5"},
+    {"name = \"ball\"", R"(name = "C:\data")", 10, "name", "single quotes"},
     {"dt = 0.005", "dt = 1/60", 4, "dt", "fraction in quotes"},
     {"dt = 0.005", "dt = 5 ms", 4, "dt", "SI units"},
     {"dt = 0.005", "dt = 0", 4, "world.dt", "positive"},
     {"dt = 0.005", "dt = true", 4, "world.dt", "expected a number"},
     {"dt = 0.005", "dt = 1e-12", 5, "world.duration", "limit of 100000000"},
-    {"dt = 0.005", "dt = 0.005\nDT = 0.01", 5, "DT", "only once"},
+    {"dt = 0.005", "dt = 0.005\nDT = 0.01", 5, "DT", "cannot redefine"},
     {"dt = 0.005", "\"DT\" = 0.01\ndt = 0.005", 5, "dt", "only once"},
     {"duration = 2.0", "duration = -2", 5, "world.duration", "positive"},
     {"duration = 2.0", "duration = 0.001", 5, "world.duration", "0.2 steps"},
@@ -306,9 +310,30 @@ TEST(Validate, RefusesWhatOnlyCodeCanBuild) {
   };
   EXPECT_EQ(key_blamed([](Scene& scene) { scene.loads[0].body = 2; }), "body");
   EXPECT_EQ(key_blamed([](Scene& scene) { scene.pairs[0].bodies[1] = -1; }), "bodies");
+  for (const int value : {-1, static_cast<int>(all_shapes().size())}) {
+    EXPECT_EQ(key_blamed([&](Scene& scene) { scene.bodies[1].shape = static_cast<Shape>(value); }), "shape");
+  }
   EXPECT_EQ(key_blamed([](Scene& scene) { scene.world.steps = 0; }), "duration");
   EXPECT_EQ(key_blamed([](Scene& scene) { scene.bodies[1].start.orientation.x = 1; }), "orientation");
   EXPECT_EQ(key_blamed([](Scene& scene) { scene.bodies[1].start.position.x = std::nan(""); }), "position");
+}
+
+TEST(Shapes, AreListedInTheOrderOfTheirValuesAndNames) {
+  std::vector<std::string> names;
+  for (const Shape shape : all_shapes()) {
+    EXPECT_EQ(static_cast<std::size_t>(shape), names.size());
+    names.emplace_back(name_of(shape));
+  }
+  EXPECT_EQ(names, (std::vector<std::string>{"box", "capsule", "plane", "sphere"}));
+}
+
+TEST(Shapes, AValueOutsideTheEnumerationIsNoOtherShape) {
+  Scene scene = parse(clean).scene;
+  scene.bodies[1].shape = static_cast<Shape>(all_shapes().size());
+  EXPECT_THROW(solid_inertia(scene.bodies[1]), InputError);
+  EXPECT_THROW(format_case({.scene = scene}), InputError);
+  EXPECT_EQ(why_unsupported({.features = {"loads", "pair_overrides"}}, scene),
+            "has a body of an unknown shape");
 }
 
 TEST(Observe, ReadsAStepOrAnExtreme) {

@@ -9,6 +9,7 @@
 #include <functional>
 #include <set>
 
+#include "io/decode.hpp"
 #include "io/text/text.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/error.hpp"
@@ -74,11 +75,34 @@ TEST_F(Files, ReadRefusesWhatIsMissingAFolderOrTooLarge) {
 TEST(Text, DecodesUtf32AndRefusesBrokenEncodings) {
   using namespace std::string_view_literals;
   EXPECT_EQ(decode_text("\xFF\xFE\0\0a\0\0\0\xB1\xF3\x01\0"sv, "f"), "a🎱");
+  EXPECT_EQ(decode_text("\0\0\0a\0\0\0\r\0\0\0\n\0\x01\xF3\xB1"sv, "f"), "a\n🎱");
   // An odd length, a lone surrogate, an overlong form, a surrogate in UTF-8, a cut character, a zero.
   for (const std::string_view bytes :
        {"\xFF\xFEz\0z"sv, "\xFF\xFE\0\xD8z\0"sv, "\xC0\xAF"sv, "\xED\xA0\x80"sv, "ab\xE2\x82"sv, "ab\0"sv}) {
     EXPECT_THROW(decode_text(bytes, "f"), InputError);
   }
+}
+
+TEST(Text, NeverTakesUtf8ForACodePage) {
+  std::string prose;
+  for (int i = 0; i < 30; ++i) prose += "# This is the test of the sliding and the rolling of the ball.\n";
+  for (const std::string text : {"", "a", "é", "{}", "\uFFFD", "format = 1\n"}) {
+    for (const std::string& file : {text, text + prose, prose + text})
+      EXPECT_EQ(decode_text(file, "f"), file);
+  }
+}
+
+TEST(Text, AsksForUtf8InPlaceOfWindows1252) {
+  const auto refusal = [](const std::string& bytes) -> std::string {
+    try {
+      return "accepted as " + decode_text(bytes, "f");
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  };
+  EXPECT_EQ(refusal("# f\xFCr uns\n"), "f: this is not UTF-8, UTF-16 or UTF-32 text; save the file as UTF-8");
+  EXPECT_EQ(refusal(std::string(100, '\r') + "# f\xFCr uns\n"),
+            "f:101: this line is not UTF-8 text; save the file as UTF-8");
 }
 
 TEST(Text, MakesAnyBytesPrintable) {

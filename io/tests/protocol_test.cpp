@@ -73,6 +73,7 @@ TEST(Protocol, RefusesARequestThatAnEngineCouldNotRun) {
         world + R"(, "bodies": [{"shape": "cone"}]}})"}) {
     EXPECT_THROW(parse_request(line), InputError) << line;
   }
+  EXPECT_THROW(parse_request(world + R"(, "bodies": [{"shape": "cone"}]}})"), UnknownShape);
 }
 
 TEST(Protocol, AReplyReadsBackToTheSameBits) {
@@ -176,6 +177,7 @@ TEST(Protocol, SurvivesDeepAndBrokenLines) {
 
 TEST(Protocol, ReadsEscapes) {
   EXPECT_EQ(JsonReader(R"("\u00e9\ud83d\ude00\n\/\ud800")").string(), "\u00e9\U0001F600\n/\uFFFD");
+  EXPECT_EQ(JsonReader(R"("\ud800\u0041\udc00")").string(), "\uFFFDA\uFFFD");
   EXPECT_THROW(JsonReader(R"("\u12")").string(), ProtocolError);
 }
 

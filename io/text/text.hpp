@@ -14,10 +14,19 @@ std::string lower_case(std::string_view text);
 // Without white space at either end.
 std::string_view trim(std::string_view text);
 
-// UTF-8 with line feeds and no byte-order mark, from UTF-8, UTF-16 or UTF-32 with any line ends.
-std::string decode_text(std::string_view bytes, const std::string& file_name);
+// Removes the first character from `bytes`, which must not be empty. What is not UTF-8 gives U+FFFD.
+char32_t take_character(std::string_view& bytes);
 
-// Each byte that is not UTF-8 replaced by U+FFFD.
+// In UTF-8. `code` must not be a surrogate.
+void append_character(std::string& text, char32_t code);
+
+// Whether `code` is in Unicode's category Cc, as escape and line feed are.
+bool is_control(char32_t code);
+
+// The longest start of `text` within `most_bytes` that splits no character.
+std::string_view whole_characters(std::string_view text, std::size_t most_bytes);
+
+// With U+FFFD for each sequence that is not UTF-8.
 std::string valid_utf8(std::string_view bytes);
 
 // Someone else's text, fit for one line of a terminal: valid, cut short, control characters escaped.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/text/text.hpp"
+#include "io/decode.hpp"
 #include "properties/result/json_mapping.hpp"
 
 namespace slipcheck::mapping {
@@ -312,7 +312,8 @@ void print(const Json& value, int depth, std::string& text) {
   text.append("\n").append(depth, ' ').append(value.is_object() ? "}" : "]");
 }
 
-// The parser would take quadratic time over a wide object, and its own hook for limits is quadratic too.
+// Keeps the limits of docs/limits.md on nesting and keys. The parser would take quadratic time over a wide
+// object, and its own hook for limits is quadratic too.
 void require_modest_shape(const std::string& text, const std::string& file_name) {
   constexpr int most_keys = 4096;
   std::vector<int> keys{0};  // of each open list or object

@@ -43,10 +43,15 @@ void spread_out(Chart& chart) {
   }
 }
 
-// A case's series is the probe itself, also where the expectation is of its range or maximum.
-std::string quantity_of(const Example& example) {
-  for (const Expectation& expectation : example.saved.expectations) {
-    if (example.measure.quantity.ends_with(" " + expectation.measure)) return expectation.measure;
+// A case's series is the probe itself, also where the expectation is of its range or maximum. The result
+// has a measure for each of the case's expectations, and the example repeats the first of the worst.
+std::string quantity_of(const Result& result, const Example& example) {
+  const std::vector<Expectation>& expectations = example.saved.expectations;
+  for (std::size_t i = 0; i < std::min(expectations.size(), result.expectations.size()); ++i) {
+    const Measure& measure = result.expectations[i];
+    if (measure.error == example.measure.error && measure.allowance == example.measure.allowance) {
+      return expectations[i].measure;
+    }
   }
   return example.measure.quantity;
 }
@@ -121,7 +126,7 @@ std::optional<Chart> history_chart(const Result& result, const Failure& failure)
       std::ranges::any_of(playback.engine.series, [](double y) { return std::isfinite(y); });
   const std::string unit = measure.unit.empty() ? "" : "(" + measure.unit + ")";
   Chart chart{.x = {"time (s)"},
-              .y = {measured ? joined({quantity_of(failure.simplest), unit}, " ")
+              .y = {measured ? joined({quantity_of(result, failure.simplest), unit}, " ")
                              : "speed of " + body->name + " (m/s)"},
               .legend = true};
 

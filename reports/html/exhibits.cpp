@@ -34,7 +34,7 @@ Data failure_view(const Record& record, const Result& result, const Failure& fai
 
 Data crash_view(const Result& result, const Crash& crash) {
   Fields fields = crash_fields(result, crash);
-  std::erase_if(fields, [](const Field& field) { return field.label == "stderr"; });
+  std::erase_if(fields, [](const Field& field) { return field.content == Field::Content::engine_log; });
   return Object{
       {"fields", fields_view(fields)}, {"log", text(crash.log)}, {"case", format_case(crash.saved)}};
 }

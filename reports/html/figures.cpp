@@ -6,26 +6,22 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "io/protocol/json.hpp"
 #include "reports/escape.hpp"
 
 namespace slipcheck::reports {
 namespace {
 
-using nlohmann::json;
-
-// Digits that no screen could show are most of a page's size. Non-finite numbers become null.
-json rounded(double value, int digits) {
-  if (!std::isfinite(value)) return nullptr;
+// Digits that no screen could show are most of a page's size.
+double to_digits(double value, int digits) {
   const std::string text = fmt::format("{:.{}g}", value, digits);
   std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool whole = std::abs(value) < 1e9 && value == std::trunc(value);
-  return whole ? json(static_cast<int>(value)) : json(value);
+  return value + 0.0;  // the sum turns -0 into 0
 }
 
 // A curve that barely varies keeps the digits in which it does.
-json numbers(const std::vector<double>& values) {
+void write_values(JsonWriter& json, const std::vector<double>& values) {
   double low = HUGE_VAL, high = -HUGE_VAL;
   for (const double value : values) {
     low = std::fmin(low, value);
@@ -33,25 +29,38 @@ json numbers(const std::vector<double>& values) {
   }
   const double shared = std::log10(std::max(std::abs(low), std::abs(high)) / (high - low));
   const int digits = std::isfinite(shared) ? std::clamp(4 + static_cast<int>(shared), 4, 17) : 17;
-  json list = json::array();
-  for (const double value : values) list.push_back(rounded(value, digits));
-  return list;
+  json.open('[');
+  for (const double value : values) json.number(to_digits(value, digits));
+  json.close(']');
 }
 
-json texts(const std::vector<std::string>& values) {
-  json list = json::array();
-  for (const std::string& value : values) list.push_back(one_line(value));
-  return list;
+void write_texts(JsonWriter& json, const std::vector<std::string>& values) {
+  json.open('[');
+  for (const std::string& value : values) json.string(one_line(value));
+  json.close(']');
 }
 
-json axis_json(const StudyAxis& axis) {
-  return {{"label", one_line(axis.label)}, {"log", axis.log}, {"categories", texts(axis.categories)}};
+void write_axis(JsonWriter& json, const StudyAxis& axis) {
+  json.open('{').key("label").string(one_line(axis.label)).key("log").boolean(axis.log);
+  write_texts(json.key("categories"), axis.categories);
+  json.close('}');
+}
+
+void write_curve(JsonWriter& json, const Curve& curve) {
+  constexpr std::array looks{"line", "marked-line", "dots"};
+  json.open('{').key("name").string(one_line(curve.points.name)).key("key").integer(curve.key);
+  json.key("guide").boolean(curve.points.guide);
+  json.key("look").string(looks.at(static_cast<std::size_t>(curve.look)));
+  write_values(json.key("x"), curve.points.x);
+  write_values(json.key("y"), curve.points.y);
+  write_texts(json.key("labels"), curve.points.labels);
+  json.close('}');
 }
 
 // No '<' remains, so no text can end the script element or open a comment in it.
-std::string script_text(const json& value) {
+std::string script_text(const JsonWriter& json) {
   std::string text;
-  for (const char c : value.dump()) {
+  for (const char c : json.text()) {
     if (c == '<') {
       text += "\\u003c";
     } else {
@@ -61,62 +70,59 @@ std::string script_text(const json& value) {
   return text;
 }
 
-json vector_json(const Vec3& v, int digits) {
-  return json::array({rounded(v.x, digits), rounded(v.y, digits), rounded(v.z, digits)});
+Vec3 to_digits(const Vec3& v, int digits) {
+  return {to_digits(v.x, digits), to_digits(v.y, digits), to_digits(v.z, digits)};
 }
 
-json pose_json(const BodyState& state, const Vec3& origin) {
-  json pose = vector_json(state.position - origin, 5);
+void write_pose(JsonWriter& json, const BodyState& state, const Vec3& origin) {
+  const auto part = [](double value) { return to_digits(std::round(value * 1e4) / 1e4, 4); };
+  const Vec3 p = to_digits(state.position - origin, 5);
   const Quat& q = state.orientation;
-  for (const double part : {q.w, q.x, q.y, q.z}) pose.push_back(rounded(std::round(part * 1e4) / 1e4, 4));
-  for (int axis = 0; axis < 3; ++axis) pose.push_back(rounded(state.velocity[axis], 3));
-  return pose;
+  const Vec3 v = to_digits(state.velocity, 3);
+  json.numbers(std::array{p.x, p.y, p.z, part(q.w), part(q.x), part(q.y), part(q.z), v.x, v.y, v.z});
 }
 
 bool moves(const Body& body) { return body.motion != Motion::fixed; }
 
-json track_json(const Scene& scene, const Track& track, const std::vector<std::size_t>& kept,
-                const Vec3& origin) {
-  json frames = json::array();
+void write_track(JsonWriter& json, const Scene& scene, const Track& track,
+                 const std::vector<std::size_t>& kept, const Vec3& origin) {
+  json.open('[');
   for (const std::size_t index : kept) {
     if (index >= track.frames.size() || track.frames[index].size() != scene.bodies.size()) break;
-    json& frame = frames.emplace_back(json::array());
+    json.open('[');
     for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
-      frame.push_back(moves(scene.bodies[b]) ? pose_json(track.frames[index][b], origin) : json());
+      if (moves(scene.bodies[b])) {
+        write_pose(json, track.frames[index][b], origin);
+      } else {
+        json.null();
+      }
     }
+    json.close(']');
   }
-  return frames;
+  json.close(']');
 }
 
-json body_json(const Body& body, const Vec3& origin) {
-  return {{"shape", name_of(body.shape)},
-          {"dynamic", body.motion == Motion::dynamic},
-          {"radius", rounded(body.radius, 5)},
-          {"halfLength", rounded(body.half_length, 5)},
-          {"halfExtents", vector_json(body.half_extents, 5)},
-          {"start", pose_json(body.start, origin)}};
+void write_body(JsonWriter& json, const Body& body, const Vec3& origin) {
+  json.open('{').key("shape").string(name_of(body.shape));
+  json.key("dynamic").boolean(body.motion == Motion::dynamic);
+  json.key("radius").number(to_digits(body.radius, 5));
+  json.key("halfLength").number(to_digits(body.half_length, 5));
+  json.key("halfExtents").vector(to_digits(body.half_extents, 5));
+  write_pose(json.key("start"), body.start, origin);
+  json.close('}');
 }
 
 }  // namespace
 
 std::string chart_json(const Chart& chart) {
   constexpr std::array kinds{"lines", "polar", "bars"};
-  constexpr std::array looks{"line", "marked-line", "dots"};
-  json curves = json::array();
-  for (const Curve& curve : chart.curves) {
-    curves.push_back({{"name", one_line(curve.points.name)},
-                      {"key", curve.key},
-                      {"guide", curve.points.guide},
-                      {"look", looks.at(static_cast<std::size_t>(curve.look))},
-                      {"x", numbers(curve.points.x)},
-                      {"y", numbers(curve.points.y)},
-                      {"labels", texts(curve.points.labels)}});
-  }
-  return script_text({{"kind", kinds.at(static_cast<std::size_t>(chart.kind))},
-                      {"x", axis_json(chart.x)},
-                      {"y", axis_json(chart.y)},
-                      {"legend", chart.legend},
-                      {"curves", curves}});
+  JsonWriter json;
+  json.open('{').key("kind").string(kinds.at(static_cast<std::size_t>(chart.kind)));
+  write_axis(json.key("x"), chart.x);
+  write_axis(json.key("y"), chart.y);
+  json.key("legend").boolean(chart.legend).key("curves").open('[');
+  for (const Curve& curve : chart.curves) write_curve(json, curve);
+  return script_text(json.close(']').close('}'));
 }
 
 std::size_t pose_count(const Failure& failure) {
@@ -130,26 +136,25 @@ std::string animation_json(const Failure& failure, std::size_t stride) {
   const int failing_step = failure.simplest.measure.step;
 
   std::vector<std::size_t> kept;
-  json steps = json::array();
   for (std::size_t i = 0; i < playback.steps.size(); ++i) {
     if (i % stride != 0 && i + 1 != playback.steps.size() && playback.steps[i] != failing_step) continue;
     kept.push_back(i);
-    steps.push_back(playback.steps[i]);
   }
 
   // Positions are relative to a body, so that a scene far from the origin survives the rounding.
   const auto anchor = std::ranges::find(scene.bodies, Motion::dynamic, &Body::motion);
   const Vec3 origin = anchor == scene.bodies.end() ? Vec3{} : anchor->start.position;
-  json bodies = json::array();
-  for (const Body& body : scene.bodies) bodies.push_back(body_json(body, origin));
 
-  return script_text({{"dt", scene.world.dt},
-                      {"gravity", vector_json(scene.world.gravity, 4)},
-                      {"bodies", bodies},
-                      {"steps", steps},
-                      {"failingStep", failing_step},
-                      {"engine", track_json(scene, playback.engine, kept, origin)},
-                      {"reference", track_json(scene, playback.reference, kept, origin)}});
+  JsonWriter json;
+  json.open('{').key("dt").number(scene.world.dt).key("gravity").vector(to_digits(scene.world.gravity, 4));
+  json.key("bodies").open('[');
+  for (const Body& body : scene.bodies) write_body(json, body, origin);
+  json.close(']').key("steps").open('[');
+  for (const std::size_t index : kept) json.integer(playback.steps[index]);
+  json.close(']').key("failingStep").integer(failing_step);
+  write_track(json.key("engine"), scene, playback.engine, kept, origin);
+  write_track(json.key("reference"), scene, playback.reference, kept, origin);
+  return script_text(json.close('}'));
 }
 
 }  // namespace slipcheck::reports

@@ -229,7 +229,8 @@ std::string index_html(const Record& record) {
     view.set(std::string(asset.name), asset.name.ends_with(".mustache") ? Data(contents) : Data(contents()));
   }
   kainjow::mustache::mustache page("{{>index.mustache}}");
-  page.set_custom_escape([](const std::string& raw) { return escape_markup(raw); });
+  page.set_custom_escape(
+      [](const std::string& raw) { return kainjow::mustache::html_escape(harmless(raw)); });
   std::string html = page.render(view);
   if (!page.is_valid()) throw std::logic_error("the report's template is broken: " + page.error_message());
   return html;

@@ -28,7 +28,7 @@ inline Data optional_list(const List& items) {
 inline Data fields_view(const Fields& fields) {
   List list;
   for (const Field& field : fields) {
-    const bool code = field.label == "replay" || field.label == "command";
+    const bool code = field.content == Field::Content::command;
     list.emplace_back(Object{{"label", field.label}, {"text", one_line(field.text)}, {"code", code}});
   }
   return list;

@@ -139,7 +139,7 @@ TEST(Wording, ValuesShowTheDigitsInWhichTheyDiffer) {
 TEST(Overview, WhatWasNotJudgedIsNoPass) {
   const Record record = record_of({{.name = "rest", .engine = "jolt", .verdict = Verdict::undecided}});
   EXPECT_EQ(headline_of(record).title, "Nothing was judged");
-  EXPECT_HOLDS(junit_xml(record), "<skipped message=\"undecided\"/>");
+  EXPECT_HOLDS(junit_xml(record), "<skipped message=\"undecided\" />");
   EXPECT_HOLDS(summary_markdown(record), "| rest | ? undecided |");
   EXPECT_HOLDS(index_html(record), "<small>undecided</small>");
   EXPECT_HOLDS(index_html({}), "Nothing was judged");
@@ -196,8 +196,11 @@ TEST(Escape, MarkupInAnyFieldStaysText) {
   const Record record = record_full_of("</script><hostile a=\"{{{style}}}\">");
   for (const std::string& output : {junit_xml(record), index_html(record)}) {
     EXPECT_EQ(output.find("<hostile"), std::string::npos);
-    EXPECT_HOLDS(output, "&lt;/script&gt;&lt;hostile a=&quot;{{{style}}}&quot;&gt;");
   }
+  EXPECT_HOLDS(index_html(record), "&lt;/script&gt;&lt;hostile a=&quot;{{{style}}}&quot;&gt;");
+  // XML needs no escape for '>' in an attribute, nor for a quote between tags.
+  EXPECT_HOLDS(junit_xml(record), "name=\"&lt;/script>&lt;hostile a=&quot;{{{style}}}&quot;>\"");
+  EXPECT_HOLDS(junit_xml(record), "&lt;/script&gt;&lt;hostile a=\"{{{style}}}\"&gt;");
 }
 
 TEST(Summary, StaysUnderAMebibyteAndSaysWhatItLeftOut) {
