@@ -1,7 +1,9 @@
 #pragma once
 
-// The reference's number: binary floating point with 50 decimal digits, correctly rounded.
-// It is a plain value, and only real.cpp sees Boost and MPFR, whose headers are slow to compile.
+// The reference's number: Boost.Multiprecision's MPFR float of 50 decimal digits, correctly rounded.
+// Real only stores one, and Boost's type does every operation on it. That keeps Boost's headers, which are
+// slow to compile, in real.cpp. It also makes a copy a few moves, where that of Boost's type is a call to
+// MPFR.
 
 #include <array>
 #include <string>
@@ -19,11 +21,7 @@ class Real {
   }
   explicit operator double() const;
 
-  Real operator-() const {
-    Real negated = *this;
-    negated.kind_ = -kind_;
-    return negated;
-  }
+  Real operator-() const;
   Real& operator+=(const Real& other) { return *this = *this + other; }
   Real& operator-=(const Real& other) { return *this = *this - other; }
   Real& operator*=(const Real& other) { return *this = *this * other; }
@@ -38,11 +36,10 @@ class Real {
   friend bool operator<=(const Real& a, const Real& b);
   friend bool operator>(const Real& a, const Real& b) { return b < a; }
   friend bool operator>=(const Real& a, const Real& b) { return b <= a; }
-  friend Real abs(const Real& a) { return a.kind_ < 0 ? -a : a; }
   friend bool is_zero(const Real& a) { return a.kind_ == zero_kind || a.kind_ == -zero_kind; }
 
  private:
-  friend class MpfrView;
+  friend class Storage;
   static constexpr int zero_kind = 2;
 
   void assign(double value);
@@ -53,6 +50,7 @@ class Real {
   int kind_ = zero_kind;
 };
 
+Real abs(const Real& a);
 Real sqrt(const Real& a);
 Real sin(const Real& a);
 Real cos(const Real& a);
