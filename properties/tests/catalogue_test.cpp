@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "scene/case.hpp"
+#include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"
 
 namespace slipcheck {
@@ -47,6 +48,25 @@ TEST(Catalogue, HoldsCleanCasesThatEachJudgeSomething) {
     EXPECT_FALSE(instance.about.empty()) << instance.name;
     EXPECT_EQ(instance.warnings, std::vector<std::string>{});
     EXPECT_EQ(parse_case(format_case(instance), instance.name + ".toml"), instance);
+  }
+}
+
+TEST(Shapes, BothSolversDeclareEveryPairButTwoPlanes) {
+  const std::vector<std::string> pairs{"box-box",        "box-capsule",     "box-plane",
+                                       "box-sphere",     "capsule-capsule", "capsule-plane",
+                                       "capsule-sphere", "plane-sphere",    "sphere-sphere"};
+  EXPECT_EQ(make_float_engine()->info().pairs, pairs);
+  EXPECT_EQ(make_reference_engine()->info().pairs, pairs);
+}
+
+TEST(Shapes, AValueOutsideTheEnumerationIsNeverSimulated) {
+  for (const int value : {-1, 100}) {
+    Scene scene = read_case(SLIPCHECK_SOURCE_DIR "/cases/bouncing-sphere.toml").scene;
+    scene.bodies[1].shape = static_cast<Shape>(value);
+    EXPECT_EQ(make_float_engine()->run(scene, {}).status, Outcome::Status::unsupported);
+    EXPECT_EQ(make_reference_engine()->run(scene, {}).status, Outcome::Status::unsupported);
+    EXPECT_THROW(make_float_simulation(scene)->step(), InputError);
+    EXPECT_THROW(make_reference_simulation(scene)->step(), InputError);
   }
 }
 

@@ -54,7 +54,7 @@ void add_soft_contact(Formulation& out, const Pair& pair, int index, double h, c
     const Softness normal = normal_softness(pair, contact, h, model);
     const auto [first, second] = tangents(contact.normal);
     Site site{index, at[1], contact.normal, contact.gap};
-    if (is_zero(mu)) {
+    if (is_zero(mu) && model.friction != FrictionModel::pyramid) {
       site.normal_rows = {{out.add(BlockKind::push, {soft_row(contact.normal, normal)}), 0}};
     } else if (model.friction == FrictionModel::cone) {
       const Softness tangential{damping(model.solref_friction_time.value_or(model.solref_time), h), 0,
