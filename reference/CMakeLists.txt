@@ -5,7 +5,8 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 
 slipcheck_library(reference
   SOURCES
-    collision/box.cpp collision/detect.cpp collision/round.cpp collision/segment.cpp
+    collision/box.cpp collision/detect.cpp collision/pairs.cpp collision/segment.cpp
+    collision/sphere_capsule.cpp
     models/formulate.cpp models/friction.cpp models/momentum_cap.cpp models/rigid.cpp models/soft.cpp
     number/real.cpp number/vector.cpp
     solve/admissible.cpp solve/certify.cpp solve/least_squares.cpp solve/linear.cpp solve/newton.cpp
@@ -13,6 +14,8 @@ slipcheck_library(reference
     engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
   LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY})
 target_compile_definitions(slipcheck_reference PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}")
+# A switch that lacks a new shape or model must not compile.
+target_compile_options(slipcheck_reference PRIVATE -Werror=switch)
 
 find_package(HDF5 REQUIRED COMPONENTS C)
 slipcheck_library(fclib
@@ -28,11 +31,18 @@ if(SICONOS_LIBRARY AND SICONOS_INCLUDE_DIR)
   slipcheck_configure(siconos_peer)
   target_include_directories(siconos_peer SYSTEM PRIVATE ${SICONOS_INCLUDE_DIR} ${SICONOS_INCLUDE_DIR}/numerics)
   target_link_libraries(siconos_peer PRIVATE ${SICONOS_LIBRARY})
+  slipcheck_test(siconos SOURCES tests/siconos_test.cpp LINK slipcheck_fclib slipcheck_reference slipcheck_io siconos_peer)
 elseif(SLIPCHECK_TESTS)
-  message(FATAL_ERROR "The tests need Siconos numerics (Debian: libsiconos-numerics-dev)")
+  set(reason "the comparison with Siconos needs Siconos numerics (Debian 12: libsiconos-numerics-dev)")
+  if(SLIPCHECK_REQUIRE_PEERS)
+    message(FATAL_ERROR "SLIPCHECK_REQUIRE_PEERS is on, and ${reason}")
+  endif()
+  message(STATUS "The test siconos will be skipped: ${reason}")
+  add_test(NAME siconos COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+  set_tests_properties(siconos PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
 endif()
 
 slipcheck_test(reference
   SOURCES tests/certificate_test.cpp tests/collision_test.cpp tests/engine_test.cpp tests/fclib_test.cpp
     tests/problems.cpp
-  LINK slipcheck_fclib slipcheck_reference slipcheck_io siconos_peer Boost::headers GTest::gmock)
+  LINK slipcheck_fclib slipcheck_reference slipcheck_io Boost::headers GTest::gmock)

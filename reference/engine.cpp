@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/collision/pairs.hpp"
 #include "reference/stepper.hpp"
 #include "scene/interrupt.hpp"
 #include "scene/validate.hpp"
@@ -41,12 +42,11 @@ class ReferenceEngine final : public Engine {
 
   // States are rounded to double on their way out, so that is the precision that it can declare.
   EngineInfo info() const override {
-    EngineInfo result{"reference",
-                      SLIPCHECK_VERSION,
-                      Precision::float64,
-                      {"box-box", "box-capsule", "box-plane", "box-sphere", "capsule-capsule",
-                       "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"},
-                      {"loads", "kinematic", "pair_overrides", "contacts", "sampling"}};
+    EngineInfo result{"reference", SLIPCHECK_VERSION, Precision::float64};
+    for (const reference::ShapePair& pair : reference::shape_pairs())
+      result.pairs.push_back(pair_name(pair.a, pair.b));
+    std::sort(result.pairs.begin(), result.pairs.end());
+    result.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling"};
     if (model_.contact == NormalModel::rigid) {
       result.features.insert(result.features.end(), {"restitution", "spinning_friction"});
     }
@@ -54,6 +54,11 @@ class ReferenceEngine final : public Engine {
   }
 
   Outcome run(const Scene& scene, const RunOptions& options) override {
+    if (!reference::has_shape_pairs(scene)) {
+      return {Outcome::Status::unsupported,
+              {},
+              "the reference has no collision for a pair of the scene's shapes"};
+    }
     reference::Stepper stepper(scene, model_);
     Outcome outcome;
     Trajectory& trajectory = outcome.trajectory;

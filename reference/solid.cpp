@@ -4,6 +4,8 @@
 #include <limits>
 #include <optional>
 
+#include "slipcheck/error.hpp"
+
 namespace slipcheck::reference {
 namespace {
 
@@ -95,16 +97,19 @@ void advance_pose(Solid& solid, const Twist& velocity, const Real& h) {
   solid.axes = axes_of(solid.orientation);
 }
 
-double smallest_size(const Body& body) {
-  if (body.shape == Shape::plane) return infinity;
-  const Vec3& e = body.half_extents;
-  return body.shape == Shape::box ? std::min({e.x, e.y, e.z}) : body.radius;
-}
-
-double bounding_radius(const Body& body) {
-  if (body.shape == Shape::plane) return infinity;
-  if (body.shape == Shape::box) return norm(body.half_extents);
-  return body.radius + (body.shape == Shape::capsule ? body.half_length : 0);
+Dimensions dimensions_of(const Body& body) {
+  const Vec3& half = body.half_extents;
+  switch (body.shape) {
+    case Shape::plane:
+      return {infinity, infinity, infinity};
+    case Shape::box:
+      return {std::min({half.x, half.y, half.z}), norm(half), norm(half)};
+    case Shape::capsule:
+      return {body.radius, body.radius + body.half_length, body.half_length};
+    case Shape::sphere:
+      return {body.radius, body.radius, 0};
+  }
+  throw InputError("the reference does not know a body's shape");
 }
 
 }  // namespace slipcheck::reference

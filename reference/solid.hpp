@@ -35,9 +35,14 @@ bool precess(Solid& solid, double h);
 // Moves the pose along `velocity` for a time h.
 void advance_pose(Solid& solid, const Twist& velocity, const Real& h);
 
-// The radius or smallest half extent; infinite for a plane.
-double smallest_size(const Body& body);
-// The distance from the centre to the furthest point; infinite for a plane.
-double bounding_radius(const Body& body);
+// In metres; all are infinite for a plane.
+struct Dimensions {
+  double smallest = 0;         // the radius or smallest half extent
+  double bounding_radius = 0;  // from the centre to the furthest point
+  double turning_arm = 0;      // how far a turn of one radian can move the surface outwards
+};
+
+// Throws InputError for a value that is no shape.
+Dimensions dimensions_of(const Body& body);
 
 }  // namespace slipcheck::reference

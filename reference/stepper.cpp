@@ -17,7 +17,7 @@ double largest_push(const std::vector<Solid>& solids) {
     if (!solid.dynamic()) continue;
     const double linear = norm(rounded(solid.velocity.linear - solid.approach.linear));
     const double angular = norm(rounded(solid.velocity.angular - solid.approach.angular));
-    most = std::max(most, linear + angular * bounding_radius(*solid.body));
+    most = std::max(most, linear + angular * dimensions_of(*solid.body).bounding_radius);
   }
   return most;
 }

@@ -87,7 +87,7 @@ bool is_plain_face(const Solid& owner, int axis, const Polygon& whole, const Pol
 
 Manifold touch_box_face(const Solid& owner, int axis, const Vector& normal, const Solid& other) {
   const Polygon whole = incident_face(other, normal);
-  const double size = std::min(smallest_size(*owner.body), smallest_size(*other.body));
+  const double size = std::min(dimensions_of(*owner.body).smallest, dimensions_of(*other.body).smallest);
   const Real margin = 1e-9 * size;
   Polygon polygon = whole;
   for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
@@ -116,7 +116,7 @@ Manifold touch_edges(const Solid& a, const Solid& b, const Separation& edges) {
   const Vector on_a = edge_a.at(closest[0]);
   const Vector between = edge_b.at(closest[1]) - on_a;
   // Edges that are apart may be closest at an end, and then the normal is not across both.
-  const bool apart = edges.distance > 1e-9 * smallest_size(*a.body);
+  const bool apart = edges.distance > 1e-9 * dimensions_of(*a.body).smallest;
   const Real gap = apart ? norm(between) : edges.distance;
   const Vector normal = apart ? between / gap : edges.normal;
   return {.points = {{on_a, on_a + gap * normal, normal, gap}}, .ambiguous = true};
@@ -161,18 +161,18 @@ bool holds_a_corner(const Manifold& face, const Separation& separation, const Re
 
 }  // namespace
 
-Manifold collide_plane_box(const Solid& plane, const Solid& box) {
+Manifold collide_plane_box(const Solid& plane, const Solid& box, double /*reach*/) {
   return touch_face(incident_face(box, plane.axes[2]), plane.position, plane.axes[2]);
 }
 
-Manifold collide_boxes(const Solid& a, const Solid& b, const Real& reach) {
+Manifold collide_boxes(const Solid& a, const Solid& b, double reach) {
   const Separation face_a = best_face(a, b);
   const Separation face_b = best_face(b, a);
-  const Real margin = 1e-9 * std::min(smallest_size(*a.body), smallest_size(*b.body));
+  const Real margin = 1e-9 * std::min(dimensions_of(*a.body).smallest, dimensions_of(*b.body).smallest);
   // Between parallel faces the larger box is the reference, whichever body comes first.
   const bool tie = abs(face_a.distance - face_b.distance) <= margin;
-  const bool on_a =
-      tie ? bounding_radius(*a.body) >= bounding_radius(*b.body) : face_a.distance > face_b.distance;
+  const bool on_a = tie ? dimensions_of(*a.body).bounding_radius >= dimensions_of(*b.body).bounding_radius
+                        : face_a.distance > face_b.distance;
   const Separation& face = on_a ? face_a : face_b;
   if (face.distance > reach) return {};
   Manifold manifold = on_a ? touch_box_face(a, face.axis_a, face.normal, b)

@@ -1,10 +1,12 @@
 #include "reference/collision/detect.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "reference/collision/pairs.hpp"
+#include "slipcheck/error.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -19,17 +21,14 @@ struct Bounds {
 };
 
 Bounds bounds_of(const Solid& solid, int index, const Reach& reach) {
-  const Body& body = *solid.body;
-  Bounds bounds{index, rounded(solid.position), rounded(solid.velocity.linear), bounding_radius(body)};
-  if (body.shape == Shape::plane) {
+  const Dimensions dimensions = dimensions_of(*solid.body);
+  Bounds bounds{index, rounded(solid.position), rounded(solid.velocity.linear), dimensions.bounding_radius};
+  if (std::isinf(bounds.radius)) {
     bounds.to = std::numeric_limits<double>::infinity();
     bounds.from = -bounds.to;
     return bounds;
   }
-  if (body.shape != Shape::sphere) {
-    const double arm = body.shape == Shape::box ? bounds.radius : body.half_length;
-    bounds.turning_speed = norm(rounded(solid.velocity.angular)) * arm;
-  }
+  bounds.turning_speed = norm(rounded(solid.velocity.angular)) * dimensions.turning_arm;
   const double extent =
       bounds.radius + reach.distance + reach.time * (norm(bounds.velocity) + bounds.turning_speed);
   const double padded = 1.01 * extent + 1e-12 * std::abs(bounds.centre.x);
@@ -51,16 +50,11 @@ std::vector<std::pair<int, int>> candidate_pairs(std::vector<Bounds> bounds) {
   return pairs;
 }
 
-// The narrow phase takes the shape of lower rank as A.
-int rank(const Solid& solid) {
-  constexpr std::array order{Shape::plane, Shape::box, Shape::capsule, Shape::sphere};
-  return static_cast<int>(std::find(order.begin(), order.end(), solid.body->shape) - order.begin());
-}
-
-Manifold collide(const Solid& a, const Bounds& around_a, const Solid& b, const Bounds& around_b,
-                 const Reach& reach) {
+// A and B have the shapes of `pair`, in its order.
+Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, const Solid& b,
+                 const Bounds& around_b, const Reach& reach) {
   const Vec3 offset = around_b.centre - around_a.centre;
-  const bool on_plane = a.body->shape == Shape::plane;
+  const bool on_plane = pair.a == Shape::plane;
   double closing =
       norm(around_b.velocity - around_a.velocity) + around_a.turning_speed + around_b.turning_speed;
   if (on_plane) closing += norm(rounded(a.velocity.angular)) * (norm(offset) + around_b.radius);
@@ -70,12 +64,9 @@ Manifold collide(const Solid& a, const Bounds& around_a, const Solid& b, const B
   // What rounding the poses to double does to a gap.
   const double rounding = 4 * std::numeric_limits<double>::epsilon() *
                           (norm(around_a.centre) + norm(around_b.centre) + around_b.radius);
-  if (b.body->shape == Shape::plane || centres > 1.01 * (around_b.radius + margin) + rounding) return {};
+  if (centres > 1.01 * (around_b.radius + margin) + rounding) return {};
 
-  Manifold manifold = b.body->shape == Shape::sphere    ? collide_sphere(a, b)
-                      : b.body->shape == Shape::capsule ? collide_capsule(a, b)
-                      : on_plane                        ? collide_plane_box(a, b)
-                                                        : collide_boxes(a, b, margin);
+  Manifold manifold = pair.collide(a, b, margin);
   // Bodies that were placed touching do touch. Else that noise would choose which corners bear the load.
   for (Contact& point : manifold.points) {
     if (abs(point.gap) <= rounding) point = {point.on_b, point.on_b, point.normal, Real()};
@@ -94,9 +85,11 @@ std::vector<Manifold> detect(std::span<const Solid> solids, const Reach& reach) 
   std::vector<Manifold> manifolds;
   for (const auto& [a, b] : candidate_pairs(bounds)) {
     if (!solids[a].dynamic() && !solids[b].dynamic()) continue;
-    Manifold manifold = rank(solids[a]) <= rank(solids[b])
-                            ? collide(solids[a], bounds[a], solids[b], bounds[b], reach)
-                            : flipped(collide(solids[b], bounds[b], solids[a], bounds[a], reach));
+    const ShapePair* pair = find_shape_pair(solids[a].body->shape, solids[b].body->shape);
+    if (pair == nullptr) throw InputError("the reference has no collision for a pair of the scene's shapes");
+    Manifold manifold = pair->a == solids[a].body->shape
+                            ? collide(*pair, solids[a], bounds[a], solids[b], bounds[b], reach)
+                            : flipped(collide(*pair, solids[b], bounds[b], solids[a], bounds[a], reach));
     if (manifold.points.empty()) continue;
     manifold.a = a;
     manifold.b = b;

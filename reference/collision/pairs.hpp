@@ -1,18 +1,34 @@
 #pragma once
 
-// The narrow phase. Each function gives the candidate points of a pair, whatever their gaps.
+// The narrow phase: a table of shape pairs, and the function of each.
+
+#include <span>
 
 #include "reference/collision/contact.hpp"
 #include "reference/solid.hpp"
 
 namespace slipcheck::reference {
 
-// Any shape as A against a sphere, or a capsule, as B.
-Manifold collide_sphere(const Solid& a, const Solid& sphere);
-Manifold collide_capsule(const Solid& a, const Solid& capsule);
+// Gives the candidate points of A and B, whatever their gaps. It may give none if all exceed `reach`.
+using Collide = Manifold(const Solid& a, const Solid& b, double reach);
 
-Manifold collide_plane_box(const Solid& plane, const Solid& box);
-// No points if the boxes are further apart than `reach`.
-Manifold collide_boxes(const Solid& a, const Solid& b, const Real& reach);
+struct ShapePair {
+  Shape a, b;
+  Collide* collide;
+};
+
+// Every pair of shapes that the reference can collide, each in one order.
+std::span<const ShapePair> shape_pairs();
+
+// The entry for the two shapes in either order, or null.
+const ShapePair* find_shape_pair(Shape one, Shape other);
+
+// Whether the table has every pair of the scene's shapes. Two planes need no entry.
+bool has_shape_pairs(const Scene& scene);
+
+Collide collide_plane_box, collide_plane_capsule, collide_plane_sphere;
+Collide collide_boxes, collide_box_capsule, collide_box_sphere;
+Collide collide_capsules, collide_capsule_sphere;
+Collide collide_spheres;
 
 }  // namespace slipcheck::reference

@@ -22,7 +22,7 @@ bool bounces(const Pair& pair, const Contact& contact, const Row& row, const Wor
 double slop(const Pair& pair) {
   double size = std::numeric_limits<double>::infinity();
   for (const Solid* solid : pair.solids) {
-    if (solid->dynamic()) size = std::min(size, smallest_size(*solid->body));
+    if (solid->dynamic()) size = std::min(size, dimensions_of(*solid->body).smallest);
   }
   return 1e-3 * size;
 }

@@ -1,0 +1,48 @@
+#include "reference/collision/pairs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace slipcheck::reference {
+namespace {
+
+// The float solver has a table of its own, so that a pair which one of them gets wrong shows against the
+// other.
+constexpr std::array pair_table{
+    ShapePair{Shape::box, Shape::box, collide_boxes},
+    ShapePair{Shape::box, Shape::capsule, collide_box_capsule},
+    ShapePair{Shape::box, Shape::sphere, collide_box_sphere},
+    ShapePair{Shape::capsule, Shape::capsule, collide_capsules},
+    ShapePair{Shape::capsule, Shape::sphere, collide_capsule_sphere},
+    ShapePair{Shape::plane, Shape::box, collide_plane_box},
+    ShapePair{Shape::plane, Shape::capsule, collide_plane_capsule},
+    ShapePair{Shape::plane, Shape::sphere, collide_plane_sphere},
+    ShapePair{Shape::sphere, Shape::sphere, collide_spheres},
+};
+
+}  // namespace
+
+std::span<const ShapePair> shape_pairs() { return pair_table; }
+
+const ShapePair* find_shape_pair(Shape one, Shape other) {
+  for (const ShapePair& pair : pair_table) {
+    if (std::minmax(pair.a, pair.b) == std::minmax(one, other)) return &pair;
+  }
+  return nullptr;
+}
+
+bool has_shape_pairs(const Scene& scene) {
+  std::vector<Shape> seen;
+  for (const Body& body : scene.bodies) {
+    if (std::find(seen.begin(), seen.end(), body.shape) != seen.end()) continue;
+    seen.push_back(body.shape);
+    for (const Shape other : seen) {
+      const bool both_planes = body.shape == Shape::plane && other == Shape::plane;
+      if (!both_planes && find_shape_pair(body.shape, other) == nullptr) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace slipcheck::reference
