@@ -14,7 +14,7 @@ namespace slipcheck::solver {
 
 EngineInfo float_engine_info(const ContactModel& model, Precision precision);
 
-template <class Real, class Policy = Faithful>
+template <class Real, class Policy = NoHooks>
 class BatchEngine final : public Engine {
  public:
   BatchEngine(EngineInfo info, const ContactModel& model, const SolverOptions& options, Method<Real> method,
@@ -30,7 +30,8 @@ class BatchEngine final : public Engine {
   std::vector<Outcome> run_batch(std::span<const Scene> scenes, const RunOptions& options) override {
     // Enough to fill a few bundles of each colour, and few enough to stay in the cache.
     constexpr std::size_t most_bodies = 256;
-    static_assert(most_bodies < Plan::least_section_bodies, "how a scene is cut must not depend on others");
+    static_assert(most_bodies < Partition::least_section_bodies,
+                  "how a scene is cut must not depend on others");
     std::vector<Outcome> outcomes(scenes.size());
     std::vector<std::size_t> order;
     for (std::size_t i = 0; i < scenes.size(); ++i) {

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "scene/cores.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"
 #include "solver/batch_engine.hpp"
+#include "solver/collision/collide.hpp"
 
 namespace slipcheck {
 namespace solver {
@@ -61,12 +64,8 @@ std::unique_ptr<Engine> make_engine(const ContactModel& model, const SolverOptio
 
 EngineInfo float_engine_info(const ContactModel& model, Precision precision) {
   EngineInfo info{"float", SLIPCHECK_VERSION, precision};
-  constexpr std::array shapes{Shape::box, Shape::capsule, Shape::plane, Shape::sphere};
-  for (const Shape a : shapes) {
-    for (const Shape b : shapes) {
-      if (a < b || (a == b && a != Shape::plane)) info.pairs.push_back(pair_name(a, b));
-    }
-  }
+  for (const ShapePair& pair : shape_pairs()) info.pairs.push_back(pair_name(pair.a, pair.b));
+  std::sort(info.pairs.begin(), info.pairs.end());
   info.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling"};
   // Soft contact has neither a coefficient of restitution nor a twist row.
   if (model.contact == NormalModel::rigid)

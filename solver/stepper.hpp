@@ -15,7 +15,7 @@ namespace slipcheck::solver {
 enum class Moment { begun, accelerated, detected, aimed, solved, moved };
 
 // The policy of the shipped solver, which compiles to nothing.
-struct Faithful {
+struct NoHooks {
   template <class Real>
   void at(Moment /*moment*/, Batch<Real>& /*batch*/, SceneState<Real>& /*scene*/) {}
 };
@@ -25,7 +25,7 @@ Method<Real> method_for(const ContactModel& model, const SolverOptions& options)
   return {find_kernel<Real>(model, options.simd), make_direct_solver<Real>(model)};
 }
 
-template <class Real, class Policy = Faithful>
+template <class Real, class Policy = NoHooks>
 class Stepper {
  public:
   Stepper(const ContactModel& model, const SolverOptions& options, Method<Real> method, Policy policy = {})
@@ -50,7 +50,7 @@ class Stepper {
   // Advances the running scenes, each by its own dt.
   void step() {
     find_contacts();
-    restitution_.aim(batch_, solver_.plan());
+    restitution_.set_targets(batch_, solver_.partition());
     tell_policy(Moment::aimed);
     solver_.solve();
     if (batch_.model.spin == SpinModel::momentum_cap) cap_spin_momentum(batch_);

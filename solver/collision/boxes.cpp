@@ -2,10 +2,10 @@
 // each other along it give the points. Boxes that are apart corner to corner have no such faces, and
 // use their closest points instead.
 
+#include "solver/collision/clip_polygon.hpp"
 #include "solver/collision/closest.hpp"
 #include "solver/collision/collide.hpp"
 #include "solver/collision/face.hpp"
-#include "solver/collision/outline.hpp"
 
 namespace slipcheck::solver {
 namespace {
@@ -33,24 +33,24 @@ class BoxPair {
         size_(std::min(a.size, b.size)),
         b_in_a_{to_local(a.axes, b.axes[0]), to_local(a.axes, b.axes[1]), to_local(a.axes, b.axes[2])} {}
 
-  void collide(double margin, Touch& touch) {
+  void collide(double margin, ContactSet& contacts) {
     SeparatingAxis axis = best_face();
     if (axis.separation > margin) return;
     const double tolerance = face_preference * size_;
     clip_along(axis);
     // No axis can separate the boxes by more than the gap at any one point.
-    if (std::max(outline_.least_gap(), 0.0) > axis.separation + tolerance) {
+    if (std::max(polygon_.least_gap(), 0.0) > axis.separation + tolerance) {
       const SeparatingAxis edges = best_edges();
       if (edges.separation > margin) return;
       if (edges.separation > axis.separation + tolerance) clip_along(axis = edges);
-      const double gap = outline_.least_gap();
+      const double gap = polygon_.least_gap();
       if (gap > std::max(axis.separation, 0.0) + tolerance &&
-          touch_closest(axis, gap - tolerance, margin, touch)) {
+          add_closest(axis, gap - tolerance, margin, contacts)) {
         return;
       }
     }
-    outline_.reduce(margin, tolerance);
-    touch_outline(axis, touch);
+    polygon_.reduce(margin, tolerance);
+    add_polygon(axis, contacts);
   }
 
  private:
@@ -102,26 +102,26 @@ class BoxPair {
     const Face incident = incident_face(axis.clips_to_b ? a_ : b_, outward);
     face_ = {2 * w + (height < 0 ? 1 : 0) + 6 * incident.id, height * reference.axes[w], reference.axes[u],
              reference.axes[v]};
-    outline_.clear();
+    polygon_.clear();
     int feature = 0;
     for (const Vec3& corner : incident.corners()) {
       const Vec3 point = corner + sense * offset_;
       const double gap = (dot(point, reference.axes[w]) - height) * slant;
-      outline_.add(
+      polygon_.add(
           {{dot(point, face_.u) - gap * component(local, u), dot(point, face_.v) - gap * component(local, v)},
            gap,
            feature++});
     }
-    outline_.clip({component(reference.core, u), component(reference.core, v)}, tie * size_);
+    polygon_.clip({component(reference.core, u), component(reference.core, v)}, tie * size_);
   }
 
-  void touch_outline(const SeparatingAxis& axis, Touch& touch) const {
-    touch.normal = axis.normal;
+  void add_polygon(const SeparatingAxis& axis, ContactSet& contacts) const {
+    contacts.normal = axis.normal;
     const int faces = 64 * (2 * face_.id + (axis.clips_to_b ? 1 : 0));
-    for (const Outline::Vertex& vertex : outline_) {
+    for (const ClipPolygon::Vertex& vertex : polygon_) {
       const Vec3 on_face = face_.centre + vertex.at[0] * face_.u + vertex.at[1] * face_.v;
       const Vec3 arm = axis.clips_to_b ? on_face : on_face - offset_ + vertex.gap * axis.normal;
-      touch.points[touch.count++] = {arm, vertex.gap, faces + vertex.feature};
+      contacts.points[contacts.count++] = {arm, vertex.gap, faces + vertex.feature};
     }
   }
 
@@ -163,7 +163,7 @@ class BoxPair {
   }
 
   // Uses the closest points if they are closer than `to_beat`, and says whether they were.
-  bool touch_closest(const SeparatingAxis& axis, double to_beat, double margin, Touch& touch) const {
+  bool add_closest(const SeparatingAxis& axis, double to_beat, double margin, ContactSet& contacts) const {
     constexpr int corner_count = 16;
     constexpr int first_feature = 1 << 13;
     std::array<Approach, corner_count> corners;
@@ -174,17 +174,17 @@ class BoxPair {
     }
     if (best.separation.distance >= to_beat) return false;
     if (best.separation.distance <= tie * size_) best.separation = {axis.normal, axis.separation};
-    touch.normal = best.separation.normal;
-    touch.add_within(margin, {best.arm, best.separation.distance, first_feature + corner_count});
+    contacts.normal = best.separation.normal;
+    contacts.add_within(margin, {best.arm, best.separation.distance, first_feature + corner_count});
     // Parallel edges are closest along a whole stretch, which ends at corners.
     constexpr double same_normal = 0.9999;
     for (int i = 0; i < corner_count; ++i) {
-      const auto is_known = [&](const TouchPoint& p) {
+      const auto is_known = [&](const ContactPoint& p) {
         return norm(p.arm - corners[i].arm) < face_preference * size_;
       };
-      if (dot(corners[i].separation.normal, touch.normal) > same_normal &&
-          std::none_of(touch.points.begin(), touch.points.begin() + touch.count, is_known)) {
-        touch.add_within(margin, {corners[i].arm, corners[i].separation.distance, first_feature + i});
+      if (dot(corners[i].separation.normal, contacts.normal) > same_normal &&
+          std::none_of(contacts.points.begin(), contacts.points.begin() + contacts.count, is_known)) {
+        contacts.add_within(margin, {corners[i].arm, corners[i].separation.distance, first_feature + i});
       }
     }
     return true;
@@ -196,13 +196,13 @@ class BoxPair {
   double size_;
   Axes b_in_a_;
   Face face_;  // the reference face, with unit vectors for its edges
-  Outline outline_;
+  ClipPolygon polygon_;
 };
 
 }  // namespace
 
-void collide_boxes(const Collider& a, const Collider& b, double margin, Touch& touch) {
-  BoxPair(a, b).collide(margin, touch);
+void collide_boxes(const Collider& a, const Collider& b, double margin, ContactSet& contacts) {
+  BoxPair(a, b).collide(margin, contacts);
 }
 
 }  // namespace slipcheck::solver

@@ -15,7 +15,7 @@ std::int64_t key_of(const Pair& pair) {
 }
 
 // A body whose state has overflowed is nowhere, since it would hide others in the tree.
-Bounds with_room(const RigidBody& body) {
+Bounds fattened(const RigidBody& body) {
   const double room = body.motion == Motion::fixed ? 0 : 0.15 * body.collider.size + body.travel;
   const Bounds box{body.bounds.low - Vec3{room, room, room}, body.bounds.high + Vec3{room, room, room}};
   return std::isfinite(dot(box.high - box.low, {1, 1, 1})) ? box : nowhere;
@@ -32,7 +32,7 @@ bool is_near(const RigidBody& plane, const Bounds& box) {
 
 bool BroadPhase::can_touch(int one, int other) const {
   return one != other && (kinds_[one].dynamic || kinds_[other].dynamic) &&
-         std::max(kinds_[one].rank, kinds_[other].rank) != collision_rank(Shape::plane);
+         (kinds_[one].bounded || kinds_[other].bounded);
 }
 
 Pair BroadPhase::pair_of(int one, int other) const {
@@ -45,7 +45,9 @@ Pair BroadPhase::pair_of(int one, int other) const {
 void BroadPhase::reset(std::span<const RigidBody> bodies) {
   kinds_.clear();
   for (const RigidBody& body : bodies) {
-    kinds_.push_back({static_cast<std::uint8_t>(collision_rank(body.collider.shape)), body.is_dynamic()});
+    const Shape shape = body.collider.shape;
+    kinds_.push_back(
+        {static_cast<std::uint8_t>(collision_rank(shape)), is_bounded(shape), body.is_dynamic()});
   }
   groups_.resize(bodies.size() / group_bodies + 1);
   for (Group& group : groups_) {
@@ -64,10 +66,9 @@ void BroadPhase::reset(std::span<const RigidBody> bodies) {
   }
   planes_.clear();
   bounded_.clear();
-  for (int i = 0; i < count; ++i)
-    (bodies[i].collider.shape == Shape::plane ? planes_ : bounded_).push_back(i);
-  roomy_.assign(bodies.size(), nowhere);
-  before_ = roomy_;
+  for (int i = 0; i < count; ++i) (kinds_[i].bounded ? bounded_ : planes_).push_back(i);
+  fat_.assign(bodies.size(), nowhere);
+  before_ = fat_;
   has_moved_.assign(bodies.size(), 0);
   moves_since_build_ = bodies.size() * 2;
 }
@@ -80,10 +81,10 @@ void BroadPhase::update(std::span<const RigidBody> bodies, Workers& workers) {
   if (moves == 0) return;
   moves_since_build_ += moves;
   if (moves_since_build_ > 2 * bounded_.size()) {
-    tree_.build(bounded_, roomy_, workers);
+    tree_.build(bounded_, fat_, workers);
     moves_since_build_ = 0;
   } else {
-    tree_.refit(roomy_, workers);
+    tree_.refit(fat_, workers);
   }
   workers.for_each(groups_.size(), [&](std::size_t group) { find_new_pairs(bodies, group); });
   for (const Group& group : groups_) {
@@ -96,12 +97,12 @@ void BroadPhase::find_moved(std::span<const RigidBody> bodies, std::size_t group
   std::vector<int>& moved = groups_[group].moved;
   for (const int i : moved) {
     has_moved_[i] = 0;
-    before_[i] = roomy_[i];
+    before_[i] = fat_[i];
   }
   moved.clear();
   for (std::size_t i = group * group_bodies; i < std::min(bodies.size(), (group + 1) * group_bodies); ++i) {
-    if (kinds_[i].rank == collision_rank(Shape::plane) || contains(roomy_[i], bodies[i].bounds)) continue;
-    roomy_[i] = with_room(bodies[i]);
+    if (!kinds_[i].bounded || contains(fat_[i], bodies[i].bounds)) continue;
+    fat_[i] = fattened(bodies[i]);
     has_moved_[i] = 1;
     moved.push_back(static_cast<int>(i));
   }
@@ -118,18 +119,18 @@ void BroadPhase::find_new_pairs(std::span<const RigidBody> bodies, std::size_t g
       const Pair pair = pair_of(i, other);
       (pair.owner / group_bodies == i / group_bodies ? own.found : own.sent).push_back(pair);
     };
-    tree_.for_each_overlap(roomy_[i], [&](int other) {
+    tree_.for_each_overlap(fat_[i], [&](int other) {
       if ((has_moved_[other] == 0 || other > i) && !overlap(before_[i], before_[other])) add(other);
     });
     for (const int plane : planes_) {
-      if (is_near(bodies[plane], roomy_[i]) && !is_near(bodies[plane], before_[i])) add(plane);
+      if (is_near(bodies[plane], fat_[i]) && !is_near(bodies[plane], before_[i])) add(plane);
     }
   }
 }
 
 bool BroadPhase::are_near(std::span<const RigidBody> bodies, const Pair& pair) const {
-  if (kinds_[pair.a].rank == collision_rank(Shape::plane)) return is_near(bodies[pair.a], roomy_[pair.b]);
-  return overlap(roomy_[pair.a], roomy_[pair.b]);
+  if (!kinds_[pair.a].bounded) return is_near(bodies[pair.a], fat_[pair.b]);
+  return overlap(fat_[pair.a], fat_[pair.b]);
 }
 
 void BroadPhase::merge_found(std::span<const RigidBody> bodies, Group& group) {

@@ -38,11 +38,12 @@ class BroadPhase {
  private:
   struct Kind {
     std::uint8_t rank = 0;
+    bool bounded = false;
     bool dynamic = false;
   };
   struct alignas(cache_line) Group {
     std::vector<Pair> pairs, merged;
-    std::vector<int> moved;         // those of its bodies that left their roomy box in this step
+    std::vector<int> moved;         // those of its bodies that left their fat box in this step
     std::vector<Pair> found, sent;  // new pairs of those: the group's own, and other groups'
   };
 
@@ -58,7 +59,7 @@ class BroadPhase {
   std::vector<Group> groups_;
 
   std::vector<int> planes_, bounded_;
-  std::vector<Bounds> roomy_;   // each body's bounds with room to move, so that few change in a step
+  std::vector<Bounds> fat_;     // each body's bounds with room to move, so that few change in a step
   std::vector<Bounds> before_;  // the same before this step
   std::vector<char> has_moved_;
   BoundsTree tree_;

@@ -18,7 +18,7 @@ constexpr double shallow_cosine = 0.867;
 constexpr double radius_tie = 1e-6;
 
 // A range of a segment's parameter.
-struct Stretch {
+struct Interval {
   double low = -1, high = 1;
 
   // Keeps the part where |start + t rate| <= limit.
@@ -38,13 +38,13 @@ bool shares_normal(const Separation& one, const Separation& other) {
 }
 
 // The capsule `b` in the frame of `a`.
-class CapsuleTouch {
+class CapsulePair {
  public:
-  CapsuleTouch(const Collider& a, const Collider& b, double margin, Touch& touch)
+  CapsulePair(const Collider& a, const Collider& b, double margin, ContactSet& contacts)
       : a_(a),
         b_(b),
         margin_(margin),
-        touch_(touch),
+        contacts_(contacts),
         segment_{to_local(a.axes, b.position - a.position), b.core.z * to_local(a.axes, b.axes[2])} {}
 
   const Segment& segment() const { return segment_; }
@@ -53,23 +53,23 @@ class CapsuleTouch {
   }
 
   // The part of the segment that is level with the core of `a` along one axis, or above one face.
-  Stretch beside(int axis, Stretch stretch = {}) const {
-    stretch.clip(segment_.centre[axis], segment_.half[axis], a_.core[axis]);
-    return stretch;
+  Interval beside(int axis, Interval interval = {}) const {
+    interval.clip(segment_.centre[axis], segment_.half[axis], a_.core[axis]);
+    return interval;
   }
-  Stretch above(int face) const { return beside((face + 1) % 3, beside((face + 2) % 3)); }
+  Interval above(int face) const { return beside((face + 1) % 3, beside((face + 2) % 3)); }
 
   // The part that is level with an edge of `a`. Where it turns away from the edge, an end is pulled in until
   // it can share the normal.
   template <class SeparationAt>
-  Stretch along_edge(int axis, double closest_t, const Separation& closest,
-                     const SeparationAt& separation_at) const {
+  Interval along_edge(int axis, double closest_t, const Separation& closest,
+                      const SeparationAt& separation_at) const {
     constexpr double most_sideways = 0.3;  // of the distance: the tangent of 17 degrees
     Vec3 edge;
     edge[axis] = 1;
     const double rate = dot(segment_.half, direction(cross(edge, closest.normal)));
-    Stretch level = beside(axis);
-    Stretch near = level;
+    Interval level = beside(axis);
+    Interval near = level;
     near.clip(-closest_t * rate, rate, most_sideways * closest.distance);
     if (near.empty()) return level;
     if (!shares_normal(separation_at(level.low), closest)) level.low = near.low;
@@ -79,9 +79,9 @@ class CapsuleTouch {
 
   // `separation_at(t)` tells how the segment's point t lies to the core of `a`.
   template <class SeparationAt>
-  void add_balls(double closest_t, const Separation& closest, const Stretch& shared,
+  void add_balls(double closest_t, const Separation& closest, const Interval& shared,
                  const SeparationAt& separation_at) {
-    touch_.normal = to_world(a_.axes, closest.normal);
+    contacts_.normal = to_world(a_.axes, closest.normal);
     bool has_closest = false;
     if ((shared.high - shared.low) * b_.core.z > radius_tie * b_.radius) {
       int feature = 0;
@@ -98,26 +98,26 @@ class CapsuleTouch {
 
  private:
   void add_ball(double t, double distance, int feature) {
-    touch_.add_within(margin_, {t * b_.core.z * b_.axes[2] - b_.radius * touch_.normal,
-                                distance - a_.radius - b_.radius, feature});
+    contacts_.add_within(margin_, {t * b_.core.z * b_.axes[2] - b_.radius * contacts_.normal,
+                                   distance - a_.radius - b_.radius, feature});
   }
 
   const Collider& a_;
   const Collider& b_;
   double margin_;
-  Touch& touch_;
+  ContactSet& contacts_;
   Segment segment_;
 };
 
 // For a segment that enters a box: the shortest way out, through a face or past an edge.
-struct WayOut {
+struct Penetration {
   Separation separation{{}, -HUGE_VAL};
   int axis = 0;
   bool past_edge = false;
 };
 
-WayOut shortest_way_out(const Segment& segment, const Vec3& box, double tolerance) {
-  WayOut best;
+Penetration least_penetration(const Segment& segment, const Vec3& box, double tolerance) {
+  Penetration best;
   for (const bool past_edge : {false, true}) {
     for (int axis = 0; axis < 3; ++axis) {
       Vec3 unit;
@@ -133,21 +133,21 @@ WayOut shortest_way_out(const Segment& segment, const Vec3& box, double toleranc
   return best;
 }
 
-void push_out_of_box(CapsuleTouch& capsule, const Vec3& box, double tolerance) {
+void push_out_of_box(CapsulePair& capsule, const Vec3& box, double tolerance) {
   const Segment& segment = capsule.segment();
-  const WayOut way = shortest_way_out(segment, box, tolerance);
-  const Vec3& normal = way.separation.normal;
+  const Penetration depth = least_penetration(segment, box, tolerance);
+  const Vec3& normal = depth.separation.normal;
   const auto height_at = [&](double t) {
     return Separation{normal, dot(normal, segment.at(t)) - dot(absolute(normal), box)};
   };
-  if (way.past_edge) {
+  if (depth.past_edge) {
     Segment edge{times(box, {sign_of(normal.x), sign_of(normal.y), sign_of(normal.z)}), {}};
-    edge.centre[way.axis] = 0;
-    edge.half[way.axis] = box[way.axis];
-    capsule.add_balls(closest_to_segment(segment, edge), way.separation, {0, 0}, height_at);
+    edge.centre[depth.axis] = 0;
+    edge.half[depth.axis] = box[depth.axis];
+    capsule.add_balls(closest_to_segment(segment, edge), depth.separation, {0, 0}, height_at);
     return;
   }
-  const Stretch shared = capsule.above(way.axis);
+  const Interval shared = capsule.above(depth.axis);
   const double lower_end = dot(normal, segment.half) > 0 ? shared.low : shared.high;
   const double deepest = shared.empty() ? closest_to_box(segment, box) : lower_end;
   capsule.add_balls(deepest, height_at(deepest), shared, height_at);
@@ -155,8 +155,8 @@ void push_out_of_box(CapsuleTouch& capsule, const Vec3& box, double tolerance) {
 
 }  // namespace
 
-void collide_box_capsule(const Collider& box, const Collider& capsule, double margin, Touch& touch) {
-  CapsuleTouch found(box, capsule, margin, touch);
+void collide_box_capsule(const Collider& box, const Collider& capsule, double margin, ContactSet& contacts) {
+  CapsulePair found(box, capsule, margin, contacts);
   const auto separation_at = [&](double t) { return separation_from_box(found.segment().at(t), box.core); };
   const double t = closest_to_box(found.segment(), box.core);
   const Separation closest = separation_at(t);
@@ -176,8 +176,8 @@ void collide_box_capsule(const Collider& box, const Collider& capsule, double ma
                   separation_at);
 }
 
-void collide_capsules(const Collider& a, const Collider& b, double margin, Touch& touch) {
-  CapsuleTouch found(a, b, margin, touch);
+void collide_capsules(const Collider& a, const Collider& b, double margin, ContactSet& contacts) {
+  CapsulePair found(a, b, margin, contacts);
   const Segment& segment = found.segment();
   // Where the axes meet, only a direction across both of them parts the capsules.
   const Vec3 across = separation_along(cross({0, 0, 1}, segment.half), {1, 0, 0}).normal;
@@ -189,7 +189,7 @@ void collide_capsules(const Collider& a, const Collider& b, double margin, Touch
   const double t = closest_to_segment(segment, {{}, a.core});
   const Separation closest = separation_at(t);
   const bool is_shallow = found.lies_along(2, shallow_cosine);
-  found.add_balls(t, closest, is_shallow ? found.along_edge(2, t, closest, separation_at) : Stretch{0, 0},
+  found.add_balls(t, closest, is_shallow ? found.along_edge(2, t, closest, separation_at) : Interval{0, 0},
                   separation_at);
 }
 

@@ -2,7 +2,8 @@
 
 namespace slipcheck::solver {
 
-Separation separation_inside_box(const Vec3& point, const Vec3& half_extents) {
+// Rare, and so kept out of the many places where `separation_from_box` is inlined.
+[[gnu::noinline]] Separation separation_inside_box(const Vec3& point, const Vec3& half_extents) {
   const Vec3 beyond = absolute(point) - half_extents;
   const int axis = greatest_axis(beyond);
   Vec3 face;

@@ -32,7 +32,7 @@ inline Separation separation_along(const Vec3& offset, const Vec3& fallback) {
 
 Separation separation_inside_box(const Vec3& point, const Vec3& half_extents);
 
-inline Separation separation_from_box(const Vec3& point, const Vec3& half_extents) {
+[[gnu::always_inline]] inline Separation separation_from_box(const Vec3& point, const Vec3& half_extents) {
   const Separation outside = separation_along(point - clamp_to_box(point, half_extents), {});
   return outside.distance > 0 ? outside : separation_inside_box(point, half_extents);
 }

@@ -48,6 +48,18 @@ constexpr Axes axes_of(const Quat& q) {
            {s * (q.x * q.z + q.w * q.y), s * (q.y * q.z - q.w * q.x), 1 - s * (q.x * q.x + q.y * q.y)}}};
 }
 
+constexpr bool is_bounded(Shape shape) {
+  switch (shape) {
+    case Shape::plane:
+      return false;
+    case Shape::box:
+    case Shape::capsule:
+    case Shape::sphere:
+      break;
+  }
+  return true;
+}
+
 // Every bounded shape is a box-shaped core grown by a radius: a sphere's core is a point, and a
 // capsule's is a segment along z.
 struct Collider {
@@ -77,7 +89,7 @@ inline Bounds merged(const Bounds& a, const Bounds& b) {
 
 // Holds everything within `margin` of the shape.
 inline Bounds bounds_of(const Collider& c, double margin) {
-  const double grown = c.shape == Shape::plane ? HUGE_VAL : c.radius + margin;
+  const double grown = is_bounded(c.shape) ? c.radius + margin : HUGE_VAL;
   const Vec3 half = c.core.x * absolute(c.axes[0]) + c.core.y * absolute(c.axes[1]) +
                     c.core.z * absolute(c.axes[2]) + Vec3{grown, grown, grown};
   return {c.position - half, c.position + half};

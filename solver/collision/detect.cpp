@@ -16,7 +16,7 @@ inline double contact_margin(const ContactModel& model, const World& world, doub
   if (model.contact == NormalModel::soft) return -std::numeric_limits<double>::min();
   if (model.detect == Detection::fixed) return world.speculative_distance;
   double closing = world.dt * norm(b.velocity.linear - a.velocity.linear) + a.swing + b.swing;
-  if (a.collider.shape == Shape::plane && a.motion == Motion::kinematic) {
+  if (!is_bounded(a.collider.shape) && a.motion == Motion::kinematic) {
     closing +=
         world.dt * norm(a.velocity.angular) * (norm(b.collider.position - a.collider.position) + b.reach);
   }
@@ -62,7 +62,7 @@ void begin_manifold(Manifold<Real>& manifold, const ContactModel& model, const S
 
 // Hands each old point's impulse to the new point with its feature, or else to the nearest one left.
 template <class Real>
-void carry_impulses(Manifold<Real>& manifold, const Touch& touch) {
+void carry_impulses(Manifold<Real>& manifold, const ContactSet& contacts) {
   const std::array<PointImpulse<Real>, max_points> old = manifold.impulses;
   std::array<bool, max_points> given{};
   std::array<bool, max_points> taken{};
@@ -72,15 +72,15 @@ void carry_impulses(Manifold<Real>& manifold, const Touch& touch) {
     given[from] = taken[to] = true;
   };
   for (int from = 0; from < manifold.count; ++from) {
-    for (int to = 0; to < touch.count && !given[from]; ++to) {
-      if (!taken[to] && touch.points[to].feature == manifold.features[from]) hand_over(from, to);
+    for (int to = 0; to < contacts.count && !given[from]; ++to) {
+      if (!taken[to] && contacts.points[to].feature == manifold.features[from]) hand_over(from, to);
     }
   }
   for (int from = 0; from < manifold.count; ++from) {
     int nearest = -1;
     double least = HUGE_VAL;
-    for (int to = 0; to < touch.count && !given[from]; ++to) {
-      const Vec3 apart = touch.points[to].arm - widen(manifold.points[from].arm);
+    for (int to = 0; to < contacts.count && !given[from]; ++to) {
+      const Vec3 apart = contacts.points[to].arm - widen(manifold.points[from].arm);
       if (taken[to] || dot(apart, apart) >= least) continue;
       least = dot(apart, apart);
       nearest = to;
@@ -90,14 +90,14 @@ void carry_impulses(Manifold<Real>& manifold, const Touch& touch) {
 }
 
 template <class Real>
-void set_points(Manifold<Real>& manifold, const Touch& touch) {
-  bool same_points = manifold.count == touch.count;
-  for (int i = 0; i < touch.count; ++i) same_points &= manifold.features[i] == touch.points[i].feature;
-  if (!same_points && manifold.count > 0) carry_impulses(manifold, touch);
-  manifold.count = touch.count;
-  manifold.pair.normal = narrow<Real>(touch.normal);
-  for (int i = 0; i < touch.count; ++i) {
-    const TouchPoint& point = touch.points[i];
+void set_points(Manifold<Real>& manifold, const ContactSet& contacts) {
+  bool same_points = manifold.count == contacts.count;
+  for (int i = 0; i < contacts.count; ++i) same_points &= manifold.features[i] == contacts.points[i].feature;
+  if (!same_points && manifold.count > 0) carry_impulses(manifold, contacts);
+  manifold.count = contacts.count;
+  manifold.pair.normal = narrow<Real>(contacts.normal);
+  for (int i = 0; i < contacts.count; ++i) {
+    const ContactPoint& point = contacts.points[i];
     manifold.features[i] = static_cast<std::int16_t>(point.feature);
     manifold.points[i] = {narrow<Real>(point.arm), static_cast<Real>(point.gap)};
   }
@@ -135,7 +135,7 @@ int take_slot(ManifoldPool<Real>& pool) {
 // Returns whether the pair touches. If it does, it has a slot.
 template <class Real>
 bool update_pair(const ContactModel& model, const SceneState<Real>& scene, ManifoldPool<Real>& pool,
-                 Pair& pair, Real per_dt, Touch& touch) {
+                 Pair& pair, Real per_dt, ContactSet& contacts) {
   const RigidBody& a = scene.bodies[pair.a];
   const RigidBody& b = scene.bodies[pair.b];
   if (!overlap(a.bounds, b.bounds)) return false;
@@ -145,14 +145,14 @@ bool update_pair(const ContactModel& model, const SceneState<Real>& scene, Manif
   const double resolution = std::max(a.resolution, b.resolution);
   // The points stand for as long as nothing has changed by more than a rounding of the positions.
   if (!(manifold && odometers - manifold->odometers + std::abs(margin - manifold->margin) < resolution)) {
-    collide(a.collider, b.collider, margin, touch);
-    if (touch.count == 0) return false;
+    collide(a.collider, b.collider, margin, contacts);
+    if (contacts.count == 0) return false;
     if (!manifold) {
       pair.slot = take_slot(pool);
       manifold = &pool.slots[pair.slot];
       begin_manifold(*manifold, model, scene, pair.a, pair.b);
     }
-    set_points(*manifold, touch);
+    set_points(*manifold, contacts);
     manifold->pair.offset = narrow<Real>(b.collider.position - a.collider.position);
     manifold->odometers = odometers;
     manifold->margin = static_cast<Real>(margin);
@@ -167,7 +167,7 @@ void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_
   const std::span<Pair> pairs = scene.broad_phase.pairs(group);
   ManifoldPool<Real>& pool = scene.pools[group];
   const auto per_dt = static_cast<Real>(1 / scene.world().dt);
-  Touch touch;
+  ContactSet contacts;
   pool.touching.clear();
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (i + look_ahead < pairs.size()) {
@@ -176,7 +176,7 @@ void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_
       if (coming.slot != Pair::no_slot) prefetch(pool.slots[coming.slot]);
     }
     Pair& pair = pairs[i];
-    if (update_pair(model, scene, pool, pair, per_dt, touch)) {
+    if (update_pair(model, scene, pool, pair, per_dt, contacts)) {
       pool.touching.push_back(pair.slot);
     } else if (pair.slot != Pair::no_slot) {
       pool.free_slots.push_back(std::exchange(pair.slot, Pair::no_slot));

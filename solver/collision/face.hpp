@@ -17,7 +17,7 @@ struct Face {
 };
 
 // The face whose outward normal is most opposed to `normal`.
-inline Face incident_face(const Collider& box, const Vec3& normal) {
+[[gnu::always_inline]] inline Face incident_face(const Collider& box, const Vec3& normal) {
   const Vec3 local = to_local(box.axes, normal);
   const int axis = dominant_axis(local);
   const double along = component(local, axis);

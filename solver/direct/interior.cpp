@@ -24,14 +24,14 @@ Vec3 cone_point(const Block& block, const Impulses& impulses) {
 
 }  // namespace
 
-void InteriorPoint::start(const Problem& problem, double boldness) {
+void InteriorPoint::start(const Problem& problem, double start_scale) {
   // Enough to give the heaviest body the greatest speed that any row asks for.
   double speed = 0;
   double mass = 0;
   for (const Block& block : problem.blocks) {
     if (block.kind != Block::Kind::unilateral || block.length == 0) continue;
     const ProblemRow& row = problem.rows[block.first_row];
-    speed = std::max(speed, -boldness * row.bias);
+    speed = std::max(speed, -start_scale * row.bias);
     for_each_side(block, [&](int local, int /*global*/) {
       const Vec3 linear{row.jacobian[local], row.jacobian[local + 1], row.jacobian[local + 2]};
       mass = std::max(mass, 1 / dot(linear, linear));

@@ -13,8 +13,8 @@ namespace slipcheck::solver {
 
 class InteriorPoint {
  public:
-  // Starts at `boldness` times the impulses that the problem seems to need. It must have no cone blocks.
-  void start(const Problem& problem, double boldness);
+  // Starts at `start_scale` times the impulses that the problem seems to need. It must have no cone blocks.
+  void start(const Problem& problem, double start_scale);
 
   // Returns false if rounding has left no way forward.
   bool advance();

@@ -93,7 +93,7 @@ class IslandSolver final : public DirectSolver<Real> {
     if (unknowns == Unknowns::velocities) {
       Model::describe(rows, builder_);
     } else {
-      aim_at_clearance(rows);
+      target_clearance(rows);
       Frictionless<Exact>::describe(rows, builder_);
     }
   }

@@ -55,7 +55,7 @@ void ProximalNewton::choose_centre(const Problem& problem, const Attempt& attemp
   constexpr int sweeps = 500;
   const bool has_cones = problem.blocks.front().kind == Block::Kind::cone;
   if (attempt.start == Start::central_path && !has_cones) {
-    follow_central_path(problem, attempt.boldness);
+    follow_central_path(problem, attempt.start_scale);
   } else if (attempt.start == Start::swept_best) {
     centre_ = best_;
     equations_.sweep(centre_, sweeps);
@@ -67,11 +67,11 @@ void ProximalNewton::choose_centre(const Problem& problem, const Attempt& attemp
 }
 
 // Leaves its last point in `centre_`.
-void ProximalNewton::follow_central_path(const Problem& problem, double boldness) {
+void ProximalNewton::follow_central_path(const Problem& problem, double start_scale) {
   constexpr int most_steps = 50;
   constexpr int most_slow_steps = 4;  // in a row: the path has turned back
   constexpr double worth_checking = 1e-4;
-  interior_.start(problem, boldness);
+  interior_.start(problem, start_scale);
   double gap = 1;
   for (int i = 0, slow_steps = 0; i < most_steps && slow_steps < most_slow_steps && !within(1); ++i) {
     if (!interior_.advance()) break;

@@ -26,13 +26,13 @@ class ProximalNewton {
   enum class Start { given, zero, swept_best, central_path };
   struct Attempt {
     Start start = Start::given;
-    double boldness = 0;  // of the central path's start
+    double start_scale = 0;  // of the central path's start
     Effort effort;
   };
 
   bool within(double tolerances) const { return best_defect_ <= tolerances * tolerance_; }
   void choose_centre(const Problem& problem, const Attempt& attempt, const Impulses& given);
-  void follow_central_path(const Problem& problem, double boldness);
+  void follow_central_path(const Problem& problem, double start_scale);
   void descend(Effort effort);
   bool proximal_step(Effort& effort, double target);
   double remember(const Impulses& impulses);

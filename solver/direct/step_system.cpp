@@ -21,7 +21,7 @@ PairVector StepSystem::slope_of_row(const Block& block, const BlockSlope& slope,
 }
 
 // Adds the part of dy = sum of response x step that comes from some blocks of one pair of bodies.
-void StepSystem::add_pair(std::size_t first_block, std::size_t end_block) {
+[[gnu::flatten]] void StepSystem::add_pair(std::size_t first_block, std::size_t end_block) {
   const Block& first = problem_->blocks[first_block];
   int end_row = first.first_row;
   for (std::size_t k = first_block; k < end_block; ++k) {

@@ -3,15 +3,16 @@
 namespace slipcheck::solver {
 
 template <class Real>
-void Bundles<Real>::load(Batch<Real>& batch, const Plan& plan, const Zone& zone, const Kernel<Real>& kernel) {
+void Bundles<Real>::load(Batch<Real>& batch, const Partition& partition, const Zone& zone,
+                         const Kernel<Real>& kernel) {
   const std::span<const int> lanes = zone.schedule.lanes();
   colour_starts_ = zone.schedule.colour_starts();
   spare_.a = spare_.b = static_cast<int>(batch.bodies.size());
   manifolds_.resize(lanes.size());
   for (std::vector<Real>* by_lane : {&active_, &violation_, &speed_}) by_lane->resize(lanes.size());
-  streaks_.resize(lanes.size() + 1);
-  // Where streaks end is hard to predict, so this writes one for every lane and counts those that start.
-  Streak* streak = streaks_.data();
+  ranges_.resize(lanes.size() + 1);
+  // Where ranges end is hard to predict, so this writes one for every lane and counts those that start.
+  LaneRange* range = ranges_.data();
   int previous = Schedule::no_island;
   int first = 0;
   for (int lane = 0; lane < std::ssize(lanes); ++lane) {
@@ -22,16 +23,16 @@ void Bundles<Real>::load(Batch<Real>& batch, const Plan& plan, const Zone& zone,
       continue;
     }
     const int contact = zone.links[lanes[lane]].contact;
-    const int island = plan.island_of(contact);
+    const int island = partition.island_of(contact);
     manifolds_[lane] = batch.contacts[contact];
     active_[lane] = 1;
-    streak += island != previous ? 1 : 0;
+    range += island != previous ? 1 : 0;
     first = island != previous ? lane : first;
-    *streak = {first, lane + 1, island};
+    *range = {first, lane + 1, island};
     previous = island;
   }
-  all_ = {streaks_.data() + 1, streak + 1};
-  live_.reserve(streaks_.capacity());
+  all_ = {ranges_.data() + 1, range + 1};
+  live_.reserve(ranges_.capacity());
   live_.assign(all_.begin(), all_.end());
   place(zone, kernel);
   work_ = {&batch.model,      batch.terms.data(), batch.approaches.data(), batch.changes.data(),
@@ -59,23 +60,23 @@ void Bundles<Real>::place(const Zone& zone, const Kernel<Real>& kernel) {
 
 template <class Real>
 void Bundles<Real>::find_peaks(const Real* by_lane) {
-  for (Streak& streak : live_) {
+  for (LaneRange& range : live_) {
     Real peak = 0;
-    for (int lane = streak.first; lane < streak.end; ++lane) peak = std::max(peak, by_lane[lane]);
-    streak.peak = peak;
+    for (int lane = range.first; lane < range.end; ++lane) peak = std::max(peak, by_lane[lane]);
+    range.peak = peak;
   }
 }
 
 template <class Real>
 void Bundles<Real>::revive_for_overlap() {
   live_.assign(all_.begin(), all_.end());
-  for (Streak& streak : live_) {
+  for (LaneRange& range : live_) {
     bool overlaps = false;
-    for (int lane = streak.first; lane < streak.end; ++lane) {
+    for (int lane = range.first; lane < range.end; ++lane) {
       active_[lane] = 1;
       overlaps = overlaps || manifolds_[lane]->overlaps;
     }
-    streak.peak = overlaps ? 1 : 0;
+    range.peak = overlaps ? 1 : 0;
   }
 }
 

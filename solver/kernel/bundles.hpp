@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "solver/kernel/kernel.hpp"
-#include "solver/schedule/plan.hpp"
+#include "solver/schedule/partition.hpp"
 #include "solver/state/batch.hpp"
 
 namespace slipcheck::solver {
@@ -18,33 +18,33 @@ class alignas(cache_line) Bundles {
   using Stage = typename Kernel<Real>::Stage;
 
   // Neighbouring lanes of one island. In a large island, few of these cover the zone.
-  struct Streak {
+  struct LaneRange {
     int first = 0, end = 0;
     int island = 0;
     Real peak = 0;  // see `find_peaks`
   };
 
   // Makes every contact of the zone active.
-  void load(Batch<Real>& batch, const Plan& plan, const Zone& zone, const Kernel<Real>& kernel);
+  void load(Batch<Real>& batch, const Partition& partition, const Zone& zone, const Kernel<Real>& kernel);
 
   const Work<Real>& work() const { return work_; }
   std::size_t count() const { return bundles_.size(); }
   std::span<const std::size_t> colour_starts() const { return colour_starts_; }
 
   // Those whose lanes are active.
-  std::span<const Streak> live() const { return live_; }
+  std::span<const LaneRange> live() const { return live_; }
 
-  // Sets each live streak's peak to the largest of its lanes' values.
+  // Sets each live range's peak to the largest of its lanes' values.
   void find_peaks(const Real* by_lane);
-  // Makes every streak live, with a peak of 1 if a contact of it overlaps and else of 0.
+  // Makes every range live, with a peak of 1 if a contact of it overlaps and else of 0.
   void revive_for_overlap();
 
   // Makes the lanes of the islands for which `is_over(island)` holds inactive.
   template <class Predicate>
   void retire(const Predicate& is_over) {
-    std::erase_if(live_, [&](const Streak& streak) {
-      if (!is_over(streak.island)) return false;
-      for (int lane = streak.first; lane < streak.end; ++lane) active_[lane] = 0;
+    std::erase_if(live_, [&](const LaneRange& range) {
+      if (!is_over(range.island)) return false;
+      for (int lane = range.first; lane < range.end; ++lane) active_[lane] = 0;
       return true;
     });
   }
@@ -59,8 +59,8 @@ class alignas(cache_line) Bundles {
 
   Work<Real> work_;
   std::span<const std::size_t> colour_starts_;
-  std::vector<Streak> streaks_, live_;
-  std::span<const Streak> all_;  // those of `streaks_` that are in use
+  std::vector<LaneRange> ranges_, live_;
+  std::span<const LaneRange> all_;  // those of `ranges_` that are in use
   std::vector<Manifold<Real>*> manifolds_;
   std::vector<Real> active_, violation_, speed_;
   std::vector<std::unique_ptr<Block>> blocks_;

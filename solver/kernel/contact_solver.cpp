@@ -32,7 +32,7 @@ constexpr int most_overlap_sweeps = 48;
 }  // namespace
 
 template <class Real>
-const Plan& ContactSolver<Real>::plan() {
+const Partition& ContactSolver<Real>::partition() {
   constexpr std::size_t least_to_share = 512;
   constexpr std::size_t look_ahead = 64;
   links_.resize(batch_.contacts.size());
@@ -45,20 +45,20 @@ const Plan& ContactSolver<Real>::plan() {
       links_[i] = {std::min(a, b), std::max(a, b), manifold.count, static_cast<int>(i)};
     }
   });
-  plan_.build(links_, static_cast<int>(batch_.bodies.size()), method_.kernel.lanes, workers_);
-  return plan_;
+  partition_.build(links_, static_cast<int>(batch_.bodies.size()), method_.kernel.lanes, workers_);
+  return partition_;
 }
 
 template <class Real>
 void ContactSolver<Real>::solve() {
   islands_.reserve(batch_.bodies.size());
   residuals_.reserve(batch_.bodies.size());
-  islands_.resize(plan_.island_count());
-  residuals_.resize(plan_.island_count());
-  for (std::size_t section = 0; section < plan_.section_ends().size();) {
-    section = round_.load(batch_, plan_, section, method_.kernel);
+  islands_.resize(partition_.island_count());
+  residuals_.resize(partition_.island_count());
+  for (std::size_t section = 0; section < partition_.section_ends().size();) {
+    section = runner_.load(batch_, partition_, section, method_.kernel);
     solve_velocities();
-    apply_changes(batch_, round_.start().body, round_.end().body, workers_);
+    apply_changes(batch_, runner_.start().body, runner_.end().body, workers_);
     if (batch_.model.contact == NormalModel::rigid) solve_overlap();
   }
   report_residuals();
@@ -67,43 +67,43 @@ void ContactSolver<Real>::solve() {
 template <class Real>
 void ContactSolver<Real>::solve_velocities() {
   const Kernel<Real>& kernel = method_.kernel;
-  std::ranges::fill(round_islands(), Island{Progress::sweeping});
-  round_.run_all(kernel.prepare);
-  round_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().speed); });
-  for_live_streaks([](const Streak& streak, Island& island) {
-    island.scale = std::max(island.scale, static_cast<Real>(speed_share) * streak.peak);
+  std::ranges::fill(loaded_islands(), Island{Progress::sweeping});
+  runner_.run_all(kernel.prepare);
+  runner_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().speed); });
+  for_live_ranges([](const LaneRange& range, Island& island) {
+    island.scale = std::max(island.scale, static_cast<Real>(speed_share) * range.peak);
   });
   start_from_demand();
-  round_.run_in_order(kernel.warm_start);
+  runner_.run_in_order(kernel.warm_start);
   if (iterations_ > 0) {
-    if (round_.any_live()) round_.run_in_order(kernel.sweep, iterations_);
+    if (runner_.any_live()) runner_.run_in_order(kernel.sweep, iterations_);
     measure();
   } else {
     sweep_until(kernel.sweep, velocity_tolerance<Real>, most_velocity_sweeps);
   }
-  round_.run_all(kernel.store);
+  runner_.run_all(kernel.store);
   if (iterations_ == 0) finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
-  for (std::size_t i = round_.start().island; i < round_.end().island; ++i)
+  for (std::size_t i = runner_.start().island; i < runner_.end().island; ++i)
     residuals_[i] = islands_[i].violation / std::max(islands_[i].scale, std::numeric_limits<Real>::min());
 }
 
 template <class Real>
 void ContactSolver<Real>::solve_overlap() {
   const Kernel<Real>& kernel = method_.kernel;
-  std::ranges::fill(round_islands(), Island{});
-  round_.for_zones([](Bundles<Real>& zone) { zone.revive_for_overlap(); });
+  std::ranges::fill(loaded_islands(), Island{});
+  runner_.for_zones([](Bundles<Real>& zone) { zone.revive_for_overlap(); });
   bool any = false;
-  for_live_streaks([&](const Streak& streak, Island& island) {
-    if (streak.peak == 0) return;
+  for_live_ranges([&](const LaneRange& range, Island& island) {
+    if (range.peak == 0) return;
     island.progress = Progress::sweeping;
     any = true;
   });
   if (!any) return;
   retire_lanes();
-  round_.run_all(kernel.prepare_overlap);
+  runner_.run_all(kernel.prepare_overlap);
   start_from_demand();
   if (iterations_ > 0) {
-    round_.run_in_order(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
+    runner_.run_in_order(kernel.sweep_overlap, std::min(iterations_, most_fixed_overlap_sweeps));
   } else {
     sweep_until(kernel.sweep_overlap, overlap_tolerance, most_overlap_sweeps);
     finish_directly(Unknowns::displacements, overlap_tolerance);
@@ -112,24 +112,24 @@ void ContactSolver<Real>::solve_overlap() {
 
 template <class Real>
 template <class Visit>
-void ContactSolver<Real>::for_live_streaks(const Visit& visit) {
-  for (const Bundles<Real>& zone : round_.zones()) {
-    for (const Streak& streak : zone.live()) visit(streak, islands_[streak.island]);
+void ContactSolver<Real>::for_live_ranges(const Visit& visit) {
+  for (const Bundles<Real>& zone : runner_.zones()) {
+    for (const LaneRange& range : zone.live()) visit(range, islands_[range.island]);
   }
 }
 
 template <class Real>
 void ContactSolver<Real>::retire_lanes() {
-  for (Bundles<Real>& zone : round_.zones())
+  for (Bundles<Real>& zone : runner_.zones())
     zone.retire([&](int island) { return islands_[island].progress != Progress::sweeping; });
 }
 
 template <class Real>
 void ContactSolver<Real>::measure() {
-  round_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().violation); });
-  for_live_streaks([](const Streak& /*streak*/, Island& island) { island.violation = 0; });
-  for_live_streaks([](const Streak& streak, Island& island) {
-    island.violation = std::max(island.violation, streak.peak);
+  runner_.for_zones([](Bundles<Real>& zone) { zone.find_peaks(zone.work().violation); });
+  for_live_ranges([](const LaneRange& /*range*/, Island& island) { island.violation = 0; });
+  for_live_ranges([](const LaneRange& range, Island& island) {
+    island.violation = std::max(island.violation, range.peak);
   });
 }
 
@@ -137,7 +137,7 @@ void ContactSolver<Real>::measure() {
 template <class Real>
 void ContactSolver<Real>::start_from_demand() {
   measure();
-  for (Island& island : round_islands()) {
+  for (Island& island : loaded_islands()) {
     island.scale += island.violation;
     island.checkpoint = std::numeric_limits<Real>::infinity();
     if (!(island.violation > 0)) island.progress = Progress::done;
@@ -147,12 +147,12 @@ void ContactSolver<Real>::start_from_demand() {
 
 template <class Real>
 void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sweeps) {
-  for (int count = 1; round_.any_live(); ++count) {
-    round_.run_in_order(sweep);
+  for (int count = 1; runner_.any_live(); ++count) {
+    runner_.run_in_order(sweep);
     measure();
-    for_live_streaks([&](const Streak& streak, Island& island) {
+    for_live_ranges([&](const LaneRange& range, Island& island) {
       const bool is_slow = count % check_interval == 0 && least_gain * island.violation > island.checkpoint;
-      const bool has_direct = method_.direct && plan_.bodies_in(streak.island) <= most_direct_bodies;
+      const bool has_direct = method_.direct && partition_.bodies_in(range.island) <= most_direct_bodies;
       if (!(island.violation > tolerance * island.scale)) {
         island.progress = Progress::done;
       } else if (count == most_sweeps || (is_slow && has_direct)) {
@@ -160,8 +160,8 @@ void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sw
       }
     });
     if (count == 1 || count % check_interval == 0)
-      for_live_streaks(
-          [](const Streak& /*streak*/, Island& island) { island.checkpoint = island.violation; });
+      for_live_ranges(
+          [](const LaneRange& /*range*/, Island& island) { island.checkpoint = island.violation; });
     retire_lanes();
   }
 }
@@ -169,12 +169,12 @@ void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sw
 template <class Real>
 void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
   stalled_.clear();
-  for (std::size_t i = round_.start().link; i < round_.end().link; ++i) {
-    const int island = plan_.island_of(i);
+  for (std::size_t i = runner_.start().link; i < runner_.end().link; ++i) {
+    const int island = partition_.island_of(i);
     if (islands_[island].progress == Progress::stalled) stalled_.emplace_back(island, static_cast<int>(i));
   }
   std::ranges::sort(stalled_);
-  const Work<Real>& work = round_.zones()[0].work();
+  const Work<Real>& work = runner_.zones()[0].work();
   for (auto next = stalled_.begin(); next != stalled_.end();) {
     const int index = next->first;
     island_manifolds_.clear();
@@ -200,7 +200,7 @@ void ContactSolver<Real>::report_residuals() {
   std::size_t island = 0;
   for (SceneState<Real>* scene : batch_.running) {
     const bool is_last = scene->end_contact == batch_.contacts.size();
-    const std::size_t end = is_last ? plan_.island_count() : plan_.island_of(scene->end_contact);
+    const std::size_t end = is_last ? partition_.island_count() : partition_.island_of(scene->end_contact);
     scene->residual = 0;
     for (; island < end; ++island) scene->residual = std::max<double>(scene->residual, residuals_[island]);
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "solver/direct/direct.hpp"
-#include "solver/kernel/round.hpp"
+#include "solver/kernel/stage_runner.hpp"
 
 namespace slipcheck::solver {
 
@@ -22,12 +22,12 @@ class ContactSolver {
  public:
   // `iterations` is as in SolverOptions.
   ContactSolver(Batch<Real>& batch, Workers& workers, int iterations)
-      : batch_(batch), workers_(workers), iterations_(iterations), round_(workers) {}
+      : batch_(batch), workers_(workers), iterations_(iterations), runner_(workers) {}
 
   void use(Method<Real> method) { method_ = std::move(method); }
 
   // Finds the islands and bundles of the batch's contacts. Call it first in each step.
-  const Plan& plan();
+  const Partition& partition();
 
   // Applies the contact impulses to the bodies' velocities and leaves them in the manifolds, with each
   // scene's residual. Leaves in the batch's changes the displacements that remove excess overlap.
@@ -35,7 +35,7 @@ class ContactSolver {
 
  private:
   using Stage = typename Kernel<Real>::Stage;
-  using Streak = typename Bundles<Real>::Streak;
+  using LaneRange = typename Bundles<Real>::LaneRange;
 
   enum class Progress { done, sweeping, stalled };
   struct Island {
@@ -48,11 +48,11 @@ class ContactSolver {
   void solve_velocities();
   void solve_overlap();
 
-  std::span<Island> round_islands() {
-    return {islands_.data() + round_.start().island, islands_.data() + round_.end().island};
+  std::span<Island> loaded_islands() {
+    return {islands_.data() + runner_.start().island, islands_.data() + runner_.end().island};
   }
   template <class Visit>
-  void for_live_streaks(const Visit& visit);
+  void for_live_ranges(const Visit& visit);
   void retire_lanes();
   void measure();
   void start_from_demand();
@@ -66,8 +66,8 @@ class ContactSolver {
   Method<Real> method_;
 
   std::vector<Link> links_;
-  Plan plan_;
-  Round<Real> round_;
+  Partition partition_;
+  StageRunner<Real> runner_;
   std::vector<Island> islands_;
   std::vector<Real> residuals_;  // by island
 

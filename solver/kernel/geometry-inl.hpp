@@ -64,7 +64,7 @@ HWY_INLINE V angular_coupling(const Rows<V>& rows, const Row<V>& p, const Row<V>
   return rows.inertia_scale[0] * dot(p.spin_a, q.spin_a) + rows.inertia_scale[1] * dot(p.spin_b, q.spin_b);
 }
 
-// The velocity that a unit impulse gives a row along an axis.
+// K = J M^-1 J^T: the velocity that a unit impulse gives a row along an axis.
 template <class V>
 HWY_INLINE V mobility(const Rows<V>& rows, const Row<V>& row) {
   return rows.inverse_mass[0] + rows.inverse_mass[1] + angular_coupling(rows, row, row);
@@ -76,6 +76,7 @@ HWY_INLINE void set_mobility(Row<V>& row, MaskOf<V> used, V value) {
   row.step = inverse_or_zero(row.weight);
 }
 
+// The angular Jacobian r x d, in the units of Change::spin. That of the normal row does not read r_n.
 template <class V>
 HWY_INLINE Triple<V> moment(const Basis<V>& turn, const Triple<V>& arm, Along along) {
   if (along == along_t1) return arm.z * turn[1] - arm.y * turn[2];
@@ -101,7 +102,8 @@ HWY_INLINE void make_tangent_rows(std::array<Row<V>, 2>& tangent, const Rows<V>&
   make_row(tangent[1], rows, geometry, point, along_t2);
 }
 
-// As above, with one step for both rows: that of the direction in which the point moves most easily.
+// As above, with one step for both rows: the inverse of the larger eigenvalue of their block of W,
+//   K = (W_11 + W_22) / 2 + sqrt(((W_11 - W_22) / 2)^2 + W_12^2).
 template <class V>
 HWY_INLINE void make_disc_rows(std::array<Row<V>, 2>& tangent, const Rows<V>& rows,
                                const Geometry<V>& geometry, const PointGeometry<V>& point) {

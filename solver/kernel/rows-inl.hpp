@@ -15,12 +15,16 @@ namespace slipcheck::solver::HWY_NAMESPACE {
 // What a row acts along: an axis of the contact frame, or a turn about the normal.
 enum Along { along_t1, along_t2, along_normal, about_normal };
 
-// One scalar constraint. Its velocity u is `bias` plus what the bodies' changes add.
+// One scalar constraint, along a unit vector d at the arms r_a and r_b from the bodies' centres:
+//   J = [-d, -r_a x d, d, r_b x d]      on (v_a, w_a, v_b, w_b)
+//   K = J M^-1 J^T = 1/m_a + 1/m_b + |spin_a|^2 + |spin_b|^2,      spin = sqrt(I)^-1 R^T J_angular
+//   u = bias + J (change of velocity)
+// A sweep sets impulse = P(impulse - step u), where P projects on the row's limit.
 template <class V>
 struct Row {
   Triple<V> spin_a, spin_b;  // the angular Jacobians, in the units of Change::spin
   V bias;                    // u without impulses, less its target
-  V step;                    // impulse per unit of u; zero for a point that the lane lacks
+  V step;                    // 1 / K; zero for a point that the lane lacks
   V weight;                  // turns a change of impulse into m/s
   V impulse;
 };
@@ -163,14 +167,14 @@ class Visit {
 
 // The three kinds of limit. Each proposes the impulse that would stop the row, projects, and applies.
 
-// impulse >= 0, given the row's velocity `u`.
+// 0 <= impulse, 0 <= u, impulse u = 0. For a normal row C is the gap, and u = dC/dt - target.
 template <class V, class Direction>
 HWY_INLINE void solve_unilateral(Visit<V>& visit, Row<V>& row, const Direction& along, V u) {
   const V change = Neg(Min(row.step * u, row.impulse));
   visit.update(row, along, row.impulse + change, change);
 }
 
-// |impulse| <= limit.
+// |impulse| <= limit, with u = 0 inside and impulse = -limit sign(u) where u is not zero.
 template <class V>
 HWY_INLINE void solve_interval(Visit<V>& visit, Row<V>& row, Along along, V limit) {
   const V change = Neg(row.step * visit.velocity(row, along));
@@ -179,8 +183,8 @@ HWY_INLINE void solve_interval(Visit<V>& visit, Row<V>& row, Along along, V limi
   visit.update(row, along, impulse, IfThenElse(Abs(proposed) < limit, change, impulse - row.impulse));
 }
 
-// The pair of impulses lies in a disc. Both rows must have the same step, or a sliding point's friction
-// would not end up opposite to its slip.
+// |impulse| <= radius for the pair, with u = 0 inside and impulse = -radius u / |u| where u is not zero.
+// Both rows must have the same step, or the fixed point would not be opposite to u.
 template <class V>
 HWY_INLINE void solve_disc(Visit<V>& visit, std::array<Row<V>, 2>& rows, V radius) {
   const V change_1 = Neg(rows[0].step * visit.velocity(rows[0], along_t1));

@@ -25,6 +25,104 @@ struct alignas(64) Bundle {
   Addresses<V, Change<Real>> a, b;
 };
 
+template <class Real>
+HWY_INLINE Bundle<Real>& bundle_at(const Work<Real>& work, std::size_t i) {
+  return *reinterpret_cast<Bundle<Real>*>(work.bundles[i]);
+}
+
+template <class Real>
+HWY_INLINE Bundle<Real>& bundle_ahead(const Work<Real>& work, std::size_t i) {
+  constexpr std::size_t look_ahead = 2;
+  return bundle_at(work, std::min(i + look_ahead, work.bundle_count - 1));
+}
+
+template <class Real>
+HWY_INLINE Lanes<Real> active(const Work<Real>& work, std::size_t i) {
+  return hn::LoadU(hn::ScalableTag<Real>(), work.active + i * lane_count<Lanes<Real>>);
+}
+
+// What a visit reads apart from the points, which follow it in memory.
+template <class Real>
+HWY_INLINE void prefetch_head(const Bundle<Real>& bundle) {
+  prefetch_bytes<sizeof(bundle) - sizeof(bundle.immovable) - offsetof(Rows<Lanes<Real>>, count)>(
+      &bundle.rows.count);
+}
+
+// The bundle may have fewer points, so this goes by address alone.
+template <class Real>
+HWY_INLINE const PointRows<Lanes<Real>>& point_of(const Bundle<Real>& bundle, int i) {
+  return reinterpret_cast<const PointRows<Lanes<Real>>*>(&bundle + 1)[i];
+}
+
+// Points bundle i at its rows and at its bodies' changes. Like the next two, it is compiled once for all
+// models.
+template <class Real>
+HWY_NOINLINE void link_bundle(const Work<Real>& work, std::size_t i, std::size_t end) {
+  using V = Lanes<Real>;
+  constexpr std::size_t lanes = lane_count<V>;
+  Bundle<Real>& bundle = bundle_at(work, i);
+  prefetch_head(bundle_ahead(work, i));
+  for (std::size_t lane = 0; lane < lanes && i + 1 < end; ++lane)
+    prefetch(*work.manifolds[(i + 1) * lanes + lane]);
+  bundle.rows.point = reinterpret_cast<PointRows<V>*>(&bundle + 1);
+  bundle.rows.soft = reinterpret_cast<SoftRows<V>*>(bundle.rows.point + work.manifolds[i * lanes]->count);
+  bool a_moves = false;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    const Manifold<Real>& manifold = *work.manifolds[i * lanes + lane];
+    if (!(manifold.moves[0] && manifold.moves[1])) bundle.immovable[lane] = {};
+    bundle.a[lane] = manifold.moves[0] ? work.changes + manifold.a : &bundle.immovable[lane];
+    bundle.b[lane] = manifold.moves[1] ? work.changes + manifold.b : &bundle.immovable[lane];
+    a_moves |= manifold.moves[0];
+  }
+  bundle.rows.a_moves = a_moves;
+}
+
+template <class V, class Real>
+HWY_NOINLINE void gather_changes(const Addresses<V, Change<Real>>& bodies, Change<V>& changes) {
+  gather(bodies, changes);
+}
+
+template <class V, class Real>
+HWY_NOINLINE void scatter_changes(const Change<V>& changes, const Addresses<V, Change<Real>>& bodies) {
+  scatter(changes, bodies);
+}
+
+// Transposing the changes is much of a visit's code. It is compiled again for each model only in paired
+// sweeps, where most of the time goes and a call would cost some 5 % of a step.
+template <bool inlined, class Real>
+HWY_INLINE Visit<Lanes<Real>> begin_visit(const Work<Real>& work, std::size_t i, bool a_moves) {
+  using V = Lanes<Real>;
+  const Bundle<Real>& bundle = bundle_at(work, i);
+  Change<V> a{};
+  Change<V> b;
+  if constexpr (inlined) {
+    if (a_moves) gather(bundle.a, a);
+    gather(bundle.b, b);
+  } else {
+    if (a_moves) gather_changes(bundle.a, a);
+    gather_changes(bundle.b, b);
+  }
+  return {bundle.rows, a, b, active(work, i) > zero<V>(), a_moves};
+}
+
+template <bool inlined, class Real>
+HWY_INLINE void end_visit(const Work<Real>& work, std::size_t i, const Visit<Lanes<Real>>& visit,
+                          bool a_moves) {
+  using V = Lanes<Real>;
+  const Bundle<Real>& bundle = bundle_at(work, i);
+  Change<V> a;
+  Change<V> b;
+  visit.finish(a, b);
+  if constexpr (inlined) {
+    if (a_moves) scatter(a, bundle.a);
+    scatter(b, bundle.b);
+  } else {
+    if (a_moves) scatter_changes(a, bundle.a);
+    scatter_changes(b, bundle.b);
+  }
+  hn::StoreU(visit.violation(), hn::DFromV<V>(), work.violation + i * lane_count<V>);
+}
+
 template <class Real, class Model>
 class Stages {
  public:
@@ -44,13 +142,8 @@ class Stages {
   static void prepare(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       Bundle<Real>& bundle = bundle_at(work, i);
-      prefetch_head(bundle_ahead(work, i));
-      for (std::size_t lane = 0; lane < lanes && i + 1 < end; ++lane)
-        prefetch(*work.manifolds[(i + 1) * lanes + lane]);
+      link_bundle(work, i, end);
       Geometry<V> geometry;
-      bundle.rows.point = reinterpret_cast<PointRows<V>*>(&bundle + 1);
-      bundle.rows.soft = reinterpret_cast<SoftRows<V>*>(bundle.rows.point + work.manifolds[i * lanes]->count);
-      link_bodies(work, work.manifolds + i * lanes, bundle);
       prepare_rows<Model>(work, work.manifolds + i * lanes, bundle.rows, geometry);
       prefetch(point_of(bundle_ahead(work, i), 0));
       const RelativeMotion<V>& motion = geometry.motion;
@@ -65,25 +158,22 @@ class Stages {
   static void warm_start(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       prefetch_head(bundle_ahead(work, i));
-      Visit<V> visit = begin_visit(work, i);
+      Visit<V> visit = begin_visit<false>(work, i, true);
       prefetch(point_of(bundle_ahead(work, i), 0));
       Model::warm_start(bundle_at(work, i).rows, visit);
-      end_visit(work, i, visit);
+      end_visit<false>(work, i, visit, true);
     }
   }
 
   static void sweep(const Work<Real>& work, std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       if (!any_positive(active(work, i))) continue;
-      if (i + 1 < end && any_positive(active(work, i + 1)) &&
-          bundle_at(work, i).rows.count == bundle_at(work, i + 1).rows.count) {
-        if (bundle_at(work, i).rows.a_moves || bundle_at(work, i + 1).rows.a_moves) {
-          sweep_together<true, 0, 1>(work, i++);
-        } else {
-          sweep_together<false, 0, 1>(work, i++);
-        }
-      } else {
+      if (!can_pair(work, i, end)) {
         sweep_together<true, 0>(work, i);
+      } else if (bundle_at(work, i).rows.a_moves || bundle_at(work, i + 1).rows.a_moves) {
+        sweep_together<true, 0, 1>(work, i++);
+      } else {
+        sweep_together<false, 0, 1>(work, i++);
       }
     }
   }
@@ -102,7 +192,7 @@ class Stages {
     for (std::size_t i = first; i < end; ++i) {
       if (!any_positive(active(work, i))) continue;
       Rows<V>& rows = bundle_at(work, i).rows;
-      aim_at_clearance(rows);
+      target_clearance(rows);
       hn::StoreU(demand(rows), Tag(), work.violation + i * lanes);
     }
   }
@@ -111,27 +201,6 @@ class Stages {
   using V = Lanes<Real>;
   using Tag = hn::DFromV<V>;
   static constexpr std::size_t lanes = lane_count<V>;
-
-  static HWY_INLINE Bundle<Real>& bundle_at(const Work<Real>& work, std::size_t i) {
-    return *reinterpret_cast<Bundle<Real>*>(work.bundles[i]);
-  }
-
-  static HWY_INLINE V active(const Work<Real>& work, std::size_t i) {
-    return hn::LoadU(Tag(), work.active + i * lanes);
-  }
-
-  static HWY_INLINE void link_bodies(const Work<Real>& work, Manifold<Real>* const* manifolds,
-                                     Bundle<Real>& bundle) {
-    bool a_moves = false;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const Manifold<Real>& manifold = *manifolds[lane];
-      if (!(manifold.moves[0] && manifold.moves[1])) bundle.immovable[lane] = {};
-      bundle.a[lane] = manifold.moves[0] ? work.changes + manifold.a : &bundle.immovable[lane];
-      bundle.b[lane] = manifold.moves[1] ? work.changes + manifold.b : &bundle.immovable[lane];
-      a_moves |= manifold.moves[0];
-    }
-    bundle.rows.a_moves = a_moves;
-  }
 
   // How far the lanes are from their contact law without impulses.
   static HWY_INLINE V demand(const Rows<V>& rows) {
@@ -142,50 +211,21 @@ class Stages {
     return most;
   }
 
-  static HWY_INLINE Visit<V> begin_visit(const Work<Real>& work, std::size_t i, bool a_moves = true) {
-    const Bundle<Real>& bundle = bundle_at(work, i);
-    Change<V> a{};
-    Change<V> b;
-    if (a_moves) gather(bundle.a, a);
-    gather(bundle.b, b);
-    return {bundle.rows, a, b, active(work, i) > zero<V>(), a_moves};
-  }
-
-  static HWY_INLINE void end_visit(const Work<Real>& work, std::size_t i, const Visit<V>& visit,
-                                   bool a_moves = true) {
-    const Bundle<Real>& bundle = bundle_at(work, i);
-    Change<V> a;
-    Change<V> b;
-    visit.finish(a, b);
-    if (a_moves) scatter(a, bundle.a);
-    scatter(b, bundle.b);
-    hn::StoreU(visit.violation(), Tag(), work.violation + i * lanes);
-  }
-
-  static HWY_INLINE Bundle<Real>& bundle_ahead(const Work<Real>& work, std::size_t i) {
-    constexpr std::size_t look_ahead = 2;
-    return bundle_at(work, std::min(i + look_ahead, work.bundle_count - 1));
-  }
-
-  // What a visit reads apart from the points, which follow it in memory.
-  static HWY_INLINE void prefetch_head(const Bundle<Real>& bundle) {
-    prefetch_bytes<sizeof(bundle) - sizeof(bundle.immovable) - offsetof(Rows<V>, count)>(&bundle.rows.count);
-  }
-
-  // The bundle may have fewer points, so this goes by address alone.
-  static HWY_INLINE const PointRows<V>& point_of(const Bundle<Real>& bundle, int i) {
-    return reinterpret_cast<const PointRows<V>*>(&bundle + 1)[i];
+  static HWY_INLINE bool can_pair(const Work<Real>& work, std::size_t i, std::size_t end) {
+    return i + 1 < end && any_positive(active(work, i + 1)) &&
+           bundle_at(work, i).rows.count == bundle_at(work, i + 1).rows.count;
   }
 
   // Each row waits for the one before it, so the CPU has time for a second bundle's rows in between. It can
   // wait for only so many cache lines at once, so those of later bundles are asked for a few at a time.
   template <bool a_moves, std::size_t... k>
-  static HWY_INLINE void sweep_together(const Work<Real>& work, std::size_t first) {
+  static HWY_NOINLINE void sweep_together(const Work<Real>& work, std::size_t first) {
     constexpr bool has_tangents = !std::is_same_v<Model, Frictionless<V>>;
+    constexpr bool inlined = sizeof...(k) == 2;
     const std::array rows{&bundle_at(work, first + k).rows...};
     const std::array later{&bundle_ahead(work, first + k)...};
     std::array<Visit<V>, sizeof...(k)> visits{
-        (prefetch_head(*later[k]), begin_visit(work, first + k, a_moves))...};
+        (prefetch_head(*later[k]), begin_visit<inlined>(work, first + k, a_moves))...};
     const int count = rows[0]->count;
     for (int i = 0; i < count; ++i)
       ((prefetch(point_of(*later[k], i).normal), Model::solve_normal(*rows[k], visits[k], i)), ...);
@@ -195,7 +235,7 @@ class Stages {
       (prefetch(point_of(*later[k], i).tangent[1]), ...);
     }
     (Model::solve_shared(*rows[k], visits[k]), ...);
-    (end_visit(work, first + k, visits[k], a_moves), ...);
+    (end_visit<inlined>(work, first + k, visits[k], a_moves), ...);
   }
 };
 

@@ -124,9 +124,10 @@ HWY_INLINE void prepare_rows(const Work<Real>& work, Manifold<Real>* const* mani
   Model::prepare(rows, geometry);
 }
 
-// Turns the normal rows into those of overlap removal.
+// Turns the normal rows into those of overlap removal, in which u is a length:
+//   u = J (displacement) + max(gap, 0) + min(0.2 (gap + slop), 0)
 template <class V>
-HWY_INLINE void aim_at_clearance(Rows<V>& rows) {
+HWY_INLINE void target_clearance(Rows<V>& rows) {
   for (int i = 0; i < rows.count; ++i) {
     rows.point[i].normal.bias = rows.point[i].clearance;
     rows.point[i].normal.impulse = zero<V>();

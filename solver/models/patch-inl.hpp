@@ -1,5 +1,6 @@
 // Rigid contact with one friction disc and one twist row for the whole manifold, at the mean of its
-// points. The disc's rows are kept in those of the first point.
+// points. The disc's rows are kept in those of the first point. With d_i a point's distance from the mean,
+//   |friction| <= mu sum_i normal_i      |twist| <= sum_i (mu d_i + spinning_friction) normal_i
 
 #if defined(SLIPCHECK_PATCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_PATCH_INL

@@ -1,5 +1,6 @@
-// Rigid contact with friction at each point, limited to a disc (Coulomb's cone) or to a square (the
-// pyramid).
+// Rigid contact with friction at each point, in rows along t1 and t2:
+//   Coulomb's cone, a disc   |(friction_1, friction_2)| <= mu normal
+//   the pyramid, a square    |friction_1| <= mu normal,  |friction_2| <= mu normal
 
 #if defined(SLIPCHECK_POINT_FRICTION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_POINT_FRICTION_INL

@@ -32,21 +32,21 @@ void release_opening_points(Manifold<Real>& manifold, const RigidBody& a, const 
 }  // namespace
 
 template <class Real>
-void Restitution<Real>::aim(Batch<Real>& batch, const Plan& plan) {
+void Restitution<Real>::set_targets(Batch<Real>& batch, const Partition& partition) {
   if (batch.model.contact == NormalModel::soft) return;
   island_bounces_.reserve(batch.bodies.size());
-  island_bounces_.assign(plan.island_count(), 0);
+  island_bounces_.assign(partition.island_count(), 0);
   for (const SceneState<Real>* scene : batch.running) {
     if (!scene->has_restitution) continue;
     for (std::size_t i = scene->first_contact; i < scene->end_contact; ++i) {
       Manifold<Real>& manifold = *batch.contacts[i];
       if (aim_bounces(manifold, batch.bodies[manifold.a], batch.bodies[manifold.b], scene->world())) {
-        island_bounces_[plan.island_of(i)] = 1;
+        island_bounces_[partition.island_of(i)] = 1;
       }
     }
     for (std::size_t i = scene->first_contact; i < scene->end_contact; ++i) {
       Manifold<Real>& manifold = *batch.contacts[i];
-      if (island_bounces_[plan.island_of(i)] == 0) continue;
+      if (island_bounces_[partition.island_of(i)] == 0) continue;
       release_opening_points(manifold, batch.bodies[manifold.a], batch.bodies[manifold.b]);
     }
   }

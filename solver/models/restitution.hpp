@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "solver/schedule/plan.hpp"
+#include "solver/schedule/partition.hpp"
 #include "solver/state/batch.hpp"
 
 namespace slipcheck::solver {
@@ -41,7 +41,7 @@ class Restitution {
   // A point that would close in this step, and approaches faster than the threshold, aims for e times
   // its approach speed. Where one does, each opening point of the island may close at e times its own
   // speed: holding those back would add energy.
-  void aim(Batch<Real>& batch, const Plan& plan);
+  void set_targets(Batch<Real>& batch, const Partition& partition);
 
  private:
   std::vector<char> island_bounces_;

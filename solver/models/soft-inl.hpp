@@ -1,5 +1,8 @@
 // MuJoCo's soft contact: each row is a spring and damper in series with a compliance R, and the forces
 // minimise a convex function over the friction cone or the pyramid inside it.
+//   u = J v + R impulse - (u_before + h a)      K = J M^-1 J^T + R
+//   a = -b u_before - k d gap                   R = (1/m_a + 1/m_b) (1 - d) / d
+// The impedance d rises with the depth. docs/theory.md gives d, k and b.
 
 #if defined(SLIPCHECK_SOFT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_SOFT_INL
@@ -83,7 +86,8 @@ struct SoftFrictionless : Frictionless<V> {
   }
 };
 
-// A projected gradient step on each point's three rows together.
+// A projected gradient step on each point's three rows together. Outside the cone |t| <= mu n, the nearest
+// point has n' = max(0, (n + mu |t|) / (1 + mu^2)) and t' = mu n' t / |t|.
 template <class V>
 struct SoftCone : Cone<V> {
   static constexpr bool is_soft = true;

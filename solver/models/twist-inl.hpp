@@ -1,5 +1,5 @@
-// One equal and opposite couple about the normal, limited by the points' `twist_arm` times their normal
-// impulses. It serves torsional friction and the twist of a patch.
+// One equal and opposite couple about the normal, for torsional friction and the twist of a patch:
+//   J = [0, -n, 0, n]      K = n . (I_a^-1 + I_b^-1) n      |impulse| <= sum_i twist_arm_i normal_i
 
 #if defined(SLIPCHECK_TWIST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_TWIST_INL

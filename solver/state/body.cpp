@@ -3,6 +3,8 @@
 #include <limits>
 #include <optional>
 
+#include "slipcheck/error.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
@@ -42,16 +44,23 @@ Collider make_collider(const Body& body) {
   Collider collider;
   collider.shape = body.shape;
   collider.position = rounded<Real>(body.start.position);
-  if (body.shape == Shape::plane) {
-    collider.size = HUGE_VAL;
-  } else if (body.shape == Shape::box) {
-    collider.core = rounded<Real>(body.half_extents);
-    collider.size = -largest(-collider.core);
-  } else {
-    collider.core.z = body.shape == Shape::capsule ? rounded<Real>(body.half_length) : 0;
-    collider.radius = collider.size = rounded<Real>(body.radius);
+  switch (body.shape) {
+    case Shape::plane:
+      collider.size = HUGE_VAL;
+      return collider;
+    case Shape::box:
+      collider.core = rounded<Real>(body.half_extents);
+      collider.size = -largest(-collider.core);
+      return collider;
+    case Shape::capsule:
+      collider.core.z = rounded<Real>(body.half_length);
+      collider.radius = collider.size = rounded<Real>(body.radius);
+      return collider;
+    case Shape::sphere:
+      collider.radius = collider.size = rounded<Real>(body.radius);
+      return collider;
   }
-  return collider;
+  throw InputError("the float solver does not know a body's shape");
 }
 
 }  // namespace
@@ -100,7 +109,7 @@ void displace(RigidBody& body, const Vec3& shift, const Vec3& turn) {
   // Rounding would swallow a smaller turn at all but a few orientations.
   const double angle = dot(absolute(turn), ones);
   if (angle < std::numeric_limits<Real>::epsilon() / 4) return;
-  body.odometer += body.collider.shape == Shape::plane ? HUGE_VAL : angle * body.reach;
+  body.odometer += is_bounded(body.collider.shape) ? angle * body.reach : HUGE_VAL;
   body.orientation = rounded<Real>(renormalized(exponential_map(turn) * body.orientation));
   body.collider.axes = axes_of(body.orientation);
 }

@@ -19,15 +19,15 @@ Collider collider_of(Body body) {
   return make_rigid_body<double>(body).collider;
 }
 
-Touch touch_of(const Collider& a, const Collider& b, double margin) {
-  Touch touch;
-  collide(a, b, margin, touch);
-  return touch;
+ContactSet contacts_of(const Collider& a, const Collider& b, double margin) {
+  ContactSet contacts;
+  collide(a, b, margin, contacts);
+  return contacts;
 }
 
-double least_gap(const Touch& touch) {
+double least_gap(const ContactSet& contacts) {
   double least = HUGE_VAL;
-  for (int i = 0; i < touch.count; ++i) least = std::min(least, touch.points[i].gap);
+  for (int i = 0; i < contacts.count; ++i) least = std::min(least, contacts.points[i].gap);
   return least;
 }
 
@@ -77,18 +77,18 @@ TEST(NarrowPhase, SeparatedShapesGetTheirDistanceAndANormalThatPartsThem) {
     const double distance = distance_bound(a, b);
     if (distance < 0.01) return;
     ++separated;
-    const Touch touch = touch_of(a, b, 10);
-    ASSERT_GT(touch.count, 0);
+    const ContactSet contacts = contacts_of(a, b, 10);
+    ASSERT_GT(contacts.count, 0);
     const double tolerance = 2.1e-3 * std::min(a.size, b.size);  // twice the preference for a face
-    EXPECT_NEAR(norm(touch.normal), 1, 1e-12);
-    EXPECT_LT(least_gap(touch), distance + tolerance);
-    EXPECT_GT(least_gap(touch), separation(a, b, touch.normal) - 1e-9);
-    EXPECT_GT(separation(a, b, touch.normal), -tolerance);
-    for (int i = 0; i < touch.count; ++i) {
-      const Vec3 in_core = b.position + touch.points[i].arm + b.radius * touch.normal;
+    EXPECT_NEAR(norm(contacts.normal), 1, 1e-12);
+    EXPECT_LT(least_gap(contacts), distance + tolerance);
+    EXPECT_GT(least_gap(contacts), separation(a, b, contacts.normal) - 1e-9);
+    EXPECT_GT(separation(a, b, contacts.normal), -tolerance);
+    for (int i = 0; i < contacts.count; ++i) {
+      const Vec3 in_core = b.position + contacts.points[i].arm + b.radius * contacts.normal;
       EXPECT_LT(norm(in_core - nearest_in_core(b, in_core)), tolerance);
     }
-    EXPECT_EQ(touch_of(a, b, least_gap(touch) / 4).count, 0);
+    EXPECT_EQ(contacts_of(a, b, least_gap(contacts) / 4).count, 0);
   });
   EXPECT_GT(separated, 2000);
 }
@@ -99,10 +99,10 @@ TEST(NarrowPhase, OverlappingShapesGetTheShortestWayOut) {
   for_random_pairs(0.5, [&](const Collider& a, const Collider& b) {
     if (distance_bound(a, b) > 0) return;
     ++overlapping;
-    const Touch touch = touch_of(a, b, 0.001);
-    ASSERT_GT(touch.count, 0);
-    const double way_out = separation(a, b, touch.normal);
-    EXPECT_GT(least_gap(touch), way_out - 1e-9);
+    const ContactSet contacts = contacts_of(a, b, 0.001);
+    ASSERT_GT(contacts.count, 0);
+    const double way_out = separation(a, b, contacts.normal);
+    EXPECT_GT(least_gap(contacts), way_out - 1e-9);
     for (int i = 0; i < 30; ++i) EXPECT_LT(separation(a, b, direction(random.within(1))), way_out + 1e-3);
   });
   EXPECT_GT(overlapping, 2000);
@@ -110,9 +110,9 @@ TEST(NarrowPhase, OverlappingShapesGetTheShortestWayOut) {
 
 TEST(NarrowPhase, ShapesWithOneCentreStillGetANormal) {
   for_random_pairs(0, [](const Collider& a, const Collider& b) {
-    const Touch touch = touch_of(a, b, 0);
-    EXPECT_NEAR(norm(touch.normal), 1, 1e-12);
-    EXPECT_LT(least_gap(touch), -0.1);
+    const ContactSet contacts = contacts_of(a, b, 0);
+    EXPECT_NEAR(norm(contacts.normal), 1, 1e-12);
+    EXPECT_LT(least_gap(contacts), -0.1);
   });
 }
 
@@ -121,13 +121,13 @@ TEST(NarrowPhase, FacesAndLinesTouchAtTheirEnds) {
   const Quat lying = rotation({0, M_PI / 2, 0});
   const Collider log = collider_of(capsule(0.1, 0.5, 1, {{0, 0, 0.4}, lying}));
   const auto expect_points = [](const Collider& a, const Body& b, int count, double span) {
-    const Touch touch = touch_of(a, collider_of(b), 0.02);
-    ASSERT_EQ(touch.count, count);
-    EXPECT_LT(norm(touch.normal - Vec3{0, 0, 1}), 1e-9);
+    const ContactSet contacts = contacts_of(a, collider_of(b), 0.02);
+    ASSERT_EQ(contacts.count, count);
+    EXPECT_LT(norm(contacts.normal - Vec3{0, 0, 1}), 1e-9);
     std::set<double> xs;
     for (int i = 0; i < count; ++i) {
-      EXPECT_NEAR(touch.points[i].gap, 0.01, 1e-9);
-      xs.insert(touch.points[i].arm.x);
+      EXPECT_NEAR(contacts.points[i].gap, 0.01, 1e-9);
+      xs.insert(contacts.points[i].arm.x);
     }
     EXPECT_NEAR(*xs.rbegin() - *xs.begin(), span, 1e-9);
   };

@@ -73,10 +73,11 @@ std::vector<int> components(const std::vector<Link>& links, int bodies) {
   return least;
 }
 
-void expect_no_shared_body_at_one_time(const Plan& plan, const std::vector<Link>& links, std::size_t lanes) {
-  std::map<std::pair<Turn, int>, const Zone*> users;
+void expect_no_shared_body_at_one_time(const Partition& partition, const std::vector<Link>& links,
+                                       std::size_t lanes) {
+  std::map<std::pair<Phase, int>, const Zone*> users;
   std::vector<int> visits(links.size());
-  for (const Zone& zone : plan.zones()) {
+  for (const Zone& zone : partition.zones()) {
     const std::span<const std::size_t> starts = zone.schedule.colour_starts();
     for (std::size_t colour = 0; colour + 1 < starts.size(); ++colour) {
       std::set<int> in_colour;
@@ -86,7 +87,7 @@ void expect_no_shared_body_at_one_time(const Plan& plan, const std::vector<Link>
         ++visits[link.contact];
         for (const int body : std::set{link.low, link.high}) {
           ASSERT_TRUE(in_colour.insert(body).second);
-          ASSERT_EQ(users.emplace(std::pair(zone.turn, body), &zone).first->second, &zone);
+          ASSERT_EQ(users.emplace(std::pair(zone.phase, body), &zone).first->second, &zone);
         }
       }
     }
@@ -94,40 +95,40 @@ void expect_no_shared_body_at_one_time(const Plan& plan, const std::vector<Link>
   EXPECT_EQ(visits, std::vector<int>(links.size(), 1));
 }
 
-void expect_true_islands(const Plan& plan, const std::vector<Link>& links, int bodies) {
+void expect_true_islands(const Partition& partition, const std::vector<Link>& links, int bodies) {
   const std::vector<int> least = components(links, bodies);
   std::map<int, int> sizes;
   for (const int label : least) ++sizes[label];
   std::map<int, int> islands;
   std::size_t section = 0;
   for (const Link& link : links) {
-    const int island = plan.island_of(link.contact);
+    const int island = partition.island_of(link.contact);
     ASSERT_EQ(islands.emplace(least[link.low], island).first->second, island);
-    ASSERT_EQ(plan.bodies_in(island), sizes[least[link.low]]);
-    while (std::cmp_greater_equal(link.low, plan.section_ends()[section].body)) ++section;
-    ASSERT_LT(link.high, plan.section_ends()[section].body);
-    ASSERT_LT(island, plan.section_ends()[section].island);
-    ASSERT_GE(island, section == 0 ? 0 : plan.section_ends()[section - 1].island);
+    ASSERT_EQ(partition.bodies_in(island), sizes[least[link.low]]);
+    while (std::cmp_greater_equal(link.low, partition.section_ends()[section].body)) ++section;
+    ASSERT_LT(link.high, partition.section_ends()[section].body);
+    ASSERT_LT(island, partition.section_ends()[section].island);
+    ASSERT_GE(island, section == 0 ? 0 : partition.section_ends()[section - 1].island);
   }
-  EXPECT_EQ(islands.size(), plan.island_count());
+  EXPECT_EQ(islands.size(), partition.island_count());
 }
 
-TEST(Plan, SchedulesEachContactOnceAndFindsTheIslands) {
+TEST(Partition, SchedulesEachContactOnceAndFindsTheIslands) {
   struct Example {
     int bodies, cluster, reach;
     std::size_t sections, zones;  // a section that is cut has one more zone, for the strays
   };
   Workers workers(3);
-  Plan plan;
+  Partition partition;
   for (const Example& example :
        {Example{7000, 7000, 50, 1, 9}, Example{400, 20, 9, 1, 1}, Example{3600, 1200, 60, 3, 15},
         Example{1500, 1500, 1500, 1, 1}, Example{1536, 4, 4, 3, 3}}) {
     const std::vector<Link> links = random_links(example.bodies, example.cluster, example.reach);
-    plan.build(links, example.bodies, 8, workers);
-    EXPECT_EQ(plan.section_ends().size(), example.sections);
-    EXPECT_EQ(plan.zones().size(), example.zones);
-    expect_no_shared_body_at_one_time(plan, links, 8);
-    expect_true_islands(plan, links, example.bodies);
+    partition.build(links, example.bodies, 8, workers);
+    EXPECT_EQ(partition.section_ends().size(), example.sections);
+    EXPECT_EQ(partition.zones().size(), example.zones);
+    expect_no_shared_body_at_one_time(partition, links, 8);
+    expect_true_islands(partition, links, example.bodies);
   }
 }
 

@@ -7,9 +7,9 @@
 namespace slipcheck::solver {
 
 // A convex polygon over a rectangle that is centred on the origin.
-class Outline {
+class ClipPolygon {
  public:
-  // No initialisers: outlines are made in the innermost loop of collision.
+  // No initialisers: polygons are made in the innermost loop of collision.
   struct Vertex {
     std::array<double, 2> at;
     double gap;

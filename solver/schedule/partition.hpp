@@ -18,16 +18,16 @@
 namespace slipcheck::solver {
 
 // A zone's place in a sweep.
-enum class Turn { even, odd, strays };
+enum class Phase { even, odd, strays };
 
 struct alignas(cache_line) Zone {
-  Turn turn = Turn::even;
+  Phase phase = Phase::even;
   std::size_t first_link = 0, end_link = 0;  // its part of the whole list, with the strays that it hands on
   int first_body = 0, end_body = 0;          // its links join only these
   std::vector<Link> links, strays;
   Schedule schedule;
   std::vector<int> body_islands;  // in the schedule's numbers
-  int first_part = 0;             // the schedule's islands are these parts of the plan's, and the next ones
+  int first_part = 0;             // the schedule's islands are this part and the next ones
 };
 
 // Where one section ends and the next starts, in each of four lists.
@@ -35,7 +35,7 @@ struct Boundary {
   std::size_t zone = 0, link = 0, body = 0, island = 0;
 };
 
-class Plan {
+class Partition {
  public:
   // Fewer bodies than this are never cut, and their links may come in any order.
   static constexpr int least_section_bodies = 512;
@@ -61,7 +61,7 @@ class Plan {
 
   void cut_sections(std::span<const Link> links, int bodies);
   void add_section(std::span<const Link> links, std::size_t first, std::size_t end, int end_body);
-  void add_zone(Turn turn, std::size_t first_link, std::size_t end_link, int first_body, int end_body);
+  void add_zone(Phase phase, std::size_t first_link, std::size_t end_link, int first_body, int end_body);
   void collect_strays(std::size_t zone);
   void add_parts(Zone& zone);
   void join_islands(int bodies);

@@ -1,4 +1,4 @@
-#include "solver/schedule/plan.hpp"
+#include "solver/schedule/partition.hpp"
 
 #include <algorithm>
 
@@ -61,15 +61,15 @@ void schedule_zone(Zone& zone, std::size_t lanes, bool shares_bodies) {
 
 }  // namespace
 
-void Plan::build(std::span<const Link> links, int bodies, std::size_t lanes, Workers& workers) {
+void Partition::build(std::span<const Link> links, int bodies, std::size_t lanes, Workers& workers) {
   cut_sections(links, bodies);
   const bool shares_bodies = zone_count_ > section_ends_.size();
   workers.for_each(zone_count_, [&](std::size_t i) {
     take_links(zones_[i], links);
-    if (zones_[i].turn != Turn::strays) schedule_zone(zones_[i], lanes, shares_bodies);
+    if (zones_[i].phase != Phase::strays) schedule_zone(zones_[i], lanes, shares_bodies);
   });
   for (std::size_t i = 0; i < zone_count_; ++i) {
-    if (zones_[i].turn != Turn::strays) continue;
+    if (zones_[i].phase != Phase::strays) continue;
     collect_strays(i);
     schedule_zone(zones_[i], lanes, shares_bodies);
   }
@@ -85,11 +85,11 @@ void Plan::build(std::span<const Link> links, int bodies, std::size_t lanes, Wor
   });
 }
 
-void Plan::cut_sections(std::span<const Link> links, int bodies) {
+void Partition::cut_sections(std::span<const Link> links, int bodies) {
   zone_count_ = 0;
   section_ends_.clear();
   if (bodies < least_section_bodies) {
-    add_zone(Turn::even, 0, links.size(), 0, bodies);
+    add_zone(Phase::even, 0, links.size(), 0, bodies);
     section_ends_.push_back({zone_count_, links.size(), static_cast<std::size_t>(bodies)});
     return;
   }
@@ -106,22 +106,23 @@ void Plan::cut_sections(std::span<const Link> links, int bodies) {
   add_section(links, first, links.size(), bodies);
 }
 
-void Plan::add_section(std::span<const Link> links, std::size_t first, std::size_t end, int end_body) {
+void Partition::add_section(std::span<const Link> links, std::size_t first, std::size_t end, int end_body) {
   const std::span<const Link> own = links.subspan(first, end - first);
   const std::size_t count = count_zones(own, end_body);
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t start = zone_start(own, i, count);
-    add_zone(i % 2 == 0 ? Turn::even : Turn::odd, first + start, first + zone_start(own, i + 1, count),
+    add_zone(i % 2 == 0 ? Phase::even : Phase::odd, first + start, first + zone_start(own, i + 1, count),
              start < own.size() ? own[start].low : end_body, zone_reach(own, i, count, end_body));
   }
-  if (count > 1) add_zone(Turn::strays, end, end, 0, 0);
+  if (count > 1) add_zone(Phase::strays, end, end, 0, 0);
   section_ends_.push_back({zone_count_, end, static_cast<std::size_t>(end_body)});
 }
 
-void Plan::add_zone(Turn turn, std::size_t first_link, std::size_t end_link, int first_body, int end_body) {
+void Partition::add_zone(Phase phase, std::size_t first_link, std::size_t end_link, int first_body,
+                         int end_body) {
   if (zones_.size() == zone_count_) zones_.emplace_back();
   Zone& zone = zones_[zone_count_++];
-  zone.turn = turn;
+  zone.phase = phase;
   zone.first_link = first_link;
   zone.end_link = end_link;
   zone.first_body = first_body;
@@ -129,10 +130,10 @@ void Plan::add_zone(Turn turn, std::size_t first_link, std::size_t end_link, int
 }
 
 // Only the zones of its own section can have strays, back to the strays of an earlier one.
-void Plan::collect_strays(std::size_t zone) {
+void Partition::collect_strays(std::size_t zone) {
   Zone& own = zones_[zone];
   std::size_t first = zone;
-  while (first > 0 && zones_[first - 1].turn != Turn::strays) --first;
+  while (first > 0 && zones_[first - 1].phase != Phase::strays) --first;
   for (std::size_t i = first; i < zone; ++i)
     own.links.insert(own.links.end(), zones_[i].strays.begin(), zones_[i].strays.end());
   if (own.links.empty()) return;
@@ -141,7 +142,7 @@ void Plan::collect_strays(std::size_t zone) {
 }
 
 // Two parts that have the same body belong to one island.
-void Plan::add_parts(Zone& zone) {
+void Partition::add_parts(Zone& zone) {
   zone.first_part = static_cast<int>(parts_.size());
   for (const int size : zone.schedule.island_sizes())
     parts_.push_back({static_cast<int>(parts_.size()), size});
@@ -160,7 +161,7 @@ void Plan::add_parts(Zone& zone) {
   }
 }
 
-void Plan::join_islands(int bodies) {
+void Partition::join_islands(int bodies) {
   parts_.clear();
   island_sizes_.clear();
   body_parts_.assign(bodies, -1);

@@ -1,11 +1,11 @@
-#include "solver/collision/outline.hpp"
+#include "solver/collision/clip_polygon.hpp"
 
 #include <bit>
 
 namespace slipcheck::solver {
 namespace {
 
-using Vertex = Outline::Vertex;
+using Vertex = ClipPolygon::Vertex;
 
 double squared_distance(const Vertex& a, const Vertex& b) {
   const double x = a.at[0] - b.at[0];
@@ -37,7 +37,7 @@ int best_of(int count, const Score& score) {
 
 }  // namespace
 
-void Outline::clip(const std::array<double, 2>& half_extents, double tolerance) {
+void ClipPolygon::clip(const std::array<double, 2>& half_extents, double tolerance) {
   for (int axis = 0; axis < 2; ++axis) {
     double low = 0;
     double high = 0;
@@ -51,7 +51,7 @@ void Outline::clip(const std::array<double, 2>& half_extents, double tolerance) 
 }
 
 // Writes every candidate and counts only those that stay, since which do is hard to predict.
-void Outline::clip_side(int axis, double sign, double limit, double tolerance) {
+void ClipPolygon::clip_side(int axis, double sign, double limit, double tolerance) {
   if (count_ == 0) return;
   std::array<Vertex, 2 * capacity + 1> kept;
   int count = 0;
@@ -75,7 +75,7 @@ void Outline::clip_side(int axis, double sign, double limit, double tolerance) {
 }
 
 // Among equally deep vertices the outermost wins, so that rounding does not change the choice.
-int Outline::deepest(double tolerance) const {
+int ClipPolygon::deepest(double tolerance) const {
   const double share = 1.0 / count_;
   Vertex centre{};
   for (const Vertex& vertex : *this) {
@@ -87,7 +87,7 @@ int Outline::deepest(double tolerance) const {
       count_, [&](int i) { return vertices_[i].gap <= deep ? squared_distance(vertices_[i], centre) : -1; });
 }
 
-void Outline::reduce(double margin, double tolerance) {
+void ClipPolygon::reduce(double margin, double tolerance) {
   const auto too_far = [margin](const Vertex& vertex) { return vertex.gap > margin; };
   count_ = static_cast<int>(std::remove_if(vertices_.data(), vertices_.data() + count_, too_far) - begin());
   if (count_ <= max_points) return;
