@@ -1,4 +1,5 @@
 #include "cli/selection.hpp"
+#include "io/case_file.hpp"
 #include "properties/gate/gate.hpp"
 #include "properties/result/folder.hpp"
 #include "properties/trial/saved_trial.hpp"

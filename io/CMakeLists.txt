@@ -4,11 +4,10 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 # It knows nothing of scenes, so every folder may use it, scene/ too.
 slipcheck_library(text SOURCES text/characters.cpp text/numbers.cpp text/text.cpp)
 
-slipcheck_library(io
+# Nearly all the time of reading a file is spent inside toml++.
+slipcheck_library(io COLD
   SOURCES case_reader.cpp case_writer.cpp decode.cpp files.cpp toml_table.cpp toml_text.cpp
   LINK slipcheck_scene slipcheck_text tomlplusplus::tomlplusplus ICU::i18n ICU::uc)
-# Nearly all the time of reading a file is spent inside toml++.
-target_compile_options(slipcheck_io PRIVATE -O1)
 
 slipcheck_library(protocol
   SOURCES protocol/greeting.cpp protocol/json.cpp protocol/reply.cpp protocol/request.cpp protocol/serve.cpp

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "io/case_file.hpp"
 #include "io/case_rules.hpp"
 #include "io/files.hpp"
 #include "io/text/text.hpp"

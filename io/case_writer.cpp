@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/case_file.hpp"
 #include "io/case_rules.hpp"
 #include "io/text/text.hpp"
 #include "io/toml_table.hpp"

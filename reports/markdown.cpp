@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/case_file.hpp"
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"

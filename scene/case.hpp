@@ -2,11 +2,9 @@
 
 // A case: a scene with its right answers, or with the law that it breaks.
 
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "slipcheck/engine.hpp"
@@ -56,13 +54,6 @@ struct Case {
 
   bool operator==(const Case&) const = default;
 };
-
-// Both throw InputError with the file, line, key and what was expected.
-Case read_case(const std::filesystem::path& file);
-Case parse_case(std::string_view bytes, const std::string& file_name);
-
-// TOML that reads back to the same bits, with defaults left out and each number in its shortest form.
-std::string format_case(const Case& saved);
 
 // What follows the body's name in a measure, such as "velocity.x", and the unit of its values.
 std::string name_of(const Probe& probe);

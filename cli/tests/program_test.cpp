@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "io/case_file.hpp"
 #include "properties/result/folder.hpp"
 #include "properties/result/json.hpp"
 

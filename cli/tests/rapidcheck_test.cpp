@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "io/case_file.hpp"
 #include "scene/case.hpp"
 #include "scene/validate.hpp"
 

@@ -7,6 +7,7 @@
 #include <locale>
 #include <random>
 
+#include "io/case_file.hpp"
 #include "scene/shapes/shapes.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"

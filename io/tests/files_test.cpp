@@ -9,6 +9,7 @@
 #include <functional>
 #include <set>
 
+#include "io/case_file.hpp"
 #include "io/decode.hpp"
 #include "io/text/text.hpp"
 #include "scene/case.hpp"

@@ -7,6 +7,7 @@
 #include <limits>
 #include <mutex>
 
+#include "io/case_file.hpp"
 #include "properties/fuzz/chain.hpp"
 #include "properties/fuzz/corpus.hpp"
 #include "properties/fuzz/resume.hpp"

@@ -5,6 +5,7 @@
 
 #include <sstream>
 
+#include "io/case_file.hpp"
 #include "io/files.hpp"
 #include "properties/fuzz/chain.hpp"
 #include "properties/gate/cases.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/case_file.hpp"
 #include "io/text/text.hpp"
 #include "properties/gate/case_texts.hpp"
 #include "properties/result/tally.hpp"

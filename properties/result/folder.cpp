@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/case_file.hpp"
 #include "io/files.hpp"
 #include "properties/result/json.hpp"
 #include "properties/result/tally.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/case_file.hpp"
 #include "io/decode.hpp"
 #include "properties/result/json_mapping.hpp"
 

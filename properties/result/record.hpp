@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "io/case_file.hpp"
 #include "properties/result/distribution.hpp"
 #include "properties/result/study.hpp"
 #include "scene/case.hpp"

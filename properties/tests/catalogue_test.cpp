@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "io/case_file.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"

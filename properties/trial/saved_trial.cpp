@@ -1,5 +1,6 @@
 #include "properties/trial/saved_trial.hpp"
 
+#include "io/case_file.hpp"
 #include "slipcheck/generate.hpp"
 
 namespace slipcheck {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/case_file.hpp"
 #include "reports/html/charts.hpp"
 #include "reports/html/view.hpp"
 #include "reports/markdown.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/case_file.hpp"
 #include "slipcheck/error.hpp"
 #include "solver/tests/scenes.hpp"
 

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "io/case_file.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/simulation.hpp"
 

@@ -1,5 +1,6 @@
 #include "scene/case.hpp"
 
+#include "io/case_file.hpp"
 #include "tests/fuzz/target.hpp"
 
 void slipcheck::exercise(std::string_view bytes) {

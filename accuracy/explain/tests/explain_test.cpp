@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "accuracy/explain/format.hpp"
+#include "io/case_file.hpp"
 
 namespace slipcheck {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "io/case_file.hpp"
 #include "properties/baseline/baseline.hpp"
 #include "properties/gate/cases.hpp"
 #include "properties/mutants/catches.hpp"
