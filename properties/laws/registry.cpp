@@ -16,11 +16,6 @@ std::vector<Law>& registry() {
 
 }  // namespace
 
-double Trial::parameter(const std::string& name, double absent) const {
-  const auto found = parameters.find(name);
-  return found == parameters.end() ? absent : found->second;
-}
-
 const std::vector<Law>& all_laws() { return registry(); }
 
 const Law& find_law(std::string_view name) {
