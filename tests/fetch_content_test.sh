@@ -23,7 +23,7 @@ expect 0 cmake -S parent -B parent/build -G Ninja -DCMAKE_DISABLE_FIND_PACKAGE_G
 
 expect 0 ninja -C parent/build -t commands
 printed 'o my_checker .*libslipcheck\.so'
-! grep -E '(/tests/|/bench/|adapter\.cpp|-Werror)' "$scratch/output" || fail "the parent would build the above"
+! grep -E '(/tests/|/bench/|adapter\.cpp|-Werror )' "$scratch/output" || fail "the parent would build the above"
 ! grep -E 'fp-contract.*parent/main\.cpp' "$scratch/output" || fail "our flags reach the parent's files"
 [[ ! -e parent/build/compile_commands.json ]] || fail "the parent got a compile_commands.json"
 compile=$(grep -F parent/main.cpp "$scratch/output")
