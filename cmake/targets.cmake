@@ -22,7 +22,9 @@ function(slipcheck_configure target)
   # A switch without a default is a table that must name every enumerator, such as every shape.
   target_compile_options(${target} PRIVATE -Werror=switch)
   # g++ takes each file of a unity build for a header, in which a private type would be a mistake.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  if(SLIPCHECK_UNITY)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
