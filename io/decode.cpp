@@ -30,7 +30,9 @@ void require_success(UErrorCode status, const std::string& file_name) {
 // frequencies: they can outrank UTF-8 on prose with one accent, and would change names without a word.
 std::string encoding_of(std::string_view bytes, const std::string& file_name) {
   constexpr int no_evidence = 10;  // the confidence in UTF-16 that ICU gives to any bytes at all
-  const std::string_view start = bytes.substr(0, 64);  // enough to show the width and order of code units
+  // Enough for a mark, or for the ASCII character that our files start with. Later text could only mislead:
+  // a row of U+2500 in UTF-16 is a row of '%' in the other byte order.
+  const std::string_view start = bytes.substr(0, 4);
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<UCharsetDetector, void (*)(UCharsetDetector*)> detector(ucsdet_open(&status),
                                                                                 ucsdet_close);
@@ -42,7 +44,7 @@ std::string encoding_of(std::string_view bytes, const std::string& file_name) {
     if (name.starts_with("UTF-") && ucsdet_getConfidence(match, &status) > no_evidence) return name;
   }
   throw InputError(
-      fmt::format("{}: this is not UTF-8, UTF-16 or UTF-32 text; save the file as UTF-8", file_name));
+      fmt::format("{}:1: this is not UTF-8, UTF-16 or UTF-32 text; save the file as UTF-8", file_name));
 }
 
 // ICU calls this for bytes that are no character. Its own substitute, U+FFFD, may rightly be in a file.

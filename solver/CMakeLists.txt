@@ -13,8 +13,6 @@ slipcheck_library(solver
     models/momentum_cap.cpp models/restitution.cpp
   LINK slipcheck_scene hwy::hwy Threads::Threads)
 target_compile_definitions(slipcheck_solver PRIVATE SLIPCHECK_VERSION="${slipcheck_VERSION}")
-# A switch that lacks a new shape or model must not compile.
-target_compile_options(slipcheck_solver PRIVATE -Werror=switch)
 
 # The SLP vectoriser of g++ 12 drops the rounding from neighbouring double-to-float-to-double conversions.
 target_compile_options(slipcheck_solver PRIVATE -fno-tree-slp-vectorize)

@@ -10,6 +10,7 @@
 #include "accuracy/explain/conclusion.hpp"
 #include "accuracy/explain/readings.hpp"
 #include "io/text/text.hpp"
+#include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
 namespace {
@@ -163,7 +164,7 @@ class Inquiry {
     const double error = std::abs(ladder_[as_run].values[i] - ladder_[right_answer].values[i]);
     if (has_answers_) return error == 0 ? 0 : error / measure.allowance();
     const Body& body = scene_.bodies[measure.probe.body];
-    const double reach = body.shape == Shape::box ? norm(body.half_extents) : body.radius + body.half_length;
+    const double reach = outer_radius(body);
     if (measure.probe.quantity == Probe::Quantity::position)
       return error / (scene_.world.steps * scene_.world.dt);
     return measure.probe.quantity == Probe::Quantity::angular_velocity ? error * reach : error;

@@ -67,7 +67,7 @@ auto drawn(Make make) {
     Draw draw(tape);
     make(draw);
     tape.resize(std::min(draw.used(), tape.size()));
-    return rc::shrinkable::shrinkRecur(std::move(tape), detail::simpler_choices);
+    return rc::shrinkable::shrinkRecur(std::move(tape), &detail::simpler_choices);
   };
   const auto maybe = rc::gen::map(choices, [make](const detail::Choices& tape) {
     Draw draw(tape);

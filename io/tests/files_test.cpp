@@ -84,6 +84,22 @@ TEST(Text, DecodesUtf32AndRefusesBrokenEncodings) {
   }
 }
 
+TEST(Text, ReadsUtf16InItsOwnByteOrderWhateverItsFirstLineHolds) {
+  for (const auto& [letter, utf8] : {std::pair(u'─', "─"), std::pair(u'一', "一"), std::pair(u'é', "é")}) {
+    std::string expected = "# ";
+    for (int i = 0; i < 40; ++i) expected += utf8;
+    for (const std::u16string start : {u"\uFEFF# ", u"# "}) {
+      std::string little, big;
+      for (const char16_t unit : start + std::u16string(40, letter)) {
+        little += {static_cast<char>(unit & 0xFF), static_cast<char>(unit >> 8)};
+        big += {static_cast<char>(unit >> 8), static_cast<char>(unit & 0xFF)};
+      }
+      EXPECT_EQ(decode_text(little, "f"), expected);
+      EXPECT_EQ(decode_text(big, "f"), expected);
+    }
+  }
+}
+
 TEST(Text, NeverTakesUtf8ForACodePage) {
   std::string prose;
   for (int i = 0; i < 30; ++i) prose += "# This is the test of the sliding and the rolling of the ball.\n";
@@ -101,7 +117,9 @@ TEST(Text, AsksForUtf8InPlaceOfWindows1252) {
       return error.what();
     }
   };
-  EXPECT_EQ(refusal("# f\xFCr uns\n"), "f: this is not UTF-8, UTF-16 or UTF-32 text; save the file as UTF-8");
+  EXPECT_EQ(refusal("# f\xFCr uns\n"),
+            "f:1: this is not UTF-8, UTF-16 or UTF-32 text; save the file as UTF-8");
+  EXPECT_EQ(refusal("\n# Caf\xE9\n"), "f:2: this line is not UTF-8 text; save the file as UTF-8");
   EXPECT_EQ(refusal(std::string(100, '\r') + "# f\xFCr uns\n"),
             "f:101: this line is not UTF-8 text; save the file as UTF-8");
 }

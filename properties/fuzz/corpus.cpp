@@ -26,11 +26,12 @@ std::string format_recipe(const TrialRecord& record) {
 
 // Nothing for a scene that a user has added.
 std::optional<Recipe> parse_recipe(const Case& scene, const std::filesystem::path& folder) {
-  if (!scene.source.starts_with("tape ")) return std::nullopt;
   std::istringstream words(scene.source);
   std::string word;
   int format = 0;
-  words >> word >> format >> word;
+  if (!(words >> word >> format) || word != "tape") return std::nullopt;
+  words >> word;
+  if (format == tape_format && word != "generate" && word != "explore") return std::nullopt;
   Recipe recipe{.explore = word == "explore"};
   for (std::uint32_t choice = 0; words >> std::hex >> choice;) recipe.tape.push_back(choice);
   if (format != tape_format || !words.eof() || recipe.tape.size() > Draw::tape_length) {

@@ -15,6 +15,9 @@
 //
 //   E(k) ≤ E(j) + h |g · p(j)| / 2 + h |g · p(k)| / 2.
 //
+// With e > 0, a frame that ends a contact step is not taken as j. It may lie between closing a gap and the
+// bounce, and then lacks the energy that the bounce gives back.
+//
 // The allowance has two parts for the whole run. One is (tol + round(1)) times the largest kinetic energy.
 // The other is M (ε X / h)² / 2, for the total mass M: touching bodies overlap by the rounding of their
 // positions, and an engine may undo that within a step.
@@ -282,7 +285,8 @@ Law law() {
           .statement = "contact adds no energy",
           .conditions =
               "No loads or moving supports, and e = 0, μ = 0 or one contact of a ball. Each frame is held "
-              "against every earlier one, less h |g·p| / 2 at both, so that it is the apex that counts.",
+              "against every earlier one, less h |g·p| / 2 at both, so that it is the apex that counts. "
+              "A frame in the middle of a bounce is not among the earlier ones.",
           .allowance =
               "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact step "
               "adds m (g h)² / 4 and the lift from removing overlap. That lift is at most the depths of the "

@@ -1,5 +1,6 @@
 // Non-penetration: the deepest overlap never exceeds the one at the start by more than a first-order
-// engine must allow. With v the highest speed of any surface so far, the allowance after k steps is
+// engine must allow. With v the highest speed of any surface so far, plus what gravity and loads add in
+// a step, the allowance after k steps is
 //
 //   2 h v + Σ h² ω (r ω + 2 v) + tol v k h + round(X, k).
 //
@@ -87,6 +88,7 @@ void judge_depth(const Scene& scene, const Trajectory& run, const Magnitudes& si
                              rounding(judging, sizes.reach, step);
     const double gap = least_gap(scene, run.states[step], dt * fastest);
     comparisons.at_most(overlap, step, std::max(-gap, 0.0), at_start, allowance);
+    // Chosen: a trial counts as sharp if it would notice an overlap of half the smallest size.
     if (gap < dt * fastest) comparisons.reach_if_sharp("touching", allowance, 5 * sizes.size);
   }
 }

@@ -150,7 +150,8 @@ Law law() {
           .allowance =
               "Converged: iteration tolerance × the speed that the forces add in one step (inside the cone) "
               "or over the run (outside it), plus rounding, with reach / h among the terms. A body that "
-              "falls or rocks at speed w also gets the slip that this can start, 2 (1 + μ) w, less what "
+              "falls or rocks at speed w also gets the slip that this can start, 2 (1 + μ) w with μ (1 + m "
+              "R² / I) for a ball's μ, less what "
               "spare friction has stopped.",
           .driver = "push / friction limit",
           .regimes = {"inside the cone", "outside the cone"},

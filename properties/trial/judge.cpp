@@ -8,7 +8,21 @@
 namespace slipcheck {
 namespace {
 
+// A user's law may date from before Measure::mechanism, when a cause's text, less its numbers, was its name.
+// Such a law keeps its groups of failures by getting that name here. No built-in law comes this way.
+std::string mechanism_of_older_law(std::string_view cause) {
+  std::string name;
+  for (std::size_t at = 0; at < cause.size();) {
+    const std::size_t digit = at + (cause[at] == '-' || cause[at] == '+' ? 1 : 0);
+    const bool is_number = digit < cause.size() && cause[digit] >= '0' && cause[digit] <= '9';
+    name += is_number ? '#' : cause[at];
+    at = is_number ? cause.find_first_not_of("0123456789.e+-", digit) : at + 1;
+  }
+  return name;
+}
+
 Judgement rate(Measure measure) {
+  if (measure.mechanism.empty()) measure.mechanism = mechanism_of_older_law(measure.cause);
   if (!measure.undecided.empty()) return {.status = TrialStatus::undecided, .reason = measure.undecided};
   // An error that overflowed or is NaN is a failure, but an allowance that did excuses anything.
   if (std::isfinite(measure.error) && !(std::isfinite(measure.allowance) && measure.allowance >= 0)) {

@@ -61,12 +61,24 @@ std::size_t groups_of(const Law& law) { return tally_of(law, first_batch({}, law
 
 TEST(Groups, FollowTheMechanismOrElseTheQuantityWhateverTheWords) {
   const auto weight = [](const Measure& measure) { return measure.driver > 10 ? "heavy" : "light"; };
-  EXPECT_EQ(groups_of(failing_law([&](Measure& measure) { measure.cause = weight(measure); })), 1);
+  EXPECT_EQ(groups_of(failing_law([&](Measure& measure) {
+              measure.cause = weight(measure);
+              measure.mechanism = "one";
+            })),
+            1);
   EXPECT_EQ(groups_of(failing_law([&](Measure& measure) { measure.mechanism = weight(measure); })), 2);
   // Names that differ only in a digit are still two.
   EXPECT_EQ(
       groups_of(failing_law([](Measure& measure) { measure.quantity = measure.driver > 10 ? "I1" : "I2"; })),
       2);
+}
+
+TEST(Groups, OfALawThatGivesOnlyCausesAreThoseOfTheFirstRelease) {
+  const Law older = failing_law([](Measure& measure) {
+    measure.cause =
+        (measure.driver > 10 ? "sank by " : "crept by ") + std::to_string(measure.driver - 5) + " mm";
+  });
+  EXPECT_EQ(groups_of(older), 2);
 }
 
 TEST(Groups, AreBoundedInAnyOrderIfALawNamesEachFailureAnew) {
