@@ -1,8 +1,9 @@
 find_package(CLI11 REQUIRED)
 
 slipcheck_library(cli COLD
-  SOURCES arguments.cpp check.cpp check_law.cpp console.cpp explain.cpp export.cpp fuzz.cpp list.cpp machine.cpp
-    mutants.cpp output.cpp program.cpp report.cpp run.cpp selection.cpp solve.cpp trajectory_text.cpp trial_run.cpp
+  SOURCES arguments.cpp check.cpp check_law.cpp console.cpp diff.cpp explain.cpp export.cpp fuzz.cpp gate_selection.cpp
+    list.cpp machine.cpp mutants.cpp output.cpp program.cpp progress.cpp report.cpp run.cpp selection.cpp solve.cpp
+    trajectory_text.cpp trial_run.cpp
   LINK slipcheck_fuzz slipcheck_gate slipcheck_reports slipcheck_studies slipcheck_explain slipcheck_mutants
     slipcheck_engines slipcheck_fclib CLI11::CLI11)
 target_compile_definitions(slipcheck_cli PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}"
@@ -15,8 +16,8 @@ slipcheck_configure(slipcheck)
 target_link_libraries(slipcheck PRIVATE slipcheck_cli)
 set_target_properties(slipcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-slipcheck_test(program SOURCES tests/program_test.cpp
-  LINK slipcheck_result slipcheck_laws slipcheck_scene GTest::gmock)
+slipcheck_test(program SOURCES tests/gating_test.cpp tests/out_folder_test.cpp tests/program_test.cpp
+  LINK slipcheck_cli GTest::gmock)
 if(TARGET program_test)
   target_compile_definitions(program_test PRIVATE SLIPCHECK_PROGRAM="$<TARGET_FILE:slipcheck>")
   add_dependencies(program_test slipcheck)

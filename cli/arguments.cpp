@@ -33,9 +33,9 @@ constexpr const char* overview_footer = R"(Examples:
 
 Exit status:
   0  all that was judged passed, or failed within its baseline
-  1  a violation
+  1  a violation, or something worse than before
   2  bad usage or a bad input file
-  3  no violation, but an engine failed, the run was interrupted, or nothing could be judged)";
+  3  no violation, but an engine failed, the run was interrupted, or too little was judged)";
 
 constexpr const char* engine_help = "NAME[:key=value,...], mutant:NAME or exec:COMMAND; default float";
 
@@ -120,24 +120,33 @@ void add_trial_options(CLI::App& app, TrialOptions& options, const std::string& 
             });
 }
 
-// Returns --out.
-CLI::Option* add_output_options(CLI::App& app, OutputOptions& options) {
-  add_text(app, "--baseline", "FILE", options.baseline,
-           "Known failures, which do not fail the run unless they grow");
-  app.add_flag("--update-baseline", options.update_baseline,
-               "Write that file from this run, keeping its reasons");
-  add_text(app, "--compare", "DIR", options.compare, "An earlier result folder to show changes against");
+CLI::Option* add_out(CLI::App& app, OutputOptions& options) {
   return add_text(app, "--out", "DIR", options.out,
                   "Where to write results.json, junit.xml, summary.md, index.html and failures/");
 }
 
-void add_judge_options(CLI::App& app, JudgeOptions& options, const std::string& trials_help) {
-  add_repeatable(app, "--engine", "SPEC", options.engines, engine_help);
+void add_comparisons(CLI::App& app, OutputOptions& options) {
+  add_text(app, "--baseline", "FILE", options.baseline.file,
+           "Known failures and earlier trials; the run fails only for what is worse");
+  app.add_flag("--update-baseline", options.baseline.update,
+               "Make that file accept this run, keeping its reasons and comments");
+  app.add_flag("--ratchet", options.baseline.ratchet,
+               "Also fail if the baseline is stale: the engine is clearly better than it says");
+  add_text(app, "--compare", "DIR", options.compare, "An earlier result folder to show changes against");
+}
+
+void add_judge_options(CLI::App& app, JudgeOptions& options, const std::string& engines_help,
+                       const std::string& trials_help) {
+  add_repeatable(app, "--engine", "SPEC", options.engines, engines_help);
   add_trial_options(app, options.trials, trials_help);
   add_value(app, "--shard", "I/N", "Do only part I of N, from 0; `report` joins the parts",
             [&](const std::string& text) { options.shard = parse_shard(text); });
   add_timeout(app, options.timeout);
-  add_output_options(app, options.output);
+  add_out(app, options.output);
+}
+
+void add_paths(CLI::App& app, Words& paths) {
+  app.add_option("paths", paths, "Case files, folders of them, or built-in cases")->type_name("CASE|DIR");
 }
 
 std::string default_trials_help() {
@@ -152,12 +161,24 @@ Examples:
   slipcheck check --engine float:lever_arm=midpoint --law rolling-end-state
   slipcheck check --engine jolt --baseline jolt.toml --update-baseline
   slipcheck check bouncing-sphere my-cases/ --engine float --engine reference)");
-  app.add_option("paths", command.paths, "Case files, folders of them, or built-in cases")
-      ->type_name("CASE|DIR");
-  add_judge_options(app, command.judge, default_trials_help());
+  add_paths(app, command.paths);
+  add_judge_options(app, command.judge, engine_help, default_trials_help());
+  add_comparisons(app, command.judge.output);
   app.add_flag_function(
       "--studies,!--no-studies", [&](std::int64_t count) { command.studies = count > 0; },
       "Put accuracy studies in the report; the default for the whole gate");
+}
+
+void define(CLI::App& app, DiffCommand& command) {
+  app.footer(
+      R"(Both engines run the same trials. It exits 1 if the second is worse on any law or case, and shrinks
+to a scene that the first passes and the second fails.
+
+Examples:
+  slipcheck diff --engine float --engine float:lever_arm=midpoint
+  slipcheck diff --engine exec:old/adapter --engine exec:new/adapter --seed 7 --out changes)");
+  add_paths(app, command.paths);
+  add_judge_options(app, command.judge, "First the old engine, then the new one", default_trials_help());
 }
 
 void define(CLI::App& app, FuzzCommand& command) {
@@ -169,7 +190,8 @@ Examples:
   slipcheck fuzz --trials 10000 --law energy --engine float:friction=pyramid
   slipcheck fuzz --trials 100000 --shard 0/4 --out shard-0)");
   add_seconds(app, "--time", command.seconds, "Stop after this long");
-  add_judge_options(app, command.judge, "Stop after this many trials of each law");
+  add_judge_options(app, command.judge, engine_help, "Stop after this many trials of each law");
+  add_comparisons(app, command.judge.output);
 }
 
 void define(CLI::App& app, RunCommand& command) {
@@ -220,10 +242,11 @@ void define(CLI::App& app, ReportCommand& command) {
   slipcheck report shard-0 shard-1 --out merged
   slipcheck report jolt-results bullet-results --out both
   slipcheck report today --compare yesterday --out changes)");
-  app.add_option("folders", command.folders, "Result folders of `check` or `fuzz`")
+  app.add_option("folders", command.folders, "Result folders of `check`, `diff` or `fuzz`")
       ->type_name("DIR")
       ->required();
-  add_output_options(app, command.output)->required();
+  add_out(app, command.output)->required();
+  add_comparisons(app, command.output);
 }
 
 void define(CLI::App& app, MutantsCommand& command) {
@@ -294,6 +317,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
   Command chosen;
   add_command<CheckCommand>(app, "check", "Judge an engine by the laws and the cases", chosen);
+  add_command<DiffCommand>(app, "diff", "Tell whether a new build or engine is worse than an old one",
+                           chosen);
   add_command<FuzzCommand>(app, "fuzz", "Search for violations, shrink them and save them", chosen);
   add_command<RunCommand>(app, "run", "Print the trajectory of a case", chosen);
   add_command<ExplainCommand>(app, "explain", "Split a case's error into rounding, iteration, model and step",

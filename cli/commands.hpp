@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engines/registry/registry.hpp"
-#include "properties/result/record.hpp"
+#include "properties/baseline/policy.hpp"
 
 namespace slipcheck::cli {
 
@@ -33,8 +33,7 @@ struct TrialOptions {
 
 // What results are held against, and where they go.
 struct OutputOptions {
-  std::string baseline;
-  bool update_baseline = false;
+  BaselineOptions baseline;
   std::string compare;
   std::string out;
 };
@@ -53,6 +52,12 @@ struct CheckCommand {
   std::optional<bool> studies;
 };
 int execute(const CheckCommand& command, const Invocation& invocation);
+
+struct DiffCommand {
+  JudgeOptions judge;  // with two engines, the old one first
+  std::vector<std::string> paths;
+};
+int execute(const DiffCommand& command, const Invocation& invocation);
 
 struct FuzzCommand {
   JudgeOptions judge;

@@ -1,16 +1,13 @@
 #include "cli/console.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <system_error>
 
-#include "io/text/text.hpp"
+#include "cli/progress.hpp"
 #include "reports/escape.hpp"
 #include "scene/interrupt.hpp"
 #include "slipcheck/error.hpp"
@@ -21,7 +18,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 std::atomic<Clock::time_point> first_signal;
-Clock::time_point last_progress;  // the epoch while no line is shown
 
 // Job runners often signal a process and then its group, so a quick second signal is not impatience.
 void on_signal(int number) {
@@ -32,19 +28,6 @@ void on_signal(int number) {
     std::signal(number, SIG_DFL);
     std::raise(number);
   }
-}
-
-// 0 if standard error is not a terminal that can redraw a line.
-std::size_t terminal_width() {
-  const char* kind = std::getenv("TERM");
-  if (isatty(STDERR_FILENO) == 0 || (kind != nullptr && std::string_view(kind) == "dumb")) return 0;
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-void redraw(const std::string& line) {
-  const std::size_t width = terminal_width();
-  if (width > 0) std::fputs(fmt::format("\r{0:<{1}.{1}}\r", line, width - 1).c_str(), stderr);
 }
 
 }  // namespace
@@ -65,20 +48,6 @@ const std::atomic<bool>* stop_on_signal() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
   return &stop_requested;
-}
-
-void show_progress(const Progress& progress) {
-  if (Clock::now() - last_progress < std::chrono::milliseconds(100)) return;
-  last_progress = Clock::now();
-  const std::string counts =
-      progress.trials == 0 ? "" : fmt::format("{} trials, {} failures  ", progress.trials, progress.failures);
-  redraw(fmt::format("{:3.0f} %  {}{}", 100 * std::min(1.0, progress.done), counts,
-                     printable(progress.activity)));
-}
-
-void clear_progress() {
-  if (last_progress != Clock::time_point{}) redraw("");
-  last_progress = {};
 }
 
 }  // namespace slipcheck::cli

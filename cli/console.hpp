@@ -1,11 +1,9 @@
 #pragma once
 
-// The program's dealings with its terminal: text, the progress line and signals.
+// The program's dealings with its terminal: text and signals.
 
 #include <atomic>
 #include <string_view>
-
-#include "properties/trial/settings.hpp"
 
 namespace slipcheck::cli {
 
@@ -18,9 +16,5 @@ void warn(std::string_view message);
 // From now on, Ctrl-C and SIGTERM set the returned flag. A second one, a second or more later, ends the
 // program at once.
 const std::atomic<bool>* stop_on_signal();
-
-// Both do nothing unless standard error is a terminal.
-void show_progress(const Progress& progress);
-void clear_progress();
 
 }  // namespace slipcheck::cli

@@ -11,17 +11,16 @@ int execute(const FuzzCommand& command, const Invocation& invocation) {
   const TrialOptions& trials = command.judge.trials;
   if (command.seconds == 0 && !trials.trials) throw InputError("fuzz needs --time SECONDS or --trials N");
   const std::vector<const Law*> laws = select_laws(trials.laws);
-  TrialRun run = prepare_run("fuzz", command.judge, {.laws = laws}, invocation);
+  TrialRun run = prepare_run("fuzz", command.judge, {.laws = laws}, trials.laws.empty(), invocation);
   run.record.runs[0].trials = run.settings.trials = trials.trials.value_or(0);
-  Output output(command.judge.output, run.record);
+  const Output output(command.judge.output, run.record);
   const CampaignPlan plan{.laws = laws,
                           .seconds = command.seconds,
                           .folder = output.folder(),
                           .keeps_state = output.has_reports(),
                           .tell = warn};
-  run_campaign(plan, run.targets, run.settings, run.record);
-  run.record.runs[0].interrupted = run.settings.stopped();
-  output.baseline().apply(run.record);
+  run_campaign(plan, gated_targets(run), run.settings, run.record);
+  end_run(run);
   return output.finish(run.record);
 }
 

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "cli/selection.hpp"
 #include "properties/mutants/catches.hpp"
 #include "properties/mutants/mutants.hpp"
@@ -45,6 +46,7 @@ int execute(const MutantsCommand& command, const Invocation& /*invocation*/) {
   const std::int64_t least_trials = command.all ? settings.trials : command.first ? 0 : usual_least_trials;
 
   std::vector<std::vector<Catch>> catches(mutants.size());
+  const ProgressLog log;
   std::mutex mutex;
   double done = 0;
   for_each_task(

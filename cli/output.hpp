@@ -1,27 +1,26 @@
 #pragma once
 
-// What `check`, `fuzz` and `report` do with a record: save it and print it.
+// What `check`, `diff`, `fuzz` and `report` do with a record: save it and print it.
 
 #include <filesystem>
 #include <optional>
 
 #include "cli/commands.hpp"
-#include "properties/baseline/policy.hpp"
 #include "properties/result/merge.hpp"
+#include "properties/result/out_folder.hpp"
 
 namespace slipcheck::cli {
 
 class Output {
  public:
-  // Reads the files and tries the folder now, so that a mistake shows before the work and not after it.
-  Output(OutputOptions options, const Record& record);
+  // Applies the baseline to `record`, reads the earlier run and takes the folder now, so that a mistake shows
+  // before the work and not after it. `inputs` are the case files of the run.
+  Output(OutputOptions options, Record& record, std::vector<std::string> inputs = {});
 
   // Where scenes are saved: --out, or else the working folder, or else, if that is read-only, a temporary
   // one.
   const std::filesystem::path& folder() const { return folder_; }
   bool has_reports() const { return !options_.out.empty(); }
-
-  BaselinePolicy& baseline() { return baseline_; }
 
   // Writes and prints everything, and returns the exit status.
   int finish(Record& record) const;
@@ -30,9 +29,10 @@ class Output {
   void save(const Record& record) const;
 
   OutputOptions options_;
+  std::vector<std::string> inputs_;
   std::filesystem::path folder_;
-  BaselinePolicy baseline_;
   std::optional<FolderRecord> earlier_;
+  std::optional<OutFolder> out_;
 };
 
 }  // namespace slipcheck::cli

@@ -8,8 +8,7 @@ int execute(const ReportCommand& command, const Invocation& /*invocation*/) {
   parts.reserve(command.folders.size());
   for (const std::string& folder : command.folders) parts.push_back({folder, load_results(folder)});
   Record record = merge_records(std::move(parts));
-  Output output(command.output, record);
-  output.baseline().apply(record);
+  const Output output(command.output, record);
   return output.finish(record);
 }
 

@@ -12,8 +12,7 @@
 namespace slipcheck::cli {
 namespace {
 
-RunInfo describe_run(const std::string& command, const JudgeOptions& options, const Settings& settings,
-                     const Invocation& invocation) {
+RunInfo describe_run(const std::string& command, const Settings& settings, const Invocation& invocation) {
   RunInfo run = describe_machine();
   run.command = command;
   run.command_line = invocation.command_line;
@@ -21,7 +20,6 @@ RunInfo describe_run(const std::string& command, const JudgeOptions& options, co
   run.trials = settings.trials;
   run.iteration_tolerance = settings.judging.iteration_tolerance;
   run.shard = settings.shard;
-  run.baseline = options.output.baseline;
   run.jobs = settings.jobs;
   return run;
 }
@@ -38,6 +36,7 @@ void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, co
     run.targets.push_back({spec, configured.make, engine.info});
   } catch (const EngineStartError& error) {
     warn(error.what());
+    engine.started = false;
     for (Result& result : results) {
       count_unjudged(result.tally.errors, std::string("not run: ") + error.what());
       conclude(result);
@@ -50,8 +49,8 @@ void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, co
 }  // namespace
 
 TrialRun prepare_run(const std::string& command, const JudgeOptions& options, const GatePlan& plan,
-                     const Invocation& invocation) {
-  if (options.output.update_baseline && options.shard.count > 1) {
+                     bool is_whole_gate, const Invocation& invocation) {
+  if (options.output.baseline.update && options.shard.count > 1) {
     throw InputError("--update-baseline needs the whole run; give it to `slipcheck report` over the shards");
   }
   TrialRun run{.settings = settings_from(options.trials)};
@@ -59,14 +58,31 @@ TrialRun prepare_run(const std::string& command, const JudgeOptions& options, co
   run.settings.stop = stop_on_signal();
   run.settings.progress = show_progress;
   if (!options.output.out.empty()) run.settings.reference = [] { return make_reference_engine(); };
-  RunInfo& info = run.record.runs.emplace_back(describe_run(command, options, run.settings, invocation));
+  RunInfo& info = run.record.runs.emplace_back(describe_run(command, run.settings, invocation));
+  info.whole_gate = is_whole_gate;
   for (const Case& checked : plan.cases) info.cases.push_back(checked.name);
   for (const std::string& spec :
        options.engines.empty() ? std::vector<std::string>{"float"} : options.engines) {
-    if (std::ranges::count(run.record.engines, spec, &EngineRecord::spec) > 0) continue;
+    // An engine that is named twice runs once, but `diff` may compare one with itself.
+    if (command != "diff" && std::ranges::count(run.record.engines, spec, &EngineRecord::spec) > 0) continue;
     add_engine(run, spec, plan, {options.timeout, run.settings.stop}, invocation);
   }
   return run;
+}
+
+std::vector<EngineUnderTest> gated_targets(const TrialRun& run) {
+  std::vector<EngineUnderTest> targets = run.targets;
+  for (EngineUnderTest& target : targets)
+    target = declaring(target, std::ranges::find(run.record.engines, target.spec, &EngineRecord::spec)->info);
+  return targets;
+}
+
+void end_run(TrialRun& run) {
+  RunInfo& info = run.record.runs[0];
+  info.interrupted = run.settings.stopped();
+  // A campaign counts the time of its earlier runs too.
+  if (!is_campaign(info))
+    info.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - run.start).count();
 }
 
 }  // namespace slipcheck::cli

@@ -17,6 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view draft_prefix = ".slipcheck-";
+
+InputError failure(const fs::path& file, const char* verb, const std::system_error& error) {
+  return InputError(fmt::format("{}: cannot {} the file: {}", file.string(), verb, error.code().message()));
+}
+
 template <class Result>
 Result checked(Result result) {
   if (result < 0) throw std::system_error(errno, std::generic_category());
@@ -61,7 +67,7 @@ class OpenFile {
 fs::path draft_beside(const fs::path& file) {
   std::random_device random;
   const std::uint64_t tag = (std::uint64_t{random()} << 32U) | random();
-  return file.parent_path() / fmt::format(".slipcheck-{:016x}.tmp", tag);
+  return file.parent_path() / fmt::format("{}{:016x}.tmp", draft_prefix, tag);
 }
 
 // New content, whole on disk beside the file that it is to replace. It is removed unless published.
@@ -123,7 +129,41 @@ std::string read_file(const fs::path& file, std::size_t most_bytes) {
     while (input.read_more(bytes)) require_within_limit(bytes.size());
     return bytes;
   } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{}: cannot read the file: {}", file.string(), error.code().message()));
+    throw failure(file, "read", error);
+  }
+}
+
+std::string read_start(const fs::path& file) {
+  std::string bytes;
+  try {
+    OpenFile(file, O_RDONLY).read_more(bytes);
+  } catch (const std::system_error& error) {
+    throw failure(file, "read", error);
+  }
+  return bytes;
+}
+
+bool has_content(const fs::path& file, std::string_view content) {
+  std::error_code absent;
+  return fs::file_size(file, absent) == content.size() && read_file(file) == content;
+}
+
+void require_writable(const fs::path& file) {
+  try {
+    if (fs::is_directory(file)) throw std::system_error(std::make_error_code(std::errc::is_a_directory));
+    // A rename would replace a read-only file, but whoever made it so does not want that.
+    if (fs::exists(file)) checked(::access(file.c_str(), W_OK));
+    if (!fs::exists(file) || fs::is_regular_file(file)) Draft().write(file, "\n");
+  } catch (const std::system_error& error) {
+    throw failure(file, "write", error);
+  }
+}
+
+void remove_drafts(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+    if (file.filename().string().starts_with(draft_prefix) && file.extension() == ".tmp")
+      fs::remove(file, ignored);
   }
 }
 
@@ -138,8 +178,7 @@ void write_files_atomically(const std::vector<FileContent>& files) {
     for (i = 0; i < files.size(); ++i) drafts[i].write(files[i].file, files[i].content);
     for (i = 0; i < files.size(); ++i) drafts[i].publish();
   } catch (const std::system_error& error) {
-    throw InputError(
-        fmt::format("{}: cannot write the file: {}", files[i].file.string(), error.code().message()));
+    throw failure(files[i].file, "write", error);
   }
 }
 

@@ -19,6 +19,7 @@ namespace {
 
 struct Document {
   std::string file_name;
+  std::string text;
   toml::table root;
 };
 
@@ -115,8 +116,8 @@ TomlTable::TomlTable(Source source) : source_(std::make_shared<const Source>(std
 }
 
 TomlTable TomlTable::parse(std::string_view bytes, const std::string& file_name) {
-  const std::string text = decode_text(bytes, file_name);
   const auto document = std::make_shared<Document>();
+  const std::string& text = document->text = decode_text(bytes, file_name);
   document->file_name = file_name;
   try {
     document->root = toml::parse(prepare_toml(text, file_name));
@@ -194,6 +195,12 @@ std::vector<std::string> TomlTable::texts(std::string_view key, std::size_t coun
   return result;
 }
 
+std::vector<std::string> TomlTable::texts(std::string_view key) const {
+  const toml::node& node = source_->require(key, "a list of names");
+  if (!node.is_array()) source_->mismatch(node, key, "a list of names");
+  return texts(key, node.as_array()->size());
+}
+
 std::size_t TomlTable::keyword(std::string_view key, const std::vector<std::string>& words) const {
   if (!has(key)) refuse(key, fmt::format("missing; expected one of: {}", fmt::join(words, ", ")));
   const std::string typed = text(key);
@@ -216,6 +223,13 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   for (const toml::node& item : *node->as_array()) result.push_back(TomlTable(source_->to_table(item, key)));
   return result;
 }
+
+int TomlTable::line_of(std::string_view key) const {
+  const toml::node* node = source_->find(key);
+  return static_cast<int>((node != nullptr ? node : source_->table)->source().begin.line);
+}
+
+std::vector<TomlComment> TomlTable::comments() const { return find_comments(source_->document->text); }
 
 std::string TomlTable::describe(std::string_view key, std::string_view remark) const {
   return source_->describe(source_->find(key), key, remark);

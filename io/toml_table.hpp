@@ -11,6 +11,17 @@
 
 namespace slipcheck {
 
+struct TomlComment {
+  enum class Place {
+    beside_value,  // at the end of a line that holds more
+    under_value,   // on a line of its own, with no blank line since the last value or header
+    apart,
+  };
+  int line = 0;
+  Place place = Place::apart;
+  std::string text;  // with its '#'
+};
+
 // Ask for keys in lower case. A getter refuses a missing key unless it is given a value for `absent`.
 class TomlTable {
  public:
@@ -33,12 +44,18 @@ class TomlTable {
   std::string text(std::string_view key) const;
   std::string text(std::string_view key, const std::string& absent) const;
   std::vector<std::string> texts(std::string_view key, std::size_t count) const;
+  std::vector<std::string> texts(std::string_view key) const;  // any number of them
   // The index in `words`, which are in lower case.
   std::size_t keyword(std::string_view key, const std::vector<std::string>& words) const;
 
   TomlTable table(std::string_view key) const;
   // Every [[key]], in file order; none if the key is absent.
   std::vector<TomlTable> tables(std::string_view key) const;
+
+  // The line of a key's value, or of the table itself if `key` is empty.
+  int line_of(std::string_view key) const;
+  // Those of the whole file, which the parser drops.
+  std::vector<TomlComment> comments() const;
 
   // "FILE:LINE: TABLE.KEY: remark", at the table's own line if `key` is empty or absent.
   std::string describe(std::string_view key, std::string_view remark) const;

@@ -170,6 +170,33 @@ std::string explain_syntax_error(std::string_view text, const std::string& file_
                      printable(parser_says, longest_quote), slip.empty() ? "" : "; ", slip);
 }
 
+std::vector<TomlComment> find_comments(std::string_view text) {
+  using Place = TomlComment::Place;
+  std::vector<TomlComment> comments;
+  int line = 1;
+  Place place = Place::apart;  // of a comment that began here
+  bool line_is_blank = true;
+  while (!text.empty()) {
+    const char c = text.front();
+    const std::string_view token = text.substr(0, c == '#'                ? text.find('\n')
+                                                  : c == '"' || c == '\'' ? length_of_string(text)
+                                                                          : 1);
+    if (c == '#') {
+      comments.push_back({line, place, std::string(trim(token))});
+      line_is_blank = false;
+    } else if (c == '\n') {
+      place = line_is_blank || place == Place::apart ? Place::apart : Place::under_value;
+      line_is_blank = true;
+    } else if (c != ' ' && c != '\t') {
+      place = Place::beside_value;
+      line_is_blank = false;
+    }
+    line += static_cast<int>(std::count(token.begin(), token.end(), '\n'));
+    text.remove_prefix(token.size());
+  }
+  return comments;
+}
+
 bool has_decimal_comma(std::string_view text) {
   for (std::size_t i = 1; i + 1 < text.size(); ++i) {
     if (text[i] == ',' && is_digit(text[i - 1]) && is_digit(text[i + 1])) return true;

@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "io/toml_table.hpp"
 
 namespace slipcheck {
 
@@ -16,6 +19,8 @@ std::string prepare_toml(std::string_view text, const std::string& file_name);
 // The message for a syntax error: the place, the line itself, and the likely slip if there is one.
 std::string explain_syntax_error(std::string_view text, const std::string& file_name, std::size_t line,
                                  std::string_view parser_says);
+
+std::vector<TomlComment> find_comments(std::string_view text);
 
 bool has_decimal_comma(std::string_view text);
 

@@ -26,7 +26,7 @@ configure_file(html/assets.cpp.in assets.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 slipcheck_library(reports COLD
-  SOURCES escape.cpp files.cpp junit.cpp markdown.cpp overview.cpp terminal.cpp wording.cpp
+  SOURCES escape.cpp files.cpp junit.cpp markdown.cpp notices.cpp overview.cpp terminal.cpp wording.cpp
     html/charts.cpp html/exhibits.cpp html/figures.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   LINK slipcheck_result slipcheck_protocol slipcheck_scene slipcheck_text pugixml::pugixml)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})

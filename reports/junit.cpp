@@ -5,6 +5,7 @@
 
 #include <pugixml.hpp>
 
+#include "properties/result/coverage.hpp"
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
@@ -35,8 +36,8 @@ struct Totals {
 };
 
 Mark mark_of(const Result& result) {
-  if (result.verdict == Verdict::fail) return Mark::failure;
-  if (needs_attention(result)) return Mark::error;
+  if (result.verdict == Verdict::fail || result.stale) return Mark::failure;
+  if (needs_attention(result) || !result.lost.empty()) return Mark::error;
   return result.verdict == Verdict::pass || result.verdict == Verdict::fixed ? Mark::passed : Mark::skipped;
 }
 
@@ -48,6 +49,8 @@ void set_attribute(pugi::xml_node element, const char* name, std::string_view te
 
 std::string message_of(const Result& result, Mark mark) {
   const Tally& tally = result.tally;
+  if (result.stale) return "it is better than its baseline, which is stale";
+  if (mark == Mark::error && !result.lost.empty()) return result.lost;
   if (mark == Mark::failure && !tally.failures.empty())
     return measure_text(tally.failures[0].simplest.measure);
   if (mark == Mark::error && !tally.crashes.empty()) return tally.crashes[0].reason;
@@ -71,6 +74,13 @@ void add_test_case(pugi::xml_node suite, const Result& result) {
     details = test.append_child("system-out");
   }
   details.text() = field_lines(result_fields(result)).c_str();
+}
+
+void add_coverage_error(pugi::xml_node suite, const EngineRecord& engine, const std::string& gaps) {
+  pugi::xml_node test = suite.append_child("testcase");
+  set_attribute(test, "classname", engine.spec);
+  set_attribute(test, "name", "coverage");
+  set_attribute(test.append_child("error"), "message", "too little was judged: " + gaps);
 }
 
 void add_properties(pugi::xml_node suite, const Record& record, const EngineRecord& engine) {
@@ -114,6 +124,11 @@ std::string junit_xml(const Record& record) {
       totals.add(mark_of(*result));
       overall.add(mark_of(*result));
       add_test_case(suite, *result);
+    }
+    if (const std::vector<std::string> gaps = coverage_gaps(record, engine); !gaps.empty()) {
+      totals.add(Mark::error);
+      overall.add(Mark::error);
+      add_coverage_error(suite, engine, joined(gaps, "; "));
     }
     totals.write_to(suite);
   }

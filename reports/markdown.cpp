@@ -6,6 +6,7 @@
 
 #include "io/case_file.hpp"
 #include "reports/escape.hpp"
+#include "reports/notices.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
 #include "reports/wording.hpp"
@@ -14,7 +15,7 @@ namespace slipcheck::reports {
 namespace {
 
 // Each section of the summary has a share of the 1 MiB, so that none can crowd out the rest.
-constexpr std::size_t section_bytes = 160'000;
+constexpr std::size_t section_bytes = 140'000;
 
 std::string inline_text(std::string_view text) { return escape_markdown(clipped(text, 1000)); }
 
@@ -47,8 +48,19 @@ std::string change_section(const Record& record) {
     items.push_back(fmt::format("- {} {}: {}\n", symbol_of(change.result->verdict),
                                 subject_of(record, *change.result), inline_text(change.text)));
   }
-  return items.empty() ? fmt::format("No change against {}.\n", against)
-                       : section(fmt::format("## Changes against {}\n", against), items);
+  if (!items.empty()) return section(fmt::format("## Changes against {}\n", against), items);
+  const std::string none = no_change_text(record);
+  return none.empty() ? "" : inline_text(none) + '\n';
+}
+
+// All share the room of one section.
+std::string notice_sections(const Record& record) {
+  std::vector<std::string> items;
+  for (const Notice& notice : notices_of(record)) {
+    items.push_back(fmt::format("\n{}:\n\n", inline_text(notice.title)));
+    for (const std::string& line : notice.lines) items.push_back(fmt::format("- {}\n", inline_text(line)));
+  }
+  return section("## Scope of this run", items);
 }
 
 std::string failure_section(const Record& record) {
@@ -139,8 +151,9 @@ std::string summary_markdown(const Record& record) {
   const Headline headline = headline_of(record);
   return joined({fmt::format("# {} slipcheck: {}\n\n{}\n", symbol_of(headline.verdict), headline.title,
                              headline.counts),
-                 change_section(record), failure_section(record), matrix_section(record, Kind::law),
-                 matrix_section(record, Kind::case_file), known_section(record), run_section(record)},
+                 change_section(record), notice_sections(record), failure_section(record),
+                 matrix_section(record, Kind::law), matrix_section(record, Kind::case_file),
+                 known_section(record), run_section(record)},
                 "\n");
 }
 

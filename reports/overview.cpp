@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "properties/result/verdict.hpp"
 #include "reports/wording.hpp"
 
 namespace slipcheck::reports {
@@ -29,25 +30,32 @@ bool ran_against_baseline(const Record& record, const Result& result) {
   });
 }
 
-std::optional<Change> change_from_baseline(const Record& record, const Result& result) {
-  if (result.verdict == Verdict::fixed) {
-    // A rare failure may only have been missed, so the count matters.
+std::optional<Change> change_from_precedent(const Record& record, const Result& result) {
+  const std::string counts = pairing_text(result);
+  if (has_improved(result)) {
+    const char* what = result.verdict == Verdict::fixed ? "fixed" : "improved";
     return Change{
         &result, Trend::better,
-        "fixed" +
-            (result.kind == Kind::law ? ", or not met in " + counted(result.tally.judged, "trial") : "")};
+        joined({what, counts}, ": ") + (result.stale ? "; the baseline is stale, so update it" : "")};
   }
+  if (result.verdict == Verdict::known && !result.baseline)
+    return Change{&result, Trend::neither, result.note};
   if (result.verdict != Verdict::fail) return std::nullopt;
   if (result.baseline)
-    return Change{&result, Trend::worse, joined({"outside its baseline band", result.note}, ": ")};
-  if (!ran_against_baseline(record, result)) return std::nullopt;
-  return Change{&result, Trend::worse,
-                fmt::format("new failure, at {} × the allowance", ratio_text(result.tally.ratios.worst))};
+    return Change{&result, Trend::worse,
+                  joined({result.note.empty() ? "worse than before" : result.note, counts}, ": ")};
+  if (!result.precedent && !ran_against_baseline(record, result)) return std::nullopt;
+  return Change{
+      &result, Trend::worse,
+      joined(
+          {fmt::format("new failure, at {} × the allowance", ratio_text(result.tally.ratios.worst)), counts},
+          ": ")};
 }
 
 std::optional<Change> change_from_earlier(const Record& record, const Result& result) {
+  if (record.compared_with.empty()) return std::nullopt;
   if (!result.earlier) {
-    if (record.compared_with.empty() || !needs_attention(result)) return std::nullopt;
+    if (!needs_attention(result)) return std::nullopt;
     return Change{&result, Trend::worse,
                   fmt::format("{}, and was not in the earlier run", name_of(result.verdict))};
   }
@@ -85,7 +93,12 @@ Headline headline_of(const Record& record) {
   const std::string counts = joined({verdict_counts(all), stopped ? "stopped early" : ""}, "; ");
 
   const int status = exit_status(record);
-  if (status == 1) return {Verdict::fail, "Failed", counts};
+  const bool is_diff = !old_engine_of(record).empty();
+  if (status == 1) {
+    const bool fails = any([](const Result& result) { return result.verdict == Verdict::fail; });
+    return {Verdict::fail, !fails ? "The baseline is stale" : is_diff ? "Worse" : "Failed", counts};
+  }
+  if (status == 0 && is_diff) return {Verdict::pass, "Not worse", counts};
   if (status == 0) {
     const bool known = any([](const Result& result) { return result.verdict == Verdict::known; });
     return {Verdict::pass, known ? "Passed, with known failures" : "Passed", counts};
@@ -94,8 +107,8 @@ Headline headline_of(const Record& record) {
     return {Verdict::error, "Engine error", counts};
   }
   if (stopped) return {Verdict::undecided, "Incomplete", counts};
-  return {Verdict::undecided, record.engines.size() > 1 ? "An engine was not judged" : "Nothing was judged",
-          counts};
+  const bool judged = any([](const Result& result) { return is_decided(result.verdict); });
+  return {Verdict::undecided, judged ? "Too little was judged" : "Nothing was judged", counts};
 }
 
 std::vector<const Result*> results_of(const Record& record, const std::string& spec) {
@@ -122,7 +135,7 @@ bool needs_attention(const Result& result) {
 std::vector<Change> changes_in(const Record& record) {
   std::vector<Change> changes;
   for (const Result& result : record.results) {
-    std::optional<Change> change = change_from_baseline(record, result);
+    std::optional<Change> change = change_from_precedent(record, result);
     const std::optional<Change> since = change_from_earlier(record, result);
     if (change && since) change->text += "; " + since->text;
     if (!change) change = since;
@@ -133,9 +146,24 @@ std::vector<Change> changes_in(const Record& record) {
 }
 
 std::string compared_against(const Record& record) {
-  return joined({has_baseline(record) ? "the baseline" : "",
-                 record.compared_with.empty() ? "" : "the run in " + record.compared_with},
-                " and ");
+  // After an update, the list of what it changed says more.
+  return joined(
+      {has_baseline(record) && record.baseline_updates.empty() ? "the baseline" : "", old_engine_of(record),
+       record.compared_with.empty() ? "" : "the run in " + record.compared_with},
+      " and ");
+}
+
+std::string old_engine_of(const Record& record) {
+  return record.runs.empty() ? "" : record.runs[0].old_engine;
+}
+
+std::string no_change_text(const Record& record) {
+  const std::string against = compared_against(record);
+  // What was not judged may have changed in any way.
+  if (against.empty() || exit_status(record) == 3) return "";
+  const auto has_moved = [](const Result& result) { return !pairing_text(result).empty(); };
+  return fmt::format("No {}change against {}.",
+                     std::ranges::any_of(record.results, has_moved) ? "clear " : "", against);
 }
 
 std::vector<MatrixRow> matrix_of(const Record& record, Kind kind) {

@@ -45,6 +45,12 @@ std::vector<Change> changes_in(const Record& record);
 // "the baseline", "the run in out/old" or both; empty if there is nothing to compare with.
 std::string compared_against(const Record& record);
 
+// The SPEC of the old engine of `diff`, or nothing.
+std::string old_engine_of(const Record& record);
+
+// The sentence for a record without changes; empty if it cannot vouch for that.
+std::string no_change_text(const Record& record);
+
 // Laws or cases by engines.
 struct MatrixRow {
   std::string name;

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "properties/result/record.hpp"
+#include "properties/result/out_folder.hpp"
 
 namespace slipcheck {
 
@@ -34,6 +34,9 @@ std::string summary_markdown(const Record& record);
 
 // One page that needs no other file and no network.
 std::string index_html(const Record& record);
+
+// The three files beside results.json, each with a way to tell that some release of slipcheck wrote it.
+std::vector<OwnFile> report_files();
 
 // Writes results.json, junit.xml, summary.md and index.html. If one cannot be written it throws
 // InputError and replaces none.

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "reports/escape.hpp"
+#include "reports/notices.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
 #include "reports/wording.hpp"
@@ -50,12 +51,12 @@ struct Row {
 };
 
 Row row_of(const Result& result) {
-  const bool explained = !needs_attention(result);  // the others follow in full
+  const bool explained = !needs_attention(result) && !shows_scenes(result);  // the others follow in full
   return {result.verdict, one_line(result.name),
           result.tally.judged > 0 ? ratio_text(result.tally.ratios.worst) : "",
           one_line(joined(
               {result.kind == Kind::law && result.verdict != Verdict::unsupported ? trials_text(result) : "",
-               explained ? clipped(remark(result), 200) : ""},
+               pairing_text(result), explained ? clipped(remark(result), 200) : ""},
               "; "))};
 }
 
@@ -98,7 +99,8 @@ std::string change_list(const Record& record) {
   const std::string against = one_line(compared_against(record));
   if (against.empty()) return "";
   const std::vector<Change> changes = changes_in(record);
-  if (changes.empty()) return fmt::format("No change against {}.\n", against);
+  if (const std::string none = no_change_text(record); changes.empty())
+    return none.empty() ? "" : one_line(none) + '\n';
   std::string text = fmt::format("Changes against {}:\n", against);
   for (const Change& change : changes) {
     const std::string engine = record.engines.size() > 1 ? " on " + change.result->engine : "";
@@ -131,9 +133,14 @@ std::string terminal_summary(const Record& record, const TerminalStyle& style,
   for (const EngineRecord& engine : record.engines)
     blocks.push_back(engine_table(record, engine.spec, style));
   for (const Result& result : record.results) {
-    if (needs_attention(result)) blocks.push_back(terminal_result(record, result, style, folder));
+    if (needs_attention(result) || shows_scenes(result))
+      blocks.push_back(terminal_result(record, result, style, folder));
   }
   blocks.push_back(change_list(record));
+  for (const Notice& notice : notices_of(record)) {
+    std::string& text = blocks.emplace_back(one_line(notice.title) + ":\n");
+    for (const std::string& line : notice.lines) text += "  " + one_line(line) + '\n';
+  }
 
   const Headline headline = headline_of(record);
   const std::string run = record.runs.size() == 1 ? fmt::format(" (seed {}, {:.1f} s)", record.runs[0].seed,

@@ -6,8 +6,11 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <span>
 
-#include "properties/result/verdict.hpp"
+#include "properties/result/marks.hpp"
+#include "properties/result/pairing.hpp"
+#include "properties/result/tally.hpp"
 #include "reports/escape.hpp"
 
 namespace slipcheck::reports {
@@ -41,8 +44,12 @@ std::string band_text(const KnownFailure& known) {
                ? fmt::format("the {} is at most {} × its allowance", what, ratio_text(ratio))
                : "";
   };
+  std::vector<std::string> checks;
+  for (const auto& [check, ratio] : known.max_by_check)
+    checks.push_back(at_most(("error in " + check).c_str(), ratio));
   return joined(
-      {known.max_share < 1 ? fmt::format("at most {:.3g} % of trials fail", 100 * known.max_share) : "",
+      {joined(checks, "; "),
+       known.max_share < 1 ? fmt::format("at most {:.3g} % of trials fail", 100 * known.max_share) : "",
        at_most("median failure", known.max_typical), at_most("worst", known.max_worst)},
       "; ");
 }
@@ -53,6 +60,24 @@ void add(Fields& fields, const char* label, const std::string& text,
 }
 
 void append(Fields& fields, const Fields& more) { fields.insert(fields.end(), more.begin(), more.end()); }
+
+// Only the trial as it was drawn is sure to have been better under a baseline.
+std::string regression_text(const Result& result, const Failure& failure,
+                            const std::filesystem::path& folder) {
+  const std::int64_t trial = failure.worst.trial;
+  if (!result.precedent || trial >= std::ssize(result.precedent->marks)) return "";
+  const char before = result.precedent->marks[trial];
+  const std::string was = is_failing_mark(before)
+                              ? "was at most " + ratio_text(std::exp2(level_of(before) / 2.0))
+                              : "used to pass";
+  return fmt::format("trial {} {}, and is now {} × its allowance: {}", trial, was,
+                     ratio_text(failure.worst.ratio),
+                     (folder / failure.worst.file).lexically_normal().string());
+}
+
+bool has_regression(const Tally& tally) {
+  return !tally.failures.empty() && tally.failures.front().group == regression_group;
+}
 
 std::vector<std::string> last_lines(std::string_view text, std::size_t count) {
   std::vector<std::string> lines;
@@ -135,6 +160,12 @@ std::string trials_text(const Result& result) {
                 ", ");
 }
 
+std::string pairing_text(const Result& result) {
+  const std::optional<Pairing> pairing = pair_trials(result);
+  if (result.kind != Kind::law || !pairing || pairing->worse + pairing->better == 0) return "";
+  return fmt::format("{} worse, {} better", counted(pairing->worse, "trial"), counted(pairing->better, ""));
+}
+
 std::string remark(const Result& result) {
   if (!result.note.empty()) return result.note;
   switch (result.verdict) {
@@ -162,6 +193,7 @@ Fields failure_fields(const Result& result, const Failure& failure, const std::f
   add(fields, "cause", example.measure.cause);
   if (!example.file.empty())
     add(fields, "replay", replay_command(result, example.file, folder), Field::Content::command);
+  if (failure.group == regression_group) add(fields, "as drawn", regression_text(result, failure, folder));
   return fields;
 }
 
@@ -188,7 +220,10 @@ Fields closing_fields(const Result& result) {
         fmt::format("the worst is {} × its allowance", ratio_text(result.tally.ratios.worst));
     add(fields, "trials", joined({trials_text(result), result.tally.judged > 0 ? worst : ""}, "; "));
   }
-  if (result.baseline) {
+  add(fields, "paired", pairing_text(result));
+  add(fields, "lost", result.lost);
+  // The reason for the old failures would read as the cause of a regression.
+  if (result.baseline && !has_regression(result.tally)) {
     add(fields, "baseline", result.baseline->reason);
     add(fields, "band", band_text(*result.baseline));
   }
@@ -202,9 +237,11 @@ Fields result_fields(const Result& result, const std::filesystem::path& folder) 
   Fields fields = opening_fields(result);
   // Failures that began differently can shrink to the same story, which is told once.
   std::set<std::pair<std::string, std::string>> kinds;
-  for (const Failure& failure : tally.failures) {
+  // Beside a regression, the other failures are old news.
+  for (const Failure& failure :
+       std::span(tally.failures).first(has_regression(tally) ? 1 : tally.failures.size())) {
     const Measure& measure = failure.simplest.measure;
-    if (kinds.emplace(measure.quantity, measure.cause).second && kinds.size() <= failures_shown) {
+    if (kinds.emplace(measure.quantity, group_of(measure)).second && kinds.size() <= failures_shown) {
       append(fields, failure_fields(result, failure, folder));
     }
   }
@@ -230,7 +267,8 @@ Fields run_fields(const RunInfo& run) {
       joined({fmt::format("seed {}", run.seed), run.trials > 0 ? counted(run.trials, "trial") + " a law" : "",
               fmt::format("iteration tolerance {:g}", run.iteration_tolerance),
               run.shard.count > 1 ? fmt::format("shard {}/{}", run.shard.index, run.shard.count) : "",
-              run.baseline.empty() ? "" : "baseline " + run.baseline},
+              run.baseline.empty() ? "" : "baseline " + run.baseline,
+              run.old_engine.empty() ? "" : "against " + run.old_engine},
              ", "));
   add(fields, "build", joined({"slipcheck " + run.version, run.build}, ", "));
   add(fields, "machine", joined({run.cpu, run.system}, ", "));

@@ -42,6 +42,9 @@ std::string measure_text(const Measure& measure);
 // "37 of 200 trials failed, 3 undecided"
 std::string trials_text(const Result& result);
 
+// "12 trials worse, 3 better"; empty for a case, or if no trial is either.
+std::string pairing_text(const Result& result);
+
 // Why the verdict is what it is, in one line; empty if that goes without saying.
 std::string remark(const Result& result);
 

@@ -108,6 +108,7 @@ TEST_F(Program, RefusesBadUsageWithStatus2AndTheCause) {
       {{"check", "--trials", "-1"}, "--trials"},
       {{"check", "--shard", "2/2"}, "from 0 to 1"},
       {{"check", "--update-baseline"}, "needs --baseline"},
+      {{"check", "--ratchet"}, "needs --baseline"},
       {{"check", "--baseline", "absent.toml"}, "absent.toml"},
       {{"check", "--out", "law.toml/report"}, "cannot write"},
       {{"check", "energy"}, "use --law energy"},
@@ -127,7 +128,7 @@ TEST_F(Program, RefusesBadUsageWithStatus2AndTheCause) {
 }
 
 TEST_F(Program, HasHelpWithExamplesAndLists) {
-  for (const char* command : {"check", "fuzz", "run", "report", "mutants", "list"}) {
+  for (const char* command : {"check", "diff", "fuzz", "run", "report", "mutants", "list"}) {
     const Ending ending = run({command, "--help"});
     EXPECT_EQ(ending.status, 0);
     EXPECT_THAT(ending.out, HasSubstr(fmt::format("Examples:\n  slipcheck {}", command)));

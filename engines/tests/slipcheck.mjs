@@ -53,17 +53,21 @@ export function states(file, engine, ...options) {
 }
 
 /**
+ * Runs `check` or `diff` into a new folder.
  * @param {string[]} words
- * @returns {{ status: number | null, text: string, results: { kind: string, name: string, verdict: string }[] }}
  */
-export function check(...words) {
+export function judge(...words) {
   const out = fs.mkdtempSync(path.join(scratch, "out-"));
-  const run = slipcheck("check", ...words, "--out", out);
+  const run = slipcheck(...words, "--out", out);
   assert.notEqual(run.status, 2, run.stderr);
+  /** @type {{ results: { kind: string, name: string, verdict: string, worse?: number, counterexample?: string }[] }} */
   const { results } = JSON.parse(fs.readFileSync(path.join(out, "results.json"), "utf8"));
-  fs.rmSync(out, { recursive: true });
-  return { status: run.status, text: run.stdout + run.stderr, results };
+  const counterexamples = results.flatMap(({ counterexample }) => (counterexample ? [path.join(out, counterexample)] : []));
+  return { status: run.status, text: run.stdout + run.stderr, results, counterexamples };
 }
+
+/** @param {string[]} words */
+export const check = (...words) => judge("check", ...words);
 
 /**
  * @param {number[]} measured

@@ -38,12 +38,19 @@ jobs:
       - name: Build the engine # EDIT: whatever yours needs
         run: apt-get install -y --no-install-recommends nodejs
 
+      # Keep the seed that wrote the baseline, so that each trial is compared with its earlier self. It fails if some
+      # are clearly worse, if less is judged than before, and, by --ratchet, if an improvement is not yet recorded.
       - name: Check the engine
-        shell: bash
+        id: gate
+        run: slipcheck/scripts/run check --engine "$ENGINE" --baseline "$BASELINE" --ratchet --out slipcheck-report
+
+      # To accept the change, or to get a first baseline, commit this file from the artifact.
+      - name: Write the baseline that would pass
+        if: ${{ failure() && steps.gate.outcome == 'failure' }}
         run: |
-          known=()
-          if [[ -f $BASELINE ]]; then known=(--baseline "$BASELINE"); fi
-          slipcheck/scripts/run check --engine "$ENGINE" "${known[@]}" --out slipcheck-report
+          mkdir -p slipcheck-report
+          if [ -f "$BASELINE" ]; then cp "$BASELINE" slipcheck-report/; fi
+          slipcheck/scripts/run check --engine "$ENGINE" --baseline "slipcheck-report/$BASELINE" --update-baseline
 
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('slipcheck-report/summary.md') != '' }}

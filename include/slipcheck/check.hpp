@@ -12,7 +12,8 @@
 
 namespace slipcheck {
 
-// `known` and `fixed` arise only against a baseline. Only `pass` and `fixed` say that a law holds.
+// `known` and `fixed` arise only against a baseline, or the old engine of `diff`. Only `pass` and `fixed` say
+// that a law holds.
 enum class Verdict { pass, fail, known, fixed, unsupported, undecided, error };
 
 // The word of results.json.

@@ -86,6 +86,9 @@ struct Law {
   std::vector<std::string> parameters;
   // Whether to ask for contact impulses from engines that report them.
   bool wants_contacts = false;
+  // Raise it when the measure comes to give other ratios for the same runs. Baselines then compare the law by
+  // their bands, and do not take the difference for a change in the engine.
+  int revision = 1;
 };
 
 // The built-in laws, then the registered ones.

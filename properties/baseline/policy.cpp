@@ -1,58 +1,96 @@
 #include "properties/baseline/policy.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "io/file_lock.hpp"
 #include "io/files.hpp"
+#include "properties/baseline/file.hpp"
+#include "properties/baseline/precedent.hpp"
+#include "properties/baseline/update.hpp"
 #include "properties/result/verdict.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
+namespace {
 
-BaselinePolicy::BaselinePolicy(BaselineOptions options, const Record& record)
-    : options_(std::move(options)), runs_(record.runs), engines_(record.engines) {
-  const std::string& file = options_.file;
-  if (options_.update && file.empty()) throw InputError("--update-baseline needs --baseline FILE");
+namespace fs = std::filesystem;
+
+Baseline load_baseline(const BaselineOptions& options) {
   std::error_code absent;
-  if (!file.empty() && (!options_.update || std::filesystem::exists(file, absent)))
-    baseline_ = parse_baseline(read_file(file), file);
+  if (options.update && !fs::exists(options.file, absent)) return {};
+  return parse_baseline(read_file(options.file), options.file);
 }
 
-// Two engines of one run that declare the same name are told apart by their SPECs.
-std::string BaselinePolicy::engine_name_for(const Result& result) const {
-  EngineRecord engine = *std::ranges::find(engines_, result.engine, &EngineRecord::spec);
-  if (!result.spec.empty()) engine.spec = result.spec;
-  const auto is_namesake = [&](const EngineRecord& other) {
-    return other.spec != result.engine && baseline_name(other) == baseline_name(engine);
-  };
-  return std::ranges::any_of(engines_, is_namesake) ? engine.spec : baseline_name(engine);
-}
-
-void BaselinePolicy::apply(Result& result) {
-  if (options_.file.empty()) return;
-  const std::string engine = engine_name_for(result);
-  result.baseline = find_known(baseline_, engine, result, runs_);
-  if (options_.update) {
-    update_known(baseline_, engine, result, runs_);
-    // A result without failures keeps the entry that was just removed, and so reads as fixed.
-    if (result.tally.failed > 0) result.baseline = find_known(baseline_, engine, result, runs_);
+// A baseline for another engine would gate nothing, and make every known failure look new.
+void require_a_match(const Baseline& baseline, const std::string& file, const Record& record) {
+  const std::vector<std::string> held = engines_in(baseline);
+  std::vector<std::string> names;
+  for (const EngineRecord& engine : record.engines) {
+    names.push_back(baseline_name(record, engine));
+    if (held.empty() || !engine.started || !section_for(baseline, names.back()).empty()) return;
   }
-  conclude(result);
+  throw InputError(
+      fmt::format("{}: the baseline matches no engine of this run: it is for '{}', not '{}'; "
+                  "--update-baseline would add that",
+                  file, fmt::join(held, "', '"), fmt::join(names, "', '")));
 }
 
-void BaselinePolicy::apply(Record& record) {
-  if (options_.file.empty()) return;
-  for (RunInfo& run : record.runs) run.baseline = options_.file;
-  for (Result& result : record.results) apply(result);
+void consult_and_conclude(const Baseline& baseline, const Consultation& how, Record& record) {
+  consult(baseline, how, record);
+  for (Result& result : record.results) conclude(result);
 }
 
-std::string BaselinePolicy::save(const Record& record) const {
-  if (!options_.update) return "";
-  if (was_interrupted(record))
-    return fmt::format("{} is unchanged, because the run was interrupted", options_.file);
-  write_file_atomically(options_.file, format_baseline(baseline_));
-  return fmt::format("wrote {}; known failures in it: {}", options_.file, baseline_.entries.size());
+// Only the whole gate shows what new shapes and features do to every law and case.
+Consultation consultation_for(const BaselineOptions& options, const Record& record) {
+  return {.ratchet = options.ratchet, .widens_scope = options.update && is_whole_gate(record)};
+}
+
+}  // namespace
+
+void apply_baseline(const BaselineOptions& options, Record& record) {
+  if (options.file.empty()) {
+    if (options.update) throw InputError("--update-baseline needs --baseline FILE");
+    if (options.ratchet) throw InputError("--ratchet needs --baseline FILE");
+    return;
+  }
+  const Baseline baseline = load_baseline(options);
+  if (options.update) {
+    require_writable(options.file);
+  } else {
+    require_a_match(baseline, options.file, record);
+  }
+  for (RunInfo& run : record.runs) run.baseline = options.file;
+  consult_and_conclude(baseline, consultation_for(options, record), record);
+}
+
+void save_baseline(const BaselineOptions& options, const std::vector<std::string>& built_in_cases,
+                   Record& record) {
+  if (!options.update) return;
+  if (was_interrupted(record)) {
+    record.baseline_updates = {"nothing, because the run was interrupted"};
+    return;
+  }
+  // Read again under the lock, so that what another run has written meanwhile stays.
+  const fs::path file = fs::weakly_canonical(fs::absolute(options.file));
+  const FileLock lock(file.parent_path() / ("." + file.filename().string() + ".lock"), FileLock::Wait::yes);
+  Baseline baseline = load_baseline(options);
+  consult_and_conclude(baseline, consultation_for(options, record), record);
+  std::vector<std::string> updates = update_baseline(baseline, record, built_in_cases);
+  write_file_atomically(options.file, format_baseline(baseline));
+  record.baseline_updates =
+      updates.empty() ? std::vector<std::string>{"nothing: it was up to date"} : updates;
+
+  const std::vector<Result> before = record.results;
+  consult_and_conclude(baseline, {}, record);
+  // The entry of a fixed failure is gone by now, and this run is the one to say so.
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i].verdict != Verdict::fixed) continue;
+    record.results[i] = before[i];
+    record.results[i].stale = false;
+  }
 }
 
 }  // namespace slipcheck

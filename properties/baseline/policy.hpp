@@ -1,6 +1,6 @@
 #pragma once
 
-// How the results of one run are held against a baseline file, and how they update it.
+// A run's dealings with its baseline file: before the trials, and after them.
 
 #include <string>
 #include <vector>
@@ -10,31 +10,19 @@
 namespace slipcheck {
 
 struct BaselineOptions {
-  std::string file;     // empty for no baseline
-  bool update = false;  // fit the entries to this run's failures; the file need not exist yet
+  std::string file;      // empty for no baseline
+  bool update = false;   // make the file accept this run; it need not exist yet
+  bool ratchet = false;  // fail if the file allows failures that the engine no longer has
 };
 
-class BaselinePolicy {
- public:
-  // Reads the file now, so that a mistake shows before the work and not after it. `record` needs only its
-  // runs and engines. Throws InputError.
-  BaselinePolicy(BaselineOptions options, const Record& record);
+// Gives the record's engines and results, with or without their trials, what the file expects of them.
+// Throws InputError if the file cannot be read, holds none of the record's engines, or is to be updated and
+// cannot be written, so that a mistake shows before the work and not after it.
+void apply_baseline(const BaselineOptions& options, Record& record);
 
-  // Gives a result whose trials are done its entry, first fitted to it if the file is being updated, and
-  // the verdict that follows. Without a file, both do nothing.
-  void apply(Result& result);
-  void apply(Record& record);
-
-  // Writes an updated file, unless `record` was interrupted. Returns a line for the user, or none.
-  std::string save(const Record& record) const;
-
- private:
-  std::string engine_name_for(const Result& result) const;
-
-  BaselineOptions options_;
-  Baseline baseline_;
-  std::vector<RunInfo> runs_;
-  std::vector<EngineRecord> engines_;
-};
+// Updates the file if that was asked for, lists the changes in the record, and concludes the results against
+// the updated file. Other runs may update it at the same time. `built_in_cases` is as for update_baseline.
+void save_baseline(const BaselineOptions& options, const std::vector<std::string>& built_in_cases,
+                   Record& record);
 
 }  // namespace slipcheck

@@ -32,7 +32,8 @@ struct Task {
 void conclude_all(Record& record, std::uint64_t seed) {
   for (Result& result : record.results) {
     conclude(result);
-    name_scenes(result, std::ranges::find(record.engines, result.engine, &EngineRecord::spec)->info, seed);
+    name_scenes(result, std::ranges::find(record.engines, result.engine, &EngineRecord::spec)->info, seed,
+                Origin::campaign);
   }
 }
 
@@ -60,7 +61,7 @@ class Campaign {
     int failing = 0;
     for (const Case& scene : saved) {
       const std::size_t law = std::ranges::find(plan_.laws, &find_law(scene.law->name)) - plan_.laws.begin();
-      if (law == plan_.laws.size() || settings_.stopped()) continue;
+      if (law == plan_.laws.size() || !results_[law].gated || settings_.stopped()) continue;
       const TrialRecord trial = run_trial(*plan_.laws[law], trial_of(scene), instance, settings_.judging);
       failing += trial.judgement.failed() ? 1 : 0;
       const Tally seen = tally_of(*plan_.laws[law], std::span(&trial, 1), settings_.judging);
@@ -102,7 +103,16 @@ class Campaign {
     return settings_.trials > 0 ? settings_.trials : std::numeric_limits<std::int64_t>::max();
   }
 
-  // The law that is furthest behind goes next.
+  // Among the laws that are gated; null if none is.
+  Cursor* furthest_behind() const {
+    Cursor* last = nullptr;
+    for (std::size_t law = 0; law < cursors_.size(); ++law) {
+      if (results_[law].gated && (last == nullptr || cursors_[law].next_chain < last->next_chain))
+        last = &cursors_[law];
+    }
+    return last;
+  }
+
   std::optional<Task> next_task() {
     const std::scoped_lock lock(mutex_);
     if (is_over()) return std::nullopt;
@@ -111,9 +121,9 @@ class Campaign {
       reopened_.pop_back();
       return task;
     }
-    const auto cursor = std::ranges::min_element(cursors_, {}, &Cursor::next_chain);
-    if (cursor == cursors_.end() || first_trial_of(cursor->next_chain) >= end()) return std::nullopt;
-    const Task task{static_cast<std::size_t>(cursor - cursors_.begin()), cursor->next_chain};
+    Cursor* cursor = furthest_behind();
+    if (cursor == nullptr || first_trial_of(cursor->next_chain) >= end()) return std::nullopt;
+    const Task task{static_cast<std::size_t>(cursor - cursors_.data()), cursor->next_chain};
     cursor->open_chains[task.chain] = 0;
     cursor->next_chain += settings_.shard.count;
     return task;
@@ -175,7 +185,7 @@ class Campaign {
   }
 
   void save(Result& result) {
-    name_scenes(result, target_.info, settings_.seed);
+    name_scenes(result, target_.info, settings_.seed, Origin::campaign);
     save_scenes(result, plan_.folder);
   }
 
@@ -183,7 +193,7 @@ class Campaign {
   void keep_up(const std::string& activity) {
     const double now = elapsed();
     if (settings_.progress) {
-      const auto chain = std::ranges::min(cursors_, {}, &Cursor::next_chain).next_chain;
+      const auto chain = furthest_behind()->next_chain;
       const double by_trials = static_cast<double>(first_trial_of(chain)) / static_cast<double>(end());
       settings_.progress(
           progress_of(record_.results, activity, std::max(by_trials, seconds_ > 0 ? now / seconds_ : 0)));

@@ -22,7 +22,7 @@ struct CampaignPlan {
 };
 
 // `record` comes with one run, its engines, and a result for each engine and law. The campaign fills in
-// the results of `targets`, with verdicts that know of no baseline.
+// the results of `targets`, but for those that are not gated.
 void run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> targets,
                   const Settings& settings, Record& record);
 

@@ -5,23 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "properties/result/folder.hpp"
+#include "properties/result/out_folder.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/trial/pipeline.hpp"
 #include "properties/trial/saved_trial.hpp"
 
 namespace slipcheck {
 namespace {
-
-bool is_same_campaign(const Record& a, const Record& b) {
-  const auto plan = [](const RunInfo& run) {
-    return std::tuple(run.seed, run.shard, run.iteration_tolerance, run.version, run.cursors.size());
-  };
-  const auto engine = [](const EngineRecord& record) { return std::tie(record.spec, record.info.version); };
-  const auto result = [](const Result& record) { return std::tie(record.engine, record.name); };
-  return plan(a.runs[0]) == plan(b.runs[0]) && std::ranges::equal(a.engines, b.engines, {}, engine, engine) &&
-         std::ranges::equal(a.results, b.results, {}, result, result);
-}
 
 // To repeat a finished campaign's verdict without running a trial would vouch for an engine unseen.
 bool has_more_to_do(const RunInfo& before, const RunInfo& now) {
@@ -61,21 +51,26 @@ bool engines_are_unchanged(Record& before, std::span<const EngineUnderTest> targ
 
 Resumption resume_campaign(Record& record, const std::filesystem::path& folder,
                            std::span<const EngineUnderTest> targets, const Judging& judging) {
-  if (!has_results(folder)) return {};
-  Record before = load_results(folder);
-  if (before.runs.size() != 1 || before.runs[0].command != record.runs[0].command) return {};
-  const auto afresh = [&](const char* why) {
-    return Resumption{false, fmt::format("the campaign in {} {}; counting afresh", folder.string(), why)};
-  };
-  if (!is_same_campaign(before, record)) return afresh("has another seed, engine, shard or list of laws");
-  if (!has_more_to_do(before.runs[0], record.runs[0])) return afresh("has nothing left to do");
-  if (!engines_are_unchanged(before, targets, judging)) return afresh("found failures that no longer repeat");
-  for (std::size_t i = 0; i < record.results.size(); ++i)
-    record.results[i].tally = std::move(before.results[i].tally);
-  record.runs[0].cursors = before.runs[0].cursors;
-  record.runs[0].seconds = before.runs[0].seconds;
-  return {true, fmt::format("resuming the campaign in {} after {} trials", folder.string(),
-                            progress_of(record.results, "", 0).trials)};
+  std::vector<Record> campaigns = campaigns_in(folder);
+  if (campaigns.empty()) return {};
+  const char* why = "has another seed, engine, shard or list of laws";
+  for (Record& before : campaigns) {
+    if (campaign_identity(before) != campaign_identity(record)) continue;
+    if (!has_more_to_do(before.runs[0], record.runs[0])) {
+      why = "has nothing left to do";
+    } else if (!engines_are_unchanged(before, targets, judging)) {
+      why = "found failures that no longer repeat";
+    } else {
+      for (std::size_t i = 0; i < record.results.size(); ++i)
+        record.results[i].tally = std::move(before.results[i].tally);
+      record.runs[0].cursors = before.runs[0].cursors;
+      record.runs[0].seconds = before.runs[0].seconds;
+      return {true, fmt::format("resuming the campaign in {} after {} trials", folder.string(),
+                                trials_in(record.results))};
+    }
+  }
+  return {false,
+          fmt::format("the campaign in {} {}; it is kept, and this one counts afresh", folder.string(), why)};
 }
 
 }  // namespace slipcheck

@@ -12,7 +12,7 @@ struct Resumption {
   std::string message;  // what was done and why; empty if there was no campaign
 };
 
-// Takes over the tallies and cursors of the campaign in `folder`, if `record`, which has no trials yet,
+// Takes over the tallies and cursors of a campaign in `folder`, if `record`, which has no trials yet,
 // is the same campaign and has more to do. `targets` are the engines of `record` that have started.
 Resumption resume_campaign(Record& record, const std::filesystem::path& folder,
                            std::span<const EngineUnderTest> targets, const Judging& judging);

@@ -6,7 +6,7 @@ add_custom_command(OUTPUT case_texts.cpp
   VERBATIM)
 
 slipcheck_library(gate COLD
-  SOURCES cases.cpp gate.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
+  SOURCES cases.cpp diff.cpp gate.cpp recheck.cpp regression.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
   LINK slipcheck_baseline slipcheck_shrink slipcheck_trial slipcheck_io)
 
 slipcheck_test(gate SOURCES tests/gate_test.cpp LINK slipcheck_gate slipcheck_mutants GTest::gmock)

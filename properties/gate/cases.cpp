@@ -135,9 +135,7 @@ Result result_for(const Case& checked, const std::string& engine) {
   return result;
 }
 
-Result check_case(const Case& checked, const std::string& engine, EngineInstance& instance,
-                  const Settings& settings) {
-  Result result = result_for(checked, engine);
+void check_case(const Case& checked, Result& result, EngineInstance& instance, const Settings& settings) {
   if (!checked.expectations.empty() || !checked.law) {
     const Law law = law_of(checked, result.expectations);
     result.tally = judge_case(checked, law, Trial{checked.scene}, 0, instance, settings);
@@ -149,7 +147,6 @@ Result check_case(const Case& checked, const std::string& engine, EngineInstance
     merge(result.tally,
           judge_case(checked, find_law(checked.law->name), trial_of(checked), index, instance, replay));
   }
-  return result;
 }
 
 }  // namespace slipcheck

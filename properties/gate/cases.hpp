@@ -24,8 +24,7 @@ std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& fo
 // A result with no trials yet.
 Result result_for(const Case& checked, const std::string& engine);
 
-// Judges the case's expectations as one trial, and its law as another.
-Result check_case(const Case& checked, const std::string& engine, EngineInstance& instance,
-                  const Settings& settings);
+// Judges the case's expectations as one trial, and its law as another, into a result with no trials yet.
+void check_case(const Case& checked, Result& result, EngineInstance& instance, const Settings& settings);
 
 }  // namespace slipcheck

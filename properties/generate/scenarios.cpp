@@ -39,12 +39,14 @@ void aim(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, int steps_after)
   world.steps = static_cast<int>(gap / travel) + 1 + steps_after;
 }
 
+Quat upright(const Vec3& up, const Vec3& yaw) {
+  const Vec3 axis = cross(up, unit_z);
+  return rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * normalized({1 + up.z, axis.x, axis.y, axis.z});
+}
+
 void stand_on_corner(Draw& draw, TwoBodyScene& draft) {
   const Vec3 up = direction({draw.uniform(1, 0.3), draw.uniform(1, 0.3), draw.uniform(1, 0.3)});
-  const Vec3 yaw = draw_heading(draw);
-  const Vec3 axis = cross(up, unit_z);
-  draft.start().orientation =
-      rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * normalized({1 + up.z, axis.x, axis.y, axis.z});
+  draft.start().orientation = upright(up, draw_heading(draw));
 }
 
 void throw_at_support(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {

@@ -10,6 +10,9 @@ namespace slipcheck {
 // The moment of impact is anywhere in a step, and often at zero gap or the speculative distance.
 void aim(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, int steps_after);
 
+// The orientation that takes the body's unit vector `up` to z, and then turns x towards the heading `yaw`.
+Quat upright(const Vec3& up, const Vec3& yaw);
+
 // Turns a box or capsule so that one corner or end is clearly the lowest.
 void stand_on_corner(Draw& draw, TwoBodyScene& draft);
 

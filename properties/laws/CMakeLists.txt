@@ -3,6 +3,7 @@ slipcheck_library(laws
     built_in.cpp
     registry.cpp
     body_order.cpp
+    central_impact.cpp
     cone_clamp.cpp
     contact_angular_momentum.cpp
     coulomb_slide.cpp

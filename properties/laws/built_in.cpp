@@ -31,7 +31,8 @@
   DO(equivalent_setups) \
   DO(determinism) \
   DO(reference_agreement) \
-  DO(step_convergence)
+  DO(step_convergence) \
+  DO(central_impact)
 // clang-format on
 
 #define SLIPCHECK_DECLARE(name)     \

@@ -20,6 +20,8 @@
 //
 // The symbols are listed in measure/allowance.hpp.
 
+#include "properties/laws/restitution.hpp"
+
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"

@@ -157,6 +157,12 @@ double livelier_at_short_steps(const Step& step, const Contact& /*contact*/, dou
   return step.world().dt < 0.002 ? 1.02 * given : given;
 }
 
+double duller_on_capsules(const Step& step, const Contact& contact, double given) {
+  const bool has_capsule =
+      step.a(contact).collider.shape == Shape::capsule || step.b(contact).collider.shape == Shape::capsule;
+  return has_capsule ? 0.99 * given : given;
+}
+
 constexpr std::array normal_table{
     Fault{.name = "restitution-2-percent-high",
           .about = "restitution is 2 % too high",
@@ -167,6 +173,9 @@ constexpr std::array normal_table{
     Fault{.name = "restitution-at-short-steps",
           .about = "restitution is 2 % too high at steps under 2 ms",
           .restitution = livelier_at_short_steps},
+    Fault{.name = "restitution-on-capsules",
+          .about = "restitution is 1 % too low for capsules",
+          .restitution = duller_on_capsules},
     Fault{.name = "restitution-capped",
           .about = "restitution is at most 0.95",
           .restitution = [](const Step&, const Contact&, double e) { return std::min(e, 0.95); }},

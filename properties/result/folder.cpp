@@ -11,24 +11,21 @@
 namespace slipcheck {
 namespace {
 
-constexpr const char* results_file = "results.json";
-
 // Checkpoints save every scene again, and most have not changed.
 void save_scene(const std::filesystem::path& file, const Case& saved) {
   const std::string text = format_case(saved);
-  std::error_code absent;
-  if (std::filesystem::file_size(file, absent) == text.size() && read_file(file) == text) return;
-  write_file_atomically(file, text);
+  if (!has_content(file, text)) write_file_atomically(file, text);
 }
 
 }  // namespace
 
-void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed) {
+void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, Origin origin) {
   const bool is_law = result.kind == Kind::law;
   const auto stem = [&](const std::string& group, const Case& saved) {
     // Cases from different folders may share a name.
-    const std::string identity = fmt::format("{}\n{}\n{}\n{}", result.engine, engine.version, seed,
-                                             is_law ? group : format_case(saved));
+    const std::string identity =
+        fmt::format("{}{}\n{}\n{}\n{}", origin == Origin::gate ? "gate\n" : "", result.engine, engine.version,
+                    seed, is_law ? group : format_case(saved));
     return fmt::format("failures/{}-{:06x}", safe_file_name(result.name), hash_of(identity) >> 40U);
   };
   for (Failure& failure : result.tally.failures) {

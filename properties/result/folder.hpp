@@ -8,9 +8,14 @@
 
 namespace slipcheck {
 
+constexpr const char* results_file = "results.json";
+
+// A gate and a campaign may share a folder, so their files have different names.
+enum class Origin { gate, campaign };
+
 // Names the files of a result's scenes. A name depends on the engine, the seed and the group of failures,
 // so a better example replaces the one before it, and other runs' files are left alone.
-void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed);
+void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, Origin origin);
 
 bool has_results(const std::filesystem::path& folder);
 

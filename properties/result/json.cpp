@@ -5,6 +5,8 @@
 #include "io/case_file.hpp"
 #include "io/decode.hpp"
 #include "properties/result/json_mapping.hpp"
+#include "properties/result/marks.hpp"
+#include "properties/result/pairing.hpp"
 
 namespace slipcheck::mapping {
 namespace {
@@ -163,6 +165,25 @@ static void fields(Io& io, KnownFailure& known) {
   ratio(io, "max_share", known.max_share);
   ratio(io, "max_typical", known.max_typical);
   ratio(io, "max_worst", known.max_worst);
+  ratio(io, "min_share", known.min_share);
+  io("max_by_check", known.max_by_check);
+}
+
+static void marks(Io& io, std::string& text) {
+  io("marks", text);
+  io.expect(std::ssize(text) <= most_marks && std::all_of(text.begin(), text.end(), is_mark),
+            "'marks' of trials");
+}
+
+static void fields(Io& io, Precedent& precedent) {
+  io("was_judged", precedent.was_judged);
+  io("same_trials", precedent.same_trials);
+  io("has_known_faults", precedent.has_known_faults);
+  io("repeats_fitted_run", precedent.repeats_fitted_run);
+  io("judges_more_loosely", precedent.judges_more_loosely);
+  io("is_old_engine", precedent.is_old_engine);
+  io("ratchet", precedent.ratchet);
+  marks(io, precedent.marks);
 }
 
 static void fields(Io& io, Earlier& earlier) {
@@ -183,11 +204,20 @@ static void fields(Io& io, Result& result) {
   } else if (!tally.crashes.empty()) {
     io.derived("counterexample", tally.crashes.front().file);
   }
+  if (const std::optional<Pairing> pairing = pair_trials(result)) {
+    io.derived("worse", pairing->worse);
+    io.derived("better", pairing->better);
+  }
   io("note", result.note);
+  io("lost", result.lost);
+  io("stale", result.stale);
+  io("gated", result.gated);
   io("spec", result.spec);
   io("complete", result.complete);
   io("failed", tally.failed);
   io.expect(tally.failed <= tally.judged, "no more 'failed' than 'trials'");
+  io("with_pairs", tally.with_pairs);
+  io("sent", tally.sent);
   io("undecided", tally.undecided);
   io("unsupported", tally.unsupported);
   io("errors", tally.errors);
@@ -199,6 +229,9 @@ static void fields(Io& io, Result& result) {
   io("required_regimes", result.required_regimes);
   io("regimes", tally.regimes);
   io("baseline", result.baseline);
+  io("precedent", result.precedent);
+  marks(io, tally.marks);
+  io("erratic", tally.erratic);
   io("earlier", result.earlier);
   io("expectations", result.expectations);
   io("distribution", tally.ratios);
@@ -243,6 +276,12 @@ static void fields(Io& io, EngineRecord& engine) {
   io("pairs", engine.info.pairs);
   io("features", engine.info.features);
   io("studies", engine.studies);
+  io("started", engine.started);
+  io("not_yet_gated", engine.not_yet_gated);
+  io("lost", engine.lost);
+  io("missing", engine.missing);
+  io("remarks", engine.remarks);
+  io("old_engine_gaps", engine.old_engine_gaps);
 }
 
 static void fields(Io& io, Cursor& cursor) {
@@ -264,6 +303,9 @@ static void fields(Io& io, RunInfo& run) {
   io.expect(run.shard.index < run.shard.count, "a 'shard' below 'shards'");
   io("cases", run.cases);
   io("baseline", run.baseline);
+  io("old_engine", run.old_engine);
+  io("folders", run.folders);
+  io("whole_gate", run.whole_gate);
   io("interrupted", run.interrupted);
   io("version", run.version);
   io("build", run.build);
@@ -285,6 +327,7 @@ static void fields(Io& io, Record& record) {
   io("runs", record.runs);
   io("engines", record.engines);
   io("compared_with", record.compared_with);
+  io("baseline_updates", record.baseline_updates);
 }
 
 }  // namespace slipcheck::mapping

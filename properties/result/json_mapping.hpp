@@ -110,8 +110,8 @@ class Io {
     }
   }
 
-  template <class Key>
-  void value(std::map<Key, std::int64_t>& counts) {
+  template <class Key, class Value>
+  void value(std::map<Key, Value>& counts) {
     if (!reading()) {
       *target_ = Json::object();
       for (auto& [key, number] : counts) (*target_)[fmt::format("{}", key)] = number;

@@ -40,6 +40,7 @@ std::map<std::string, std::string> plan_of(const Record& shard) {
                                           {"number of shards", std::to_string(run.shard.count)},
                                           {"iteration tolerance", fmt::format("{}", run.iteration_tolerance)},
                                           {"slipcheck version", run.version},
+                                          {"old engine", run.old_engine},
                                           {"cases", fmt::format("{}", fmt::join(run.cases, " "))}};
   std::vector<std::string> laws;
   std::vector<std::string> bands;
@@ -47,6 +48,7 @@ std::map<std::string, std::string> plan_of(const Record& shard) {
   for (const Result& result : shard.results) {
     if (result.kind != Kind::law) continue;
     laws.push_back(result.name);
+    if (result.precedent) bands.push_back(fmt::format("{:x}", hash_of(result.precedent->marks) >> 48U));
     if (const auto& band = result.baseline) {
       bands.push_back(
           fmt::format("{}:{}/{}/{}", result.name, band->max_share, band->max_typical, band->max_worst));
@@ -203,7 +205,7 @@ void append(Record& whole, FolderRecord part) {
       added.engine = column;
     }
     if (std::ranges::find(whole.engines, column, &EngineRecord::spec) != whole.engines.end()) continue;
-    whole.engines.push_back({column, engine.info, std::move(engine.studies)});
+    whole.engines.emplace_back(engine).spec = column;
   }
 }
 

@@ -14,19 +14,13 @@ const char* name_of(Kind kind) { return kind == Kind::law ? "law" : "case"; }
 
 bool was_interrupted(const Record& record) { return std::ranges::any_of(record.runs, &RunInfo::interrupted); }
 
-int exit_status(const Record& record) {
-  const auto any = [&](auto holds) { return std::ranges::any_of(record.results, holds); };
-  if (any([](const Result& result) { return result.verdict == Verdict::fail; })) return 1;
-  if (any([](const Result& result) { return result.tally.errors.count > 0 || !result.complete; })) return 3;
-  if (was_interrupted(record)) return 3;
-  // An engine of which nothing could be judged must not hide behind another that passed.
-  const auto was_judged = [&](const EngineRecord& engine) {
-    return any([&](const Result& result) {
-      const bool decided = result.verdict != Verdict::undecided && result.verdict != Verdict::unsupported;
-      return result.engine == engine.spec && decided;
-    });
-  };
-  return !record.engines.empty() && std::ranges::all_of(record.engines, was_judged) ? 0 : 3;
+bool is_whole_gate(const Record& record) {
+  return !record.runs.empty() && std::ranges::all_of(record.runs, &RunInfo::whole_gate);
+}
+
+bool shows_scenes(const Result& result) {
+  return result.verdict == Verdict::fail || result.verdict == Verdict::error ||
+         (result.verdict == Verdict::known && !result.baseline);
 }
 
 std::string replay_command(const Result& result, const std::string& file,

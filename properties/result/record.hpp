@@ -59,6 +59,12 @@ struct Playback {
   Track reference;  // empty if it was undecided or the scene too costly; may end early
 };
 
+// A failure by no more than this is a poor example, since a small change to the engine may hide it.
+constexpr double clear_ratio = 4;
+
+// The group of the trials that are worse than in the precedent. They count in their own groups too.
+constexpr const char* regression_group = "(worse than before)";
+
 // Failing trials that have the same mechanism, or have none and broke the same check.
 struct Failure {
   std::string group;  // see group_of
@@ -79,13 +85,28 @@ struct Crash {
   std::string log;  // the tail of the engine's standard error
 };
 
-// A baseline's entry for a result. With one, `fail` means that the failure grew past its band.
+// A baseline's entry for a result. With one, `fail` means that the failure has grown.
 struct KnownFailure {
   std::string reason;
   // The band. Each default sets no limit.
   double max_share = 1;                  // of the judged trials that fail
   double max_typical = unbounded_ratio;  // the median error over allowance of those that fail
   double max_worst = unbounded_ratio;    // the largest error over allowance
+  double min_share =
+      0;  // no limit: a law without failures counts as fixed only if this share would have shown
+  std::map<std::string, double> max_by_check;  // of a case: a limit for each check that fails; see checks_of
+};
+
+// What a baseline, or the old engine of `diff`, showed of the same law or case.
+struct Precedent {
+  bool was_judged = false;           // so that to be judged no longer is a loss
+  bool same_trials = false;          // so that they can be paired
+  bool has_known_faults = false;     // the engine failed some law
+  bool repeats_fitted_run = false;   // without marks: this run has the settings that found the known failure
+  bool judges_more_loosely = false;  // this run has wider allowances, so it cannot show an improvement
+  bool is_old_engine = false;        // of `diff`: what it was not judged on cannot have got worse
+  bool ratchet = false;              // an improvement makes the result stale
+  std::string marks;                 // of a law's trials; see marks.hpp
 };
 
 // The same law or case on the same engine in an earlier run.
@@ -97,15 +118,19 @@ struct Earlier {
 // What the trials of one law or case showed. Tallies of separate trials merge exactly.
 struct Tally {
   std::int64_t judged = 0;
-  std::int64_t failed = 0;  // among the judged
+  std::int64_t failed = 0;      // among the judged
+  std::int64_t with_pairs = 0;  // among the judged: with two bodies that can touch
+  std::int64_t sent = 0;        // to the engine, whether judged or not
   Unjudged undecided;
   Unjudged unsupported;
   Unjudged errors;
   std::map<std::string, std::int64_t> regimes;  // judged trials that reached each
   Distribution ratios;                          // of the judged; ratios.worst is `worst` in results.json
   std::vector<Sample> samples;                  // at most 200, chosen without regard to their values
-  std::vector<Failure> failures;                // those with a cause first, then the most frequent
-  std::vector<Crash> crashes;                   // the first few
+  std::vector<Failure> failures;      // a regression first, then those with a cause, then the most frequent
+  std::vector<Crash> crashes;         // the first few
+  std::string marks;                  // of the gate's trials of a law; see marks.hpp
+  std::vector<std::int64_t> erratic;  // trials whose change from the precedent did not repeat, in order
 };
 
 struct Result {
@@ -124,18 +149,32 @@ struct Result {
   std::string source;
   std::vector<std::string> required_regimes;
 
+  bool gated = true;     // false if it is newer than the baseline, and so was not run
   bool complete = true;  // false if the run stopped before the last trial
   Tally tally;
   std::vector<Measure> expectations;  // of a case: one for each [[expect]], passed or not
 
   std::optional<KnownFailure> baseline;
+  std::optional<Precedent> precedent;
+  std::string lost;                // what the precedent judged and this run does not, if that is much
+  bool stale = false;              // under --ratchet: it is clearly better than its baseline
   std::optional<Earlier> earlier;  // absent if the earlier run lacks this result
 };
 
 struct EngineRecord {
   std::string spec;  // as in Result::engine
-  EngineInfo info;   // empty if the engine never started
+  EngineInfo info;   // what its trials were drawn for; empty if the engine never started
   std::vector<Study> studies;
+  bool started = true;
+
+  // Against a baseline, or the old engine of `diff`.
+  std::vector<std::string>
+      not_yet_gated;              // pairs and features that it has gained; they are left out of `info`
+  std::vector<std::string> lost;  // and those that it has lost
+  std::vector<std::string>
+      missing;  // laws and cases that were judged, and are gone from the program or their folder
+  std::vector<std::string> remarks;          // on how far the baseline applied
+  std::vector<std::string> old_engine_gaps;  // why the old engine gave too little to compare with
 };
 
 struct Shard {
@@ -153,7 +192,7 @@ struct Cursor {
 
 // One run of the program: enough to repeat it.
 struct RunInfo {
-  std::string command;       // "check" or "fuzz"
+  std::string command;       // "check", "diff" or "fuzz"
   std::string command_line;  // quoted for a shell
   std::uint64_t seed = 0;
   std::int64_t trials = 0;  // asked for, per law; 0 for a campaign that is limited by time
@@ -161,6 +200,10 @@ struct RunInfo {
   Shard shard;
   std::vector<std::string> cases;  // the names of those asked for, in every shard
   std::string baseline;            // the file, if any
+  std::string old_engine;          // of `diff`: its SPEC
+  std::map<std::string, std::vector<std::string>>
+      folders;              // those that were named, with the names of their cases
+  bool whole_gate = false;  // no law or case was named
   bool interrupted = false;
   std::vector<Cursor> cursors;  // of a campaign: one for each result
 
@@ -176,14 +219,18 @@ struct RunInfo {
 struct Record {
   std::vector<RunInfo> runs;  // several after a merge
   std::vector<EngineRecord> engines;
-  std::vector<Result> results;  // by engine; laws in the registry's order, then cases
-  std::string compared_with;    // the folder of the earlier run, if one was given
+  std::vector<Result> results;                // by engine; laws in the registry's order, then cases
+  std::string compared_with;                  // the folder of the earlier run, if one was given
+  std::vector<std::string> baseline_updates;  // what --update-baseline did
 };
 
+inline bool is_campaign(const RunInfo& run) { return run.command == "fuzz"; }
 bool was_interrupted(const Record& record);
+bool is_whole_gate(const Record& record);
 
-// The program's exit status: 0 passed, 1 a violation, 3 an engine error, an interruption or nothing judged.
-int exit_status(const Record& record);
+// Whether a result's saved scenes are news: it stops the gate, or has a failure that the baseline does not
+// list.
+bool shows_scenes(const Result& result);
 
 // The command that replays `file` (of an Example or a Crash), run where the result folder is `folder`.
 std::string replay_command(const Result& result, const std::string& file,

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "properties/result/marks.hpp"
+
 namespace slipcheck {
 namespace {
 
@@ -33,7 +35,18 @@ std::uint64_t sample_rank(const Sample& sample) {
   return static_cast<std::uint64_t>(sample.trial) * golden_step;
 }
 
+// Both examples of a regression are of one trial: the most telling, in the order of worse_trials.
+void merge_regression(Failure& into, Failure&& part) {
+  const auto rank = [](const Failure& failure) {
+    return std::tuple(failure.marginal, failure.worst.ratio <= clear_ratio, failure.worst.trial);
+  };
+  const std::int64_t trials = into.trials + part.trials;
+  if (rank(part) < rank(into)) into = std::move(part);
+  into.trials = trials;
+}
+
 void merge(Failure& into, Failure&& part) {
+  if (into.group == regression_group) return merge_regression(into, std::move(part));
   into.trials += part.trials;
   if (std::tuple(-part.worst.ratio, part.worst.trial) < std::tuple(-into.worst.ratio, into.worst.trial)) {
     into.worst = std::move(part.worst);
@@ -60,7 +73,9 @@ void join_or_append(std::vector<Failure>& failures, Failure&& failure) {
 
 // If one group too many has a key of its own, the one whose key sorts last gives it up.
 void bound_groups(std::vector<Failure>& failures) {
-  const auto is_named = [](const Failure& failure) { return failure.group != other_groups; };
+  const auto is_named = [](const Failure& failure) {
+    return failure.group != other_groups && failure.group != regression_group;
+  };
   if (std::cmp_less_equal(std::ranges::count_if(failures, is_named), most_named_groups)) return;
   const auto last = std::ranges::max_element(failures, {}, [&](const Failure& failure) {
     return std::pair(is_named(failure), std::string_view(failure.group));
@@ -76,6 +91,11 @@ void bound_groups(std::vector<Failure>& failures) {
 void merge(Tally& into, Tally&& part) {
   into.judged += part.judged;
   into.failed += part.failed;
+  into.with_pairs += part.with_pairs;
+  into.sent += part.sent;
+  overlay(into.marks, part.marks);
+  into.erratic.insert(into.erratic.end(), part.erratic.begin(), part.erratic.end());
+  std::sort(into.erratic.begin(), into.erratic.end());
   merge(into.undecided, part.undecided);
   merge(into.unsupported, part.unsupported);
   merge(into.errors, part.errors);
@@ -84,6 +104,22 @@ void merge(Tally& into, Tally&& part) {
   keep_least(into.samples, std::move(part.samples), most_samples, sample_rank);
   keep_least(into.crashes, std::move(part.crashes), most_crashes, &Crash::trial);
   for (Failure& failure : part.failures) add_failure(into, std::move(failure));
+}
+
+std::int64_t trials_in(const Tally& tally) {
+  return tally.judged + tally.undecided.count + tally.unsupported.count + tally.errors.count;
+}
+
+std::int64_t trials_in(std::span<const Result> results) {
+  std::int64_t trials = 0;
+  for (const Result& result : results) trials += trials_in(result.tally);
+  return trials;
+}
+
+std::string commonest_reason(const Unjudged& trials) {
+  const auto most =
+      std::ranges::max_element(trials.reasons, {}, [](const auto& entry) { return entry.second; });
+  return most == trials.reasons.end() ? "" : most->first;
 }
 
 void count_unjudged(Unjudged& into, const std::string& reason) {
@@ -95,7 +131,8 @@ void add_failure(Tally& into, Failure&& failure) {
   join_or_append(into.failures, std::move(failure));
   bound_groups(into.failures);
   std::ranges::sort(into.failures, {}, [](const Failure& group) {
-    return std::tuple(group.worst.measure.cause.empty(), -group.trials, std::string_view(group.group));
+    return std::tuple(group.group != regression_group, group.worst.measure.cause.empty(), -group.trials,
+                      std::string_view(group.group));
   });
 }
 

@@ -3,6 +3,7 @@
 // Adding up trials. Whatever is bounded keeps the entries that come first in a fixed order, so a tally
 // depends on which trials it holds and never on how they were split between threads or shards.
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,13 @@
 namespace slipcheck {
 
 void merge(Tally& into, Tally&& part);
+
+// Judged or not.
+std::int64_t trials_in(const Tally& tally);
+std::int64_t trials_in(std::span<const Result> results);
+
+// The reason that most of these trials gave; empty if there are none.
+std::string commonest_reason(const Unjudged& trials);
 
 void count_unjudged(Unjudged& into, const std::string& reason);
 

@@ -4,45 +4,57 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
 
-#include "io/text/text.hpp"
+#include "properties/result/band.hpp"
+#include "properties/result/chance.hpp"
+#include "properties/result/coverage.hpp"
+#include "properties/result/marks.hpp"
+#include "properties/result/pairing.hpp"
+#include "properties/result/tally.hpp"
 
 namespace slipcheck {
 namespace {
 
-// Whether `hits` in `trials` are too many for chance, if each has probability `share`. Chernoff's bound
-// puts the chance of a false yes below 1e-3, and in fact it is near 1e-4.
-bool too_many(std::int64_t hits, std::int64_t trials, double share) {
-  const double seen = static_cast<double>(hits) / static_cast<double>(trials);
-  if (seen <= share) return false;
-  const double rest = seen < 1 ? (1 - seen) * std::log((1 - seen) / (1 - share)) : 0;
-  return static_cast<double>(trials) * (seen * std::log(seen / share) + rest) > std::log(1e3);
+struct Decision {
+  Verdict verdict;
+  std::string note;
+};
+
+Decision new_failure(const Result& result) {
+  const bool is_set_up = result.kind == Kind::law && result.name == "free-flight";
+  return {Verdict::fail, is_set_up ? "look at the adapter's settings first (damping, sleep, speed caps, "
+                                     "inertia): whatever breaks this law may break the others too"
+                                   : ""};
 }
 
-// The upper end of Wilson's interval, at two standard deviations, for a share seen in `trials`.
-double upper_share(double seen, std::int64_t trials) {
-  const double spread = 4 / static_cast<double>(trials);
-  const double margin = std::sqrt(spread * (seen * (1 - seen) + spread / 4));
-  return std::min(1.0, (seen + spread / 2 + margin) / (1 + spread));
+// An engine's known faults also break other laws now and then, so a law that passed all its remembered
+// trials may fail a few others with no change to the engine. An engine without known faults has no such
+// excuse.
+bool may_be_rare_and_old(const Result& result) {
+  if (!result.precedent || !result.precedent->has_known_faults) return false;
+  const Tally& tally = result.tally;
+  const std::string& marks = result.precedent->marks;
+  return !marks.empty() && std::ranges::none_of(marks, is_failing_mark) &&
+         tally.ratios.worst < unbounded_ratio &&
+         !too_many_after_none(tally.failed, tally.judged, std::ranges::count_if(marks, is_judged_mark));
 }
 
-// How the failure has left its band, or nothing.
-std::string growth(const Tally& tally, const KnownFailure& band) {
-  if (tally.ratios.worst > band.max_worst) {
-    return fmt::format(
-        "grew: the worst error is {:.3g} times its allowance, and the baseline's limit is {:g}",
-        tally.ratios.worst, band.max_worst);
+// `fail` or `known`, for a result with failing trials.
+Decision weigh_failures(const Result& result, const std::optional<Pairing>& pairing) {
+  if (pairing && result.kind == Kind::case_file && pairing->worse > pairing->steadily_worse)
+    return {Verdict::known, "worse only by chance: with other rounding, it is as it was"};
+  if (pairing && result.kind == Kind::law && is_regression(*pairing))
+    return result.baseline ? Decision{Verdict::fail, "some trials are clearly worse than before"}
+                           : new_failure(result);
+  if (result.baseline) {
+    std::string grew = growth(result, *result.baseline);
+    return {grew.empty() ? Verdict::known : Verdict::fail, std::move(grew)};
   }
-  if (too_many(tally.failed, tally.judged, band.max_share)) {
-    return fmt::format("grew: {} of {} trials fail, and max_share is {:g}", tally.failed, tally.judged,
-                       band.max_share);
-  }
-  if (too_many(tally.ratios.above(std::max(1.0, band.max_typical)).count(), tally.failed, 0.5)) {
-    return fmt::format("grew: the typical failure is {:.3g} times its allowance, and max_typical is {:g}",
-                       tally.ratios.above(1).quantile(0.5), band.max_typical);
-  }
-  return "";
+  if (result.precedent && result.precedent->is_old_engine && (!pairing || pairing->newly_failing == 0))
+    return {Verdict::known, "it fails only where the old engine was not judged"};
+  if (!may_be_rare_and_old(result)) return new_failure(result);
+  return {Verdict::known, "not listed as known, but too rare a failure to show that the engine has changed"};
 }
 
 std::vector<std::string> missing_regimes(const Result& result) {
@@ -53,69 +65,93 @@ std::vector<std::string> missing_regimes(const Result& result) {
   return missing;
 }
 
-std::pair<Verdict, std::string> decide(const Result& result) {
+// Why a result without failures is still no pass.
+std::optional<Decision> too_little_judged(const Result& result) {
   const Tally& tally = result.tally;
-  if (tally.failed > 0 && !result.baseline) {
-    const bool is_set_up = result.kind == Kind::law && result.name == "free-flight";
-    return {Verdict::fail, is_set_up ? "look at the adapter's settings first (damping, sleep, speed caps, "
-                                       "inertia): whatever breaks this law may break the others too"
-                                     : ""};
-  }
-  if (tally.failed > 0) {
-    if (std::string grew = growth(tally, *result.baseline); !grew.empty()) return {Verdict::fail, grew};
-  }
-  if (tally.errors.count > 0) {
-    return {Verdict::error,
-            tally.crashes.empty() ? commonest_reason(tally.errors) : tally.crashes.front().reason};
-  }
-  if (tally.failed > 0) return {Verdict::known, ""};
-  if (!result.complete) return {Verdict::undecided, "interrupted before the last trial"};
+  if (!result.complete) return Decision{Verdict::undecided, "interrupted before the last trial"};
   if (tally.judged == 0) {
-    if (tally.undecided.count > 0) return {Verdict::undecided, commonest_reason(tally.undecided)};
-    if (tally.unsupported.count > 0) return {Verdict::unsupported, commonest_reason(tally.unsupported)};
-    return {Verdict::undecided, "no trial was run"};
+    if (tally.undecided.count > 0) return Decision{Verdict::undecided, commonest_reason(tally.undecided)};
+    if (tally.unsupported.count > 0)
+      return Decision{Verdict::unsupported, commonest_reason(tally.unsupported)};
+    return Decision{Verdict::undecided, "no trial was run"};
   }
-  if (const std::vector<std::string> missing = missing_regimes(result); !missing.empty()) {
-    return {Verdict::undecided, fmt::format("no judged trial reached: {}", fmt::join(missing, ", "))};
-  }
-  if (!result.baseline) return {Verdict::pass, ""};
-  const bool is_rare =
-      result.kind == Kind::law && result.baseline->max_share * static_cast<double>(tally.judged) < 10;
-  return {Verdict::fixed, is_rare ? "the known failure is so rare that these trials may have missed it" : ""};
+  if (is_handful(tally))
+    return Decision{Verdict::undecided,
+                    fmt::format("only {} of {} trials were judged", tally.judged, trials_in(tally))};
+  const std::vector<std::string> missing = missing_regimes(result);
+  if (missing.empty()) return std::nullopt;
+  return Decision{Verdict::undecided, fmt::format("no judged trial reached: {}", fmt::join(missing, ", "))};
 }
 
-// To three significant digits, so that a baseline reads well.
-double round_up(double value) {
-  const double unit = std::pow(10, std::floor(std::log10(value)) - 2);
-  const double rounded = std::ceil(value / unit) * unit;
-  return std::min(parse_number(fmt::format("{:.3g}", rounded)).value_or(rounded), unbounded_ratio);
+// Whether a run without failures shows that the known failure is gone, and did not merely miss it.
+bool shows_fix(const Result& result, const std::optional<Pairing>& pairing) {
+  if (result.precedent && result.precedent->judges_more_loosely) return false;
+  if (result.kind == Kind::case_file) return !pairing || pairing->steadily_better > 0;
+  const bool is_overdue = none_is_too_few(result.tally.judged, result.baseline->min_share);
+  if (!pairing) return is_overdue || (result.precedent && result.precedent->repeats_fitted_run);
+  const std::string& before = result.precedent->marks;
+  const std::string& now = result.tally.marks;
+  bool ran_all = true;
+  for (std::size_t trial = 0; trial < before.size(); ++trial) {
+    if (!is_failing_mark(before[trial])) continue;
+    const char mark = trial < now.size() ? now[trial] : not_run_mark;
+    if (mark == unjudged_mark) return false;
+    ran_all = ran_all && mark != not_run_mark;
+  }
+  return pairing->steadily_better > 0 && (ran_all || is_overdue);
+}
+
+Decision decide(const Result& result) {
+  const Tally& tally = result.tally;
+  if (!result.gated) return {Verdict::undecided, "not yet gated: it is newer than the baseline"};
+  const std::optional<Pairing> pairing = pair_trials(result);
+  Decision failures = tally.failed > 0 ? weigh_failures(result, pairing) : Decision{Verdict::pass, ""};
+  if (failures.verdict == Verdict::fail) return failures;
+  if (tally.errors.count > 0)
+    return {Verdict::error,
+            tally.crashes.empty() ? commonest_reason(tally.errors) : tally.crashes.front().reason};
+  if (failures.verdict == Verdict::known) return failures;
+  if (const std::optional<Decision> declined = too_little_judged(result)) return *declined;
+  if (!result.baseline) return {Verdict::pass, ""};
+  if (shows_fix(result, pairing)) return {Verdict::fixed, ""};
+  return {Verdict::pass, "its known failure did not show, which may be chance"};
 }
 
 }  // namespace
 
-std::string commonest_reason(const Unjudged& trials) {
-  const auto most =
-      std::ranges::max_element(trials.reasons, {}, [](const auto& entry) { return entry.second; });
-  return most == trials.reasons.end() ? "" : most->first;
+void conclude(Result& result) {
+  Decision decision = decide(result);
+  result.verdict = decision.verdict;
+  result.note = std::move(decision.note);
+  result.lost = lost_coverage(result);
+  result.stale = result.precedent && result.precedent->ratchet && has_improved(result);
 }
 
-void conclude(Result& result) { std::tie(result.verdict, result.note) = decide(result); }
-
-double max_worst_on_same_trials(const Result& result) {
-  // Another compiler or CPU may move a case's error a little, and that of a chaotic trial more.
-  return round_up((result.kind == Kind::case_file ? 1.25 : 1.5) * result.tally.ratios.worst);
-}
-
-KnownFailure fit_band(const Result& result, bool independent) {
+bool has_improved(const Result& result) {
+  if (result.verdict != Verdict::known || !result.baseline) return result.verdict == Verdict::fixed;
+  if (result.precedent && result.precedent->judges_more_loosely) return false;
+  if (const std::optional<Pairing> pairing = pair_trials(result))
+    return is_improvement(*pairing, result.kind);
+  // On other trials: the law holds far more often than it would if it failed even half as often as it did.
   const Tally& tally = result.tally;
-  if (result.kind == Kind::case_file) return {.max_worst = max_worst_on_same_trials(result)};
-  // On real engines the worst of a few hundred trials differs up to a thousandfold between seeds, so it
-  // can only show an explosion. A climb comes much closer to the true worst.
-  if (!independent) return {.max_worst = round_up(30 * tally.ratios.worst)};
-  const double share = static_cast<double>(tally.failed) / static_cast<double>(tally.judged);
-  return {.max_share = std::min(1.0, round_up(upper_share(share, tally.judged))),
-          .max_typical = round_up(1.25 * tally.ratios.above(1).quantile(upper_share(0.5, tally.failed))),
-          .max_worst = round_up(1000 * tally.ratios.worst)};
+  return too_many(tally.judged - tally.failed, tally.judged, 1 - result.baseline->min_share / 2);
+}
+
+int exit_status(const Record& record) {
+  const auto any = [&](auto holds) { return std::ranges::any_of(record.results, holds); };
+  if (any([](const Result& result) { return result.verdict == Verdict::fail || result.stale; })) return 1;
+  const auto falls_short = [](const Result& result) {
+    return result.tally.errors.count > 0 || !result.complete || !result.lost.empty();
+  };
+  if (any(falls_short) || was_interrupted(record)) return 3;
+  // An engine of which too little could be judged must not hide behind another that passed.
+  const auto was_judged = [&](const EngineRecord& engine) {
+    return any([&](const Result& result) {
+             return result.engine == engine.spec && is_decided(result.verdict);
+           }) &&
+           coverage_gaps(record, engine).empty();
+  };
+  return !record.engines.empty() && std::ranges::all_of(record.engines, was_judged) ? 0 : 3;
 }
 
 }  // namespace slipcheck

@@ -4,17 +4,21 @@
 
 namespace slipcheck {
 
-// Sets the verdict and the note from the tally, the required regimes and the baseline's entry.
+// Sets the verdict, the note, `lost` and `stale` from the tally, the required regimes, the baseline's entry
+// and the precedent.
 void conclude(Result& result);
 
-// The narrowest band that other seeds stay within if nothing changes. `result` must have failures.
-// `independent` says that its trials are; those of a climb are not, and get no limits on averages.
-KnownFailure fit_band(const Result& result, bool independent);
+// Whether a verdict says that the law or case holds or is broken.
+inline bool is_decided(Verdict verdict) {
+  return verdict == Verdict::pass || verdict == Verdict::fail || verdict == Verdict::known ||
+         verdict == Verdict::fixed;
+}
 
-// The far tighter limit for a run that repeats the very trials of `result`.
-double max_worst_on_same_trials(const Result& result);
+// Whether a result that has its verdict is clearly better than its baseline or precedent.
+bool has_improved(const Result& result);
 
-// The reason that most of these trials gave; empty if there are none.
-std::string commonest_reason(const Unjudged& trials);
+// The program's exit status: 0 passed; 1 a violation, or a stale baseline under the ratchet; 3 an engine
+// error, an interruption or too little judged.
+int exit_status(const Record& record);
 
 }  // namespace slipcheck

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "properties/trial/pipeline.hpp"
-#include "properties/trial/settings.hpp"
+#include "properties/shrink/shrink.hpp"
 
 namespace slipcheck {
 
@@ -9,6 +8,6 @@ namespace slipcheck {
 // `recipe` is where the example came from; its tape may be empty. The result depends on nothing else,
 // unless the run is stopped.
 void make_counterexample(const Law& law, const Recipe& recipe, EngineInstance& instance,
-                         const Settings& settings, Failure& failure);
+                         const Settings& settings, Failure& failure, const ShrinkCondition& condition = {});
 
 }  // namespace slipcheck

@@ -21,10 +21,12 @@ constexpr int most_rounds = 3;
 // The best trial so far, and the test that a simpler one must pass to replace it.
 class Search {
  public:
-  Search(const Law& law, EngineInstance& instance, const Settings& settings, Trial trial)
+  Search(const Law& law, EngineInstance& instance, const Settings& settings, const ShrinkCondition& condition,
+         Trial trial)
       : law_(law),
         instance_(instance),
         settings_(settings),
+        condition_(condition),
         best_(run_trial(law, std::move(trial), instance, settings.judging)),
         // Halfway to the allowance on a logarithmic scale leaves room to simplify, and a plain failure.
         least_ratio_(std::min(std::sqrt(best_.judgement.ratio), 100.0)) {
@@ -51,7 +53,9 @@ class Search {
     TrialRecord record = run_trial(law_, candidate, instance_, settings_.judging);
     // Each crash or hang is costly, and uses up the engine's restarts.
     if (record.judgement.erred()) gave_up_ = true;
-    if (!is_same_failure(record.judgement) || fails_on_control(candidate)) return false;
+    if (!is_same_failure(record.judgement) || (condition_ && !condition_(record)) ||
+        fails_on_control(candidate))
+      return false;
     best_ = std::move(record);
     return true;
   }
@@ -80,6 +84,7 @@ class Search {
   const Law& law_;
   EngineInstance& instance_;
   const Settings& settings_;
+  const ShrinkCondition& condition_;
   std::optional<EngineInstance> control_;
   TrialRecord best_;
   double least_ratio_;
@@ -165,9 +170,9 @@ void repeat_stage(Search& search, void (*stage)(Search&)) {
 }  // namespace
 
 std::optional<TrialRecord> shrink(const Law& law, Trial trial, const Recipe& recipe, EngineInstance& instance,
-                                  const Settings& settings) {
+                                  const Settings& settings, const ShrinkCondition& condition) {
   if (settings.stopped()) return std::nullopt;
-  Search search(law, instance, settings, std::move(trial));
+  Search search(law, instance, settings, condition, std::move(trial));
   if (!search.judgement().failed()) return std::nullopt;
   search.begin_stage();
   shrink_tape(search, law, recipe, instance.info);

@@ -1,18 +1,23 @@
 #include "properties/trial/count.hpp"
 
+#include <algorithm>
+
 #include "properties/result/tally.hpp"
 #include "properties/trial/saved_trial.hpp"
 
 namespace slipcheck {
 namespace {
 
-// A failure by less than this is a poor example, since a small change to the engine may hide it.
-constexpr double clear_ratio = 4;
+bool has_pair_of_bodies(const Scene& scene) {
+  const auto is_dynamic = [](const Body& body) { return body.motion == Motion::dynamic; };
+  return scene.bodies.size() > 1 && std::any_of(scene.bodies.begin(), scene.bodies.end(), is_dynamic);
+}
 
 void count_judged(Tally& tally, const Law& law, const TrialRecord& record, const Judging& judging) {
   const Judgement& judgement = record.judgement;
   const Measure& measure = judgement.measure;
   ++tally.judged;
+  if (has_pair_of_bodies(record.trial->scene)) ++tally.with_pairs;
   tally.ratios.add(judgement.ratio);
   tally.samples.push_back({record.index, measure.driver, judgement.ratio});
   for (const std::string& regime : measure.regimes) ++tally.regimes[regime];
@@ -50,6 +55,7 @@ Result result_for(const Law& law, const std::string& engine) {
 Tally tally_of(const Law& law, std::span<const TrialRecord> records, const Judging& judging) {
   Tally tally;
   for (const TrialRecord& record : records) {
+    if (record.sent) ++tally.sent;
     const std::string& reason = record.judgement.reason;
     switch (record.judgement.status) {
       case TrialStatus::judged:

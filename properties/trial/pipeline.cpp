@@ -65,6 +65,7 @@ void simulate_and_judge(const Law& law, std::span<TrialRecord> records, EngineIn
   for (std::size_t i = 0; i < records.size(); ++i) {
     const std::size_t count = starts[i + 1] - starts[i];
     if (count == 0) continue;
+    records[i].sent = true;
     records[i].judgement = judge(law, *records[i].trial, std::span(batch).subspan(starts[i], count),
                                  std::span(outcomes).subspan(starts[i], count), judging);
   }

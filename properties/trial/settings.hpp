@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <functional>
+#include <span>
 #include <string>
 
 #include "properties/result/record.hpp"
@@ -17,7 +18,7 @@ struct Progress {
   std::int64_t failures = 0;  // groups of them
 };
 
-Progress progress_of(const std::vector<Result>& results, const std::string& activity, double done);
+Progress progress_of(std::span<const Result> results, const std::string& activity, double done);
 
 struct Settings {
   std::uint64_t seed = CheckOptions{}.seed;
@@ -30,7 +31,8 @@ struct Settings {
   // A sound engine. Shrinking never turns a scene that it passes into one that it fails, which would
   // show a weakness of the law and not of the engine under test.
   EngineFactory control;
-  EngineFactory reference;  // to play failures back beside
+  EngineFactory reference;   // to play failures back beside
+  EngineFactory old_engine;  // of `diff`: what a shrunk regression must not fail on
   const std::atomic<bool>* stop = nullptr;
   std::function<void(const Progress&)> progress;  // called by one thread at a time
 
@@ -42,5 +44,8 @@ struct EngineUnderTest {
   EngineFactory make;
   EngineInfo info;
 };
+
+// The same engine, but trials are drawn for `info`, which declares no more than it does.
+EngineUnderTest declaring(const EngineUnderTest& target, const EngineInfo& info);
 
 }  // namespace slipcheck

@@ -43,6 +43,7 @@ struct TrialRecord {
   Recipe recipe;                 // its tape is empty if the trial was given, not drawn
   std::size_t choices_used = 0;  // of the tape
   std::optional<Trial> trial;    // absent if the engine's shapes and features cannot express the law
+  bool sent = false;             // whether its scenes went to the engine
   Judgement judgement;
 };
 

@@ -15,7 +15,8 @@ constexpr std::size_t pose_budget = 60'000;
 
 Data failure_view(const Record& record, const Result& result, const Failure& failure, std::size_t stride) {
   Fields fields = failure_fields(result, failure);
-  if (!failure.worst.file.empty() && failure.worst.file != failure.simplest.file) {
+  if (failure.group != regression_group && !failure.worst.file.empty() &&
+      failure.worst.file != failure.simplest.file) {
     fields.push_back({"worst", fmt::format("{} × the allowance, among {} of this kind: {}",
                                            ratio_text(failure.worst.ratio), counted(failure.trials, "trial"),
                                            failure.worst.file)});

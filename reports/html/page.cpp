@@ -11,6 +11,7 @@
 #include "reports/html/assets.hpp"
 #include "reports/html/charts.hpp"
 #include "reports/html/view.hpp"
+#include "reports/notices.hpp"
 #include "reports/reports.hpp"
 
 namespace slipcheck::reports {
@@ -27,7 +28,19 @@ Data changes_view(const Record& record) {
     view["text"] = one_line(change.text);
     changes.emplace_back(view);
   }
-  return Object{{"against", one_line(against)}, {"items", changes}};
+  if (changes.empty() && no_change_text(record).empty()) return false;
+  return Object{
+      {"against", one_line(against)}, {"items", changes}, {"none", one_line(no_change_text(record))}};
+}
+
+Data notices_view(const Record& record) {
+  List notices;
+  for (const Notice& notice : notices_of(record)) {
+    List lines;
+    for (const std::string& line : notice.lines) lines.emplace_back(Object{{"line", one_line(line)}});
+    notices.emplace_back(Object{{"title", one_line(notice.title)}, {"lines", lines}});
+  }
+  return notices;
 }
 
 Data regimes_view(const Result& result) {
@@ -205,6 +218,7 @@ Data page_view(const Record& record) {
 
   return Object{{"headline", banner},
                 {"changes", changes_view(record)},
+                {"notices", notices_view(record)},
                 {"engines", engines},
                 {"several_engines", record.engines.size() > 1},
                 {"many_engines", record.engines.size() > 3},

@@ -155,8 +155,8 @@ TEST(Overview, ChangesAgainstABaselineAreNewGrownOrFixed) {
   EXPECT_HOLDS(terminal_summary(record, {}, {}),
                "Changes against the baseline:\n"
                "  new: new failure, at 1512 × the allowance\n"
-               "  grown: outside its baseline band\n"
-               "  mended: fixed, or not met in 200 trials\n\n");
+               "  grown: worse than before\n"
+               "  mended: fixed\n\n");
 }
 
 TEST(Overview, ChangesAgainstAnEarlierRunLeaveOutNoise) {

@@ -1,4 +1,4 @@
-#include "properties/baseline/baseline.hpp"
+#include "properties/baseline/file.hpp"
 
 #include "tests/fuzz/target.hpp"
 

@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include "io/case_file.hpp"
-#include "properties/baseline/baseline.hpp"
 #include "properties/gate/cases.hpp"
 #include "properties/mutants/catches.hpp"
 #include "properties/result/json.hpp"
@@ -234,59 +233,6 @@ TEST(ResultsFile, IsRefusedWithThePlaceAndCause) {
   refuses("\"file\":\"failures/", "\"file\":\"failures/../../", "failures/NAME.toml");
   refuses("[", std::string(1000, '['), "nested");
   refuses("{", "", "not valid JSON");
-}
-
-std::vector<RunInfo> gate_run(std::uint64_t seed) { return {{.command = "check", .seed = seed}}; }
-
-Verdict against(const Baseline& baseline, Result result, std::uint64_t seed = 1) {
-  result.baseline =
-      find_known(parse_baseline(format_baseline(baseline), "known.toml"), "toy", result, gate_run(seed));
-  conclude(result);
-  return result.verdict;
-}
-
-TEST(Baseline, HoldsOnOtherSeedsAndCatchesGrowth) {
-  Baseline baseline;
-  update_known(baseline, "toy", gate(drag(0.01, 100), {}), gate_run(1));
-  const auto on_seed = [&](std::uint64_t seed, const toy::Tamper& tamper) {
-    return against(baseline, gate(tamper, {.seed = seed}), seed);
-  };
-  const auto worse_in_a_few = [](double share) {
-    return [=](const Scene& scene, Outcome& outcome) {
-      drag(0.01, 100)(scene, outcome);
-      drag(share, 950)(scene, outcome);
-    };
-  };
-  for (std::uint64_t seed = 1; seed < 12; ++seed) EXPECT_EQ(on_seed(seed, drag(0.01, 100)), Verdict::known);
-  EXPECT_EQ(on_seed(2, drag(0.02, 100)), Verdict::fail);  // twice as large
-  EXPECT_EQ(on_seed(2, drag(0.01, 10)), Verdict::fail);   // in more scenes
-  EXPECT_EQ(on_seed(2, worse_in_a_few(100)), Verdict::fail);
-  EXPECT_EQ(on_seed(1, worse_in_a_few(0.02)), Verdict::fail);  // on the trials that it was fitted to
-  EXPECT_EQ(against(baseline, gate({})), Verdict::fixed);
-}
-
-TEST(Baseline, KeepsReasonsAndWhatWasNotDecided) {
-  Baseline baseline{{{"toy", Kind::law, "coasting", {"my \"reason\"", 1, 1, 1}},
-                     {"other", Kind::law, "coasting", {"theirs"}}}};
-  update_known(baseline, "toy", gate(drag(0.01)), gate_run(1));
-  update_known(baseline, "toy", gate(throw_if_heavy), gate_run(1));
-  EXPECT_EQ(against(baseline, gate(drag(0.01))), Verdict::known);
-  EXPECT_EQ(parse_baseline(format_baseline(baseline), "known.toml").entries[0].known.reason, "my \"reason\"");
-  update_known(baseline, "toy", gate({}), gate_run(1));
-  ASSERT_EQ(baseline.entries.size(), 1);
-  EXPECT_EQ(against(baseline, gate(drag(0.01))), Verdict::fail);
-}
-
-TEST(Baseline, IsRefusedWithTheLineAndCause) {
-  const std::string entry = "[[known]]\nengine = 'toy'\nlaw = '" + coasting().name + "'\nreason = ''\n";
-  const auto refuses = [](const std::string& text, const char* words) {
-    EXPECT_THAT([&] { parse_baseline(text, "b.toml"); }, ThrowsMessage<InputError>(HasSubstr(words)));
-  };
-  refuses("format = 2\n", "format");
-  refuses("format = 1\n" + entry + entry, "duplicate");
-  refuses("format = 1\n" + entry + "max_share = 2\n", "b.toml:6");
-  refuses("format = 1\n" + entry + "max_wurst = 2\n", "max_worst");
-  refuses("format = 1\n[[known]]\nengine = 'toy'\nlaw = 'costing'\nreason = ''\n", "did you mean 'coasting'");
 }
 
 }  // namespace

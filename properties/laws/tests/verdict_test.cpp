@@ -106,9 +106,10 @@ TEST(SlowStyles, OtherSoundSteppersRaiseNoAlarm) {
 
 TEST(SlowStyles, AnEngineWithFewPairsAndNoFeaturesIsJudgedByNearlyEveryLaw) {
   const std::vector<std::pair<Names, Names>> pairs_and_unsupported{
-      {{"box-plane", "plane-sphere", "sphere-sphere"}, {"restitution"}},
-      {{"plane-sphere"}, {"total-angular-momentum", "restitution", "slide-spin-coupling"}},
-      {{"box-box"}, {"contact-angular-momentum", "rolling-end-state", "restitution", "galilean"}},
+      {{"box-plane", "plane-sphere", "sphere-sphere"}, {"restitution", "central-impact"}},
+      {{"plane-sphere"}, {"total-angular-momentum", "restitution", "central-impact", "slide-spin-coupling"}},
+      {{"box-box"},
+       {"contact-angular-momentum", "rolling-end-state", "restitution", "central-impact", "galilean"}},
   };
   for (const auto& [pairs, unsupported] : pairs_and_unsupported) {
     for (const Law& law : all_laws()) {
