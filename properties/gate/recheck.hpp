@@ -4,7 +4,7 @@
 // bit of a number, and then another compiler, or another run, makes trials better and worse at random. So a
 // trial that has changed is run again with units and a frame that differ by a few rounding errors. That keeps
 // the physics. As a rule it also keeps exact ties, such as a gap of zero or a slide along an axis, which a
-// real fault may need. If any rerun is as before, the trial is erratic and is no evidence.
+// real fault may need. If any rerun is as before, the trial is erratic and is no evidence by itself.
 
 #include "properties/trial/engine_instance.hpp"
 #include "properties/trial/settings.hpp"

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "properties/result/band.hpp"
+#include "properties/result/chance.hpp"
 #include "properties/result/marks.hpp"
 
 namespace slipcheck {
@@ -76,7 +77,9 @@ std::optional<Pairing> pair_trials(const Result& result) {
 }
 
 bool is_regression(const Pairing& pairing) {
-  return pairing.has_new_worst || pairing.steadily_worse >= telling_trials;
+  // A fault that comes and goes makes only erratic trials worse. Luck would make as many better.
+  const bool is_lopsided = pairing.worse > 0 && too_many(pairing.worse, pairing.worse + pairing.better, 0.5);
+  return pairing.has_new_worst || pairing.steadily_worse >= telling_trials || is_lopsided;
 }
 
 bool is_improvement(const Pairing& pairing, Kind kind) {

@@ -130,6 +130,14 @@ TEST(Pairs, DoNotTakeOtherLuckForARegressionNorLetItHideOne) {
   EXPECT_EQ(result_of(baseline, both(erratic(2), kick(0.01, 1, 1.5))).verdict, Verdict::fail);
 }
 
+TEST(Pairs, CatchANewFaultThatComesAndGoes) {
+  Baseline baseline = fitted_to(drag(0.01, 100));
+  baseline.entries.at(0).known = {};  // no band, as in `diff`
+  const Result result = result_of(baseline, both(drag(0.01, 100), erratic(1)));
+  EXPECT_EQ(pair_trials(result).value().steadily_worse, 0);
+  EXPECT_EQ(result.verdict, Verdict::fail);
+}
+
 TEST(Pairs, AreNotMadeOfOtherScenesOrOtherJudging) {
   const EngineInfo engine = toy::target().info;
   const std::vector<std::string> digests = digests_of(coasting(), engine, {.seed = 1}, 200);
