@@ -100,7 +100,7 @@ std::vector<Island> Stepper::islands() const {
   const World& world = scene_.world;
   Reach reach;
   if (model_.contact == NormalModel::rigid) reach.distance = world.speculative_distance;
-  if (model_.contact == NormalModel::rigid && model_.detect == Detection::swept) {
+  if (model_.contact == NormalModel::rigid && model_.detect != Detection::fixed) {
     // Bodies that fall together do not approach each other, until a contact stops one of them.
     reach.distance += 2 * world.dt * largest_push(solids_);
     reach.time = world.dt;

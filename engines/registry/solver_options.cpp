@@ -50,7 +50,7 @@ std::vector<Option> options_of(SolverSpec& spec) {
       keyword("lever_arm", Needs::nothing, model.lever_arm, {"mass-weighted", "midpoint", "per-body"}),
       keyword("spin", Needs::nothing, model.spin, {"torsional", "momentum-cap"}),
       keyword("contact", Needs::nothing, model.contact, {"rigid", "soft"}),
-      keyword("detect", Needs::nothing, model.detect, {"swept", "fixed"}),
+      keyword("detect", Needs::nothing, model.detect, {"swept", "fixed", "continuous"}),
       positive("static_ratio", Needs::momentum_cap, model.static_ratio),
       positive("solref_time", Needs::soft_contact, model.solref_time),
       positive("solref_damping", Needs::soft_contact, model.solref_damping),

@@ -11,7 +11,7 @@ enum class FrictionModel { cone, pyramid, patch, none };
 enum class LeverArm { mass_weighted, midpoint, per_body };
 enum class SpinModel { torsional, momentum_cap };
 enum class NormalModel { rigid, soft };
-enum class Detection { swept, fixed };
+enum class Detection { swept, fixed, continuous };
 
 // What is solved. The defaults obey every law.
 struct ContactModel {
@@ -19,7 +19,7 @@ struct ContactModel {
   LeverArm lever_arm = LeverArm::mass_weighted;  // soft contact always acts at the midpoint
   SpinModel spin = SpinModel::torsional;
   NormalModel contact = NormalModel::rigid;
-  Detection detect = Detection::swept;
+  Detection detect = Detection::continuous;
   double static_ratio = 1;    // momentum_cap: static over dynamic friction
   double solref_time = 0.02;  // s; this and the rest are for soft contact
   double solref_damping = 1;

@@ -17,7 +17,7 @@ class StyledEngine : public Engine {
  public:
   explicit StyledEngine(Style style)
       : style_(std::move(style)),
-        solver_(make_float_engine({.detect = style_.only_on_overlap ? Detection::fixed : Detection::swept},
+        solver_(make_float_engine({.detect = style_.only_on_overlap ? Detection::fixed : Detection::continuous},
                                   {.precision = style_.precision})) {}
 
   EngineInfo info() const override {
