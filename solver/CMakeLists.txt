@@ -7,6 +7,7 @@ slipcheck_library(solver
     schedule/partition.cpp schedule/schedule.cpp schedule/workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
     collision/closest.cpp collision/collide.cpp collision/detect.cpp collision/clip_polygon.cpp
+    collision/seams.cpp meeting/encounter.cpp meeting/meetings.cpp meeting/path.cpp meeting/review.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
     direct/problem.cpp direct/step_system.cpp
     kernel/bundles.cpp kernel/contact_solver.cpp kernel/kernel.cpp kernel/stage_runner.cpp

@@ -4,14 +4,17 @@
 
 #include "slipcheck/simulation.hpp"
 #include "solver/collision/detect.hpp"
+#include "solver/collision/seams.hpp"
 #include "solver/kernel/contact_solver.hpp"
+#include "solver/meeting/meetings.hpp"
 #include "solver/models/momentum_cap.hpp"
 #include "solver/models/restitution.hpp"
 #include "solver/state/motion.hpp"
 
 namespace slipcheck::solver {
 
-// The moments of a step at which a policy may look at a scene or change it.
+// The moments of a step at which a policy may look at a scene or change it. `detected` and `aimed` come again
+// at each meeting within the step, with a batch of only the bodies that it concerns.
 enum class Moment { begun, accelerated, detected, aimed, solved, moved };
 
 // The policy of the shipped solver, which compiles to nothing.
@@ -32,7 +35,9 @@ class Stepper {
       : warm_start_(options.warm_start),
         policy_(std::move(policy)),
         workers_(options.threads),
-        solver_(batch_, workers_, options.iterations) {
+        solver_(batch_, workers_, options.iterations),
+        meetings_(batch_, solver_.islands(), [this] { solve_encounter(); }),
+        encounter_solver_(meetings_.encounter().batch(), workers_, options.iterations) {
     set_model(model, std::move(method));
   }
 
@@ -42,7 +47,8 @@ class Stepper {
   // Forgets every manifold, and with them the impulses that warm starting would use.
   void set_model(const ContactModel& model, Method<Real> method) {
     batch_.model = model;
-    solver_.use(std::move(method));
+    solver_.use(method);
+    encounter_solver_.use(std::move(method));
     for (SceneState<Real>* scene : batch_.running) scene->forget_manifolds();
     batch_.contacts.clear();
   }
@@ -50,11 +56,11 @@ class Stepper {
   // Advances the running scenes, each by its own dt.
   void step() {
     find_contacts();
-    restitution_.set_targets(batch_, solver_.partition());
-    tell_policy(Moment::aimed);
-    solver_.solve();
-    if (batch_.model.spin == SpinModel::momentum_cap) cap_spin_momentum(batch_);
-    tell_policy(Moment::solved);
+    solve(batch_, solver_);
+    if (is_continuous()) {
+      for (SceneState<Real>* scene : batch_.running) meetings_.settle(*scene, solver_.residuals());
+    }
+    tell_policy(Moment::solved, batch_);
     for (SceneState<Real>* scene : batch_.running) {
       move_bodies(batch_, *scene, workers_);
       policy_.at(Moment::moved, batch_, *scene);
@@ -63,6 +69,10 @@ class Stepper {
   }
 
  private:
+  bool is_continuous() const {
+    return batch_.model.detect == Detection::continuous && batch_.model.contact == NormalModel::rigid;
+  }
+
   void find_contacts() {
     if (!warm_start_) {
       for (Manifold<Real>* manifold : batch_.contacts) manifold->warm_start = false;
@@ -74,12 +84,26 @@ class Stepper {
       policy_.at(Moment::accelerated, batch_, *scene);
       publish_bodies(batch_, *scene, workers_);
       detect_contacts(batch_, *scene, workers_);
+      if (is_continuous()) seams_.smooth(batch_, *scene);
       policy_.at(Moment::detected, batch_, *scene);
     }
   }
 
-  void tell_policy(Moment moment) {
-    for (SceneState<Real>* scene : batch_.running) policy_.at(moment, batch_, *scene);
+  void solve(Batch<Real>& batch, ContactSolver<Real>& solver) {
+    restitution_.set_targets(batch, solver.partition());
+    tell_policy(Moment::aimed, batch);
+    solver.solve();
+    if (batch.model.spin == SpinModel::momentum_cap) cap_spin_momentum(batch);
+  }
+
+  void solve_encounter() {
+    Encounter<Real>& encounter = meetings_.encounter();
+    if (encounter.state().elapsed > 0) tell_policy(Moment::detected, encounter.batch());
+    solve(encounter.batch(), encounter_solver_);
+  }
+
+  void tell_policy(Moment moment, Batch<Real>& batch) {
+    for (SceneState<Real>* scene : batch.running) policy_.at(moment, batch, *scene);
   }
 
   bool warm_start_;
@@ -87,7 +111,10 @@ class Stepper {
   Batch<Real> batch_;
   Workers workers_;
   Restitution<Real> restitution_;
+  Seams<Real> seams_;
   ContactSolver<Real> solver_;
+  Meetings<Real> meetings_;
+  ContactSolver<Real> encounter_solver_;
 };
 
 }  // namespace slipcheck::solver

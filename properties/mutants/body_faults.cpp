@@ -52,6 +52,7 @@ void assume_solid_balls(const Step& step) {
     if (solid.shape != Shape::sphere) continue;
     solid.inertia = solid_inertia(solid);
     step.scene.bodies[i] = solver::make_rigid_body<float>(solid, step.scene.mass_unit);
+    step.scene.bodies[i].index = static_cast<int>(i);
   }
 }
 

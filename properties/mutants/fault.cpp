@@ -3,21 +3,20 @@
 namespace slipcheck::mutants {
 namespace {
 
-PairOverride override_of(const solver::SceneState<float>& scene, const Contact& contact) {
-  const auto [first, second] = std::minmax(contact.a, contact.b);
-  const PairOverride* found =
-      solver::find_override(scene.overrides, first - scene.first_body, second - scene.first_body);
+PairOverride override_of(const Step& step, const Contact& contact) {
+  const auto [first, second] = std::minmax(step.a(contact).index, step.b(contact).index);
+  const PairOverride* found = solver::find_override(step.scene.overrides, first, second);
   return found != nullptr ? *found : PairOverride{};
 }
 
 }  // namespace
 
 double Step::friction(const Contact& contact) const {
-  return override_of(scene, contact).friction.value_or(world().friction);
+  return override_of(*this, contact).friction.value_or(world().friction);
 }
 
 double Step::restitution(const Contact& contact) const {
-  return override_of(scene, contact).restitution.value_or(world().restitution);
+  return override_of(*this, contact).restitution.value_or(world().restitution);
 }
 
 Vec3 Step::relative_velocity(const Contact& contact, int point) const {

@@ -53,6 +53,13 @@ class BoxPair {
     add_polygon(axis, contacts);
   }
 
+  void collide_along(const Vec3& normal_of_a, double margin, ContactSet& contacts) {
+    const SeparatingAxis axis{normal_of_a};
+    clip_along(axis);
+    polygon_.reduce(margin, face_preference * size_);
+    add_polygon(axis, contacts);
+  }
+
  private:
   SeparatingAxis best_face() const {
     const Axes spread{absolute(b_in_a_[0]), absolute(b_in_a_[1]), absolute(b_in_a_[2])};
@@ -203,6 +210,11 @@ class BoxPair {
 
 void collide_boxes(const Collider& a, const Collider& b, double margin, ContactSet& contacts) {
   BoxPair(a, b).collide(margin, contacts);
+}
+
+void collide_box_on_face(const Collider& a, const Vec3& outward, const Collider& b, double margin,
+                         ContactSet& contacts) {
+  BoxPair(a, b).collide_along(outward, margin, contacts);
 }
 
 }  // namespace slipcheck::solver

@@ -75,6 +75,7 @@ void BroadPhase::reset(std::span<const RigidBody> bodies) {
 
 void BroadPhase::update(std::span<const RigidBody> bodies, Workers& workers) {
   if (lists_all_) return;
+  escaped_.clear();
   workers.for_each(groups_.size(), [&](std::size_t group) { find_moved(bodies, group); });
   std::size_t moves = 0;
   for (const Group& group : groups_) moves += group.moved.size();
@@ -91,6 +92,12 @@ void BroadPhase::update(std::span<const RigidBody> bodies, Workers& workers) {
     for (const Pair& pair : group.sent) groups_[pair.owner / group_bodies].found.push_back(pair);
   }
   workers.for_each(groups_.size(), [&](std::size_t group) { merge_found(bodies, groups_[group]); });
+}
+
+void BroadPhase::follow(int index, const Bounds& bounds) {
+  if (lists_all_ || contains(fat_[index], bounds)) return;
+  const auto place = std::ranges::lower_bound(escaped_, index);
+  if (place == escaped_.end() || *place != index) escaped_.insert(place, index);
 }
 
 void BroadPhase::find_moved(std::span<const RigidBody> bodies, std::size_t group) {

@@ -35,6 +35,27 @@ class BroadPhase {
   // group, it is that of their owners.
   std::span<Pair> pairs(std::size_t group) { return groups_[group].pairs; }
 
+  // Takes note that a body's bounds have changed since the update. The lists stay as they are.
+  void follow(int index, const Bounds& bounds);
+
+  // Calls `visit(pair)` for each body whose bounds overlap those of this one.
+  template <class Visit>
+  void for_each_near(std::span<const RigidBody> bodies, int index, const Visit& visit) const {
+    const Bounds& bounds = bodies[index].bounds;
+    const auto consider = [&](int other) {
+      if (can_touch(index, other) && overlap(bounds, bodies[other].bounds)) visit(pair_of(index, other));
+    };
+    if (lists_all_) {
+      for (int other = 0; other < std::ssize(bodies); ++other) consider(other);
+      return;
+    }
+    tree_.for_each_overlap(bounds, [&](int other) {
+      if (!std::ranges::binary_search(escaped_, other)) consider(other);
+    });
+    std::ranges::for_each(escaped_, consider);
+    std::ranges::for_each(planes_, consider);
+  }
+
  private:
   struct Kind {
     std::uint8_t rank = 0;
@@ -62,6 +83,7 @@ class BroadPhase {
   std::vector<Bounds> fat_;     // each body's bounds with room to move, so that few change in a step
   std::vector<Bounds> before_;  // the same before this step
   std::vector<char> has_moved_;
+  std::vector<int> escaped_;  // sorted: those that have left their fat box since the update
   BoundsTree tree_;
   std::size_t moves_since_build_ = 0;
 };

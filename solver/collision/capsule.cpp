@@ -176,6 +176,20 @@ void collide_box_capsule(const Collider& box, const Collider& capsule, double ma
                   separation_at);
 }
 
+// A ball counts as a capsule of no length.
+void collide_round_on_face(const Collider& box, const Vec3& outward, const Collider& b, double margin,
+                           ContactSet& contacts) {
+  CapsulePair found(box, b, margin, contacts);
+  const Vec3 normal = to_local(box.axes, outward);
+  const Interval over = found.above(dominant_axis(normal));
+  if (over.empty()) return;
+  const auto height_at = [&](double t) {
+    return Separation{normal, dot(normal, found.segment().at(t)) - dot(absolute(normal), box.core)};
+  };
+  const double lowest = dot(normal, found.segment().half) > 0 ? over.low : over.high;
+  found.add_balls(lowest, height_at(lowest), over, height_at);
+}
+
 void collide_capsules(const Collider& a, const Collider& b, double margin, ContactSet& contacts) {
   CapsulePair found(a, b, margin, contacts);
   const Segment& segment = found.segment();

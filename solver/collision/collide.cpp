@@ -109,4 +109,10 @@ void collide(const Collider& a, const Collider& b, double margin, ContactSet& co
   dispatch[static_cast<std::size_t>(a.shape)][static_cast<std::size_t>(b.shape)](a, b, margin, contacts);
 }
 
+void collide_on_face(const Collider& box, const Vec3& outward, const Collider& b, double margin,
+                     ContactSet& contacts) {
+  contacts.count = 0;
+  (b.shape == Shape::box ? collide_box_on_face : collide_round_on_face)(box, outward, b, margin, contacts);
+}
+
 }  // namespace slipcheck::solver

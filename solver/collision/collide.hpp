@@ -43,7 +43,16 @@ int collision_rank(Shape shape);
 // Fills `contacts` by the function of the two shapes. `a` must not rank after `b`, nor both be planes.
 void collide(const Collider& a, const Collider& b, double margin, ContactSet& contacts);
 
+// Fills `contacts` with the points of `b` that lie over the box's face with the normal `outward`, wherever
+// the two are nearest.
+void collide_on_face(const Collider& box, const Vec3& outward, const Collider& b, double margin,
+                     ContactSet& contacts);
+
 // The pairs that have a file of their own.
+void collide_box_on_face(const Collider& a, const Vec3& outward, const Collider& b, double margin,
+                         ContactSet& contacts);
+void collide_round_on_face(const Collider& box, const Vec3& outward, const Collider& b, double margin,
+                           ContactSet& contacts);
 void collide_boxes(const Collider& a, const Collider& b, double margin, ContactSet& contacts);
 void collide_box_capsule(const Collider& box, const Collider& capsule, double margin, ContactSet& contacts);
 void collide_capsules(const Collider& a, const Collider& b, double margin, ContactSet& contacts);

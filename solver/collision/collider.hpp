@@ -71,6 +71,12 @@ struct Collider {
   Axes axes;
 };
 
+// How far the shape reaches from its centre along a unit vector. Zero for a plane, which is right along its
+// normal.
+inline double extent_along(const Collider& c, const Vec3& unit) {
+  return dot(absolute(to_local(c.axes, unit)), c.core) + c.radius;
+}
+
 // An axis-aligned box.
 struct Bounds {
   Vec3 low, high;

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "solver/collision/tolerance.hpp"
 #include "solver/models/lever_arm.hpp"
 #include "solver/state/prefetch.hpp"
 
@@ -21,43 +22,6 @@ inline double contact_margin(const ContactModel& model, const World& world, doub
         world.dt * norm(a.velocity.angular) * (norm(b.collider.position - a.collider.position) + b.reach);
   }
   return world.speculative_distance + closing + sag + std::max(a.resolution, b.resolution);
-}
-
-// Sets what stays the same for as long as bodies a and b of the scene touch.
-template <class Real>
-void begin_manifold(Manifold<Real>& manifold, const ContactModel& model, const SceneState<Real>& scene, int a,
-                    int b) {
-  constexpr double slop_share = 1e-3;
-  const World& world = scene.world();
-  const PairOverride plain;
-  const PairOverride* found = find_override(scene.overrides, std::min(a, b), std::max(a, b));
-  const PairOverride& values = found != nullptr ? *found : plain;
-
-  manifold = {};
-  manifold.a = scene.first_body + a;
-  manifold.b = scene.first_body + b;
-  manifold.restitution = static_cast<Real>(values.restitution.value_or(world.restitution));
-  PairTerms<Real>& pair = manifold.pair;
-  pair.friction = static_cast<Real>(values.friction.value_or(world.friction));
-  pair.spinning_friction =
-      model.spin == SpinModel::torsional ? static_cast<Real>(world.spinning_friction) : 0;
-  pair.dt = static_cast<Real>(world.dt);
-
-  double size = HUGE_VAL;
-  std::array<double, 2> inverse_mass{};
-  for (int side = 0; side < 2; ++side) {
-    const int index = side == 0 ? a : b;
-    const RigidBody& body = scene.bodies[index];
-    const int listed = values.bodies[0] == index ? 0 : 1;
-    manifold.moves[side] = body.is_dynamic();
-    pair.inverse_mass_scale[side] = static_cast<Real>(values.inverse_mass_scale[listed]);
-    pair.inverse_inertia_scale[side] = static_cast<Real>(values.inverse_inertia_scale[listed]);
-    inverse_mass[side] = body.inverse_mass * values.inverse_mass_scale[listed];
-    if (body.is_dynamic()) size = std::min(size, body.collider.size);
-  }
-  const std::array<double, 2> lever = lever_positions(model, inverse_mass[0], inverse_mass[1]);
-  pair.lever = {static_cast<Real>(lever[0]), static_cast<Real>(lever[1])};
-  pair.slop = static_cast<Real>(slop_share * size);
 }
 
 // Hands each old point's impulse to the new point with its feature, or else to the nearest one left.
@@ -109,14 +73,14 @@ void begin_step(Manifold<Real>& manifold, Real resolution, Real per_dt) {
     manifold.impulses = {};
     manifold.twist_impulse = 0;
   }
-  Real least_gap = 0;
+  Real deepest = 0;
   for (int i = 0; i < manifold.count; ++i) {
     const Real gap = manifold.points[i].gap;
     // A gap that the positions cannot resolve would be closed again in every step.
     manifold.pair.target[i] = gap * (gap > resolution ? -per_dt : 0);
-    least_gap = std::min(least_gap, gap);
+    deepest = std::min(deepest, gap);
   }
-  manifold.overlaps = -least_gap > manifold.pair.slop + resolution;
+  manifold.overlaps = -deepest > manifold.pair.slop + resolution;
 }
 
 template <class Real>
@@ -187,6 +151,54 @@ void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_
 }  // namespace
 
 template <class Real>
+void begin_manifold(Manifold<Real>& manifold, const ContactModel& model, const SceneState<Real>& scene, int a,
+                    int b) {
+  const World& world = scene.world();
+  const PairOverride plain;
+  const PairOverride* found = find_override(scene.overrides, std::min(a, b), std::max(a, b));
+  const PairOverride& values = found != nullptr ? *found : plain;
+
+  manifold = {};
+  manifold.a = scene.first_body + a;
+  manifold.b = scene.first_body + b;
+  manifold.restitution = static_cast<Real>(values.restitution.value_or(world.restitution));
+  PairTerms<Real>& pair = manifold.pair;
+  pair.friction = static_cast<Real>(values.friction.value_or(world.friction));
+  pair.spinning_friction =
+      model.spin == SpinModel::torsional ? static_cast<Real>(world.spinning_friction) : 0;
+  pair.dt = static_cast<Real>(world.dt);
+
+  std::array<double, 2> inverse_mass{};
+  for (int side = 0; side < 2; ++side) {
+    const int index = side == 0 ? a : b;
+    const RigidBody& body = scene.bodies[index];
+    const int listed = values.bodies[0] == index ? 0 : 1;
+    manifold.moves[side] = body.is_dynamic();
+    pair.inverse_mass_scale[side] = static_cast<Real>(values.inverse_mass_scale[listed]);
+    pair.inverse_inertia_scale[side] = static_cast<Real>(values.inverse_inertia_scale[listed]);
+    inverse_mass[side] = body.inverse_mass * values.inverse_mass_scale[listed];
+  }
+  const std::array<double, 2> lever = lever_positions(model, inverse_mass[0], inverse_mass[1]);
+  pair.lever = {static_cast<Real>(lever[0]), static_cast<Real>(lever[1])};
+  pair.slop = static_cast<Real>(tolerance_of(scene.bodies[a], scene.bodies[b]).slop);
+}
+
+template <class Real>
+void replace_points(Manifold<Real>& manifold, const ContactSet& contacts, const RigidBody& a,
+                    const RigidBody& b, double dt) {
+  set_points(manifold, contacts);
+  manifold.pair.offset = narrow<Real>(b.collider.position - a.collider.position);
+  manifold.odometers = -HUGE_VAL;
+  if (contacts.count == 0) manifold.warm_start = false;
+  aim_at_gaps(manifold, a, b, dt);
+}
+
+template <class Real>
+void aim_at_gaps(Manifold<Real>& manifold, const RigidBody& a, const RigidBody& b, double dt) {
+  begin_step(manifold, static_cast<Real>(std::max(a.resolution, b.resolution)), static_cast<Real>(1 / dt));
+}
+
+template <class Real>
 void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) {
   scene.broad_phase.update(scene.bodies, workers);
   workers.for_each(scene.pools.size(), [&](std::size_t group) { update_group(batch.model, scene, group); });
@@ -197,6 +209,13 @@ void detect_contacts(Batch<Real>& batch, SceneState<Real>& scene, Workers& worke
   scene.end_contact = batch.contacts.size();
 }
 
+template void begin_manifold(Manifold<float>&, const ContactModel&, const SceneState<float>&, int, int);
+template void replace_points(Manifold<float>&, const ContactSet&, const RigidBody&, const RigidBody&, double);
+template void aim_at_gaps(Manifold<float>&, const RigidBody&, const RigidBody&, double);
+template void begin_manifold(Manifold<double>&, const ContactModel&, const SceneState<double>&, int, int);
+template void replace_points(Manifold<double>&, const ContactSet&, const RigidBody&, const RigidBody&,
+                             double);
+template void aim_at_gaps(Manifold<double>&, const RigidBody&, const RigidBody&, double);
 template void detect_contacts(Batch<float>&, SceneState<float>&, Workers&);
 template void detect_contacts(Batch<double>&, SceneState<double>&, Workers&);
 

@@ -14,7 +14,7 @@ namespace slipcheck::solver {
 template <class Real>
 struct Method {
   Kernel<Real> kernel;
-  std::unique_ptr<DirectSolver<Real>> direct;  // may be null
+  std::shared_ptr<DirectSolver<Real>> direct;  // may be null
 };
 
 template <class Real>
@@ -32,6 +32,10 @@ class ContactSolver {
   // Applies the contact impulses to the bodies' velocities and leaves them in the manifolds, with each
   // scene's residual. Leaves in the batch's changes the displacements that remove excess overlap.
   void solve();
+
+  // Of the latest solve: its islands, and the residual of each.
+  const Partition& islands() const { return partition_; }
+  std::span<const Real> residuals() const { return residuals_; }
 
  private:
   using Stage = typename Kernel<Real>::Stage;

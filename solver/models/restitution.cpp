@@ -3,12 +3,24 @@
 namespace slipcheck::solver {
 namespace {
 
+// The speed at which a point approaches when the share `elapsed` of the step has passed. All the step's
+// gravity has acted by then, and docs/theory.md derives how much of it may be reflected.
+template <class Real>
+double approach_of(const Manifold<Real>& manifold, int point, const RigidBody& a, const RigidBody& b,
+                   double elapsed) {
+  const double before = -normal_velocity(manifold, point, a.approach, b.approach);
+  if (elapsed == 0) return before;
+  const double after = -normal_velocity(manifold, point, a.velocity, b.velocity);
+  return std::min(before + 2 * elapsed * (after - before), std::max(before, after));
+}
+
 // Returns whether any point bounces.
 template <class Real>
-bool aim_bounces(Manifold<Real>& manifold, const RigidBody& a, const RigidBody& b, const World& world) {
+bool aim_bounces(Manifold<Real>& manifold, const RigidBody& a, const RigidBody& b, const World& world,
+                 double elapsed) {
   bool bounces = false;
   for (int i = 0; i < manifold.count && manifold.restitution > 0; ++i) {
-    const double approach = -normal_velocity(manifold, i, a.approach, b.approach);
+    const double approach = approach_of(manifold, i, a, b, elapsed);
     if (approach <= world.restitution_threshold) continue;
     if (manifold.points[i].gap + world.dt * normal_velocity(manifold, i, a.velocity, b.velocity) >= 0)
       continue;
@@ -21,9 +33,10 @@ bool aim_bounces(Manifold<Real>& manifold, const RigidBody& a, const RigidBody& 
 }
 
 template <class Real>
-void release_opening_points(Manifold<Real>& manifold, const RigidBody& a, const RigidBody& b) {
+void release_opening_points(Manifold<Real>& manifold, const RigidBody& a, const RigidBody& b,
+                            double elapsed) {
   for (int i = 0; i < manifold.count; ++i) {
-    const double opening = normal_velocity(manifold, i, a.approach, b.approach);
+    const double opening = -approach_of(manifold, i, a, b, elapsed);
     Real& target = manifold.pair.target[i];
     if (opening > 0) target = std::min(target, static_cast<Real>(-manifold.restitution * opening));
   }
@@ -40,14 +53,15 @@ void Restitution<Real>::set_targets(Batch<Real>& batch, const Partition& partiti
     if (!scene->has_restitution) continue;
     for (std::size_t i = scene->first_contact; i < scene->end_contact; ++i) {
       Manifold<Real>& manifold = *batch.contacts[i];
-      if (aim_bounces(manifold, batch.bodies[manifold.a], batch.bodies[manifold.b], scene->world())) {
+      if (aim_bounces(manifold, batch.bodies[manifold.a], batch.bodies[manifold.b], scene->world(),
+                      scene->elapsed)) {
         island_bounces_[partition.island_of(i)] = 1;
       }
     }
     for (std::size_t i = scene->first_contact; i < scene->end_contact; ++i) {
       Manifold<Real>& manifold = *batch.contacts[i];
       if (island_bounces_[partition.island_of(i)] == 0) continue;
-      release_opening_points(manifold, batch.bodies[manifold.a], batch.bodies[manifold.b]);
+      release_opening_points(manifold, batch.bodies[manifold.a], batch.bodies[manifold.b], scene->elapsed);
     }
   }
 }

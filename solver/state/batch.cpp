@@ -21,6 +21,14 @@ void start_scene(SceneState<Real>& state, const Scene& scene) {
     state.has_restitution = state.has_restitution || pair.restitution.value_or(0) > 0;
   }
   std::ranges::sort(state.overrides, {}, key_of);
+  state.has_turning_support = false;
+  state.dynamic_bodies = 0;
+  for (int i = 0; i < std::ssize(state.bodies); ++i) {
+    RigidBody& body = state.bodies[i];
+    body.index = i;
+    state.dynamic_bodies += body.is_dynamic() ? 1 : 0;
+    state.has_turning_support |= !body.is_dynamic() && body.velocity.angular != Vec3{};
+  }
   state.broad_phase.reset(state.bodies);
   state.pools.resize(state.broad_phase.group_count());
   state.forget_manifolds();
@@ -35,6 +43,7 @@ void SceneState<Real>::forget_manifolds() {
     pools[group].slots.clear();
     pools[group].free_slots.clear();
   }
+  later_impulses.clear();
 }
 
 template <class Real>

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "slipcheck/engine.hpp"
 #include "slipcheck/model.hpp"
 #include "solver/collision/broad_phase.hpp"
 #include "solver/state/body.hpp"
@@ -30,14 +31,19 @@ struct SceneState {
 
   double sag = 0;  // m: twice the most that gravity and loads move any body in this step
 
+  double elapsed = 0;  // the share of the step that has passed; zero except in an Encounter
+
   int first_body = 0;  // in the batch
   std::span<RigidBody> bodies;
   std::vector<const PairOverride*> overrides;  // sorted by their two bodies
   bool has_restitution = false;
+  bool has_turning_support = false;
+  int dynamic_bodies = 0;
 
   BroadPhase broad_phase;
   std::vector<ManifoldPool<Real>> pools;           // by group
   std::size_t first_contact = 0, end_contact = 0;  // in the batch
+  std::vector<ContactImpulse> later_impulses;      // of the latest step's meetings
 
   const World& world() const { return scene->world; }
   void forget_manifolds();

@@ -8,15 +8,20 @@ namespace slipcheck::solver {
 
 struct Velocity {
   Vec3 linear, angular;
+
+  bool operator==(const Velocity&) const = default;
 };
 
-// The state is held in doubles, but always with values that the working precision can represent.
+// The state is held in doubles, but between steps always with values that the working precision can
+// represent.
 struct RigidBody {
   Collider collider;  // with the position
   Quat orientation;
   Velocity velocity;
   Velocity approach;  // the velocity before this step's gravity and loads
   Motion motion = Motion::dynamic;
+  int index = 0;     // in its scene
+  double clock = 0;  // s into the step: the time of the pose, which a meeting moves on
 
   double inverse_mass = 0;    // zero unless dynamic, like the next two
   Vec3 inverse_root_inertia;  // 1 / sqrt(I), by principal axis

@@ -100,4 +100,11 @@ struct alignas(cache_line) Manifold {
 };
 static_assert(sizeof(Manifold<float>) == 4 * cache_line);
 
+template <class Real>
+double least_gap(const Manifold<Real>& manifold) {
+  double least = HUGE_VAL;
+  for (int i = 0; i < manifold.count; ++i) least = std::min<double>(least, manifold.points[i].gap);
+  return least;
+}
+
 }  // namespace slipcheck::solver

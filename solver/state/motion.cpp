@@ -1,6 +1,7 @@
 #include "solver/state/motion.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace slipcheck::solver {
 namespace {
@@ -19,6 +20,8 @@ void for_each_body(std::span<RigidBody> bodies, std::size_t first_index, Workers
   });
 }
 
+}  // namespace
+
 template <class Real>
 BodyTerms<Real> terms_of(const RigidBody& body) {
   const Axes& axes = body.collider.axes;
@@ -29,8 +32,6 @@ BodyTerms<Real> terms_of(const RigidBody& body) {
       static_cast<Real>(body.inverse_mass),
       {narrow<Real>(scale.x * axes[0]), narrow<Real>(scale.y * axes[1]), narrow<Real>(scale.z * axes[2])}};
 }
-
-}  // namespace
 
 template <class Real>
 void accelerate(SceneState<Real>& scene, Workers& workers) {
@@ -97,12 +98,19 @@ void move_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers) 
     Change<Real>& change = batch.changes[index];
     const Vec3 spin = widen(change.spin);
     const Vec3 correction = unscale_spin(body, spin);
-    displace<Real>(body, dt * body.velocity.linear + widen(change.linear), dt * body.velocity.angular);
+    const double rest = dt - body.clock;
+    if (std::exchange(body.clock, 0) > 0) {
+      body.orientation = rounded<Real>(body.orientation);
+      body.collider.axes = axes_of(body.orientation);
+    }
+    displace<Real>(body, rest * body.velocity.linear + widen(change.linear), rest * body.velocity.angular);
     if (correction != Vec3{}) displace<Real>(body, {}, correction);
     change = {};
   });
 }
 
+template BodyTerms<float> terms_of(const RigidBody&);
+template BodyTerms<double> terms_of(const RigidBody&);
 template void accelerate(SceneState<float>&, Workers&);
 template void accelerate(SceneState<double>&, Workers&);
 template void publish_bodies(Batch<float>&, SceneState<float>&, Workers&);

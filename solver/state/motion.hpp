@@ -11,6 +11,10 @@ namespace slipcheck::solver {
 template <class Real>
 void accelerate(SceneState<Real>& scene, Workers& workers);
 
+// What the kernel needs of the body.
+template <class Real>
+BodyTerms<Real> terms_of(const RigidBody& body);
+
 // Rounds the velocities, and derives from them what collision and the kernel need of each body.
 template <class Real>
 void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers);
@@ -19,7 +23,8 @@ void publish_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& worker
 template <class Real>
 void apply_changes(Batch<Real>& batch, std::size_t first, std::size_t end, Workers& workers);
 
-// Moves the bodies with their velocities, and by the changes from overlap removal, which it clears.
+// Moves the bodies to the end of the step with their velocities, and by the changes from overlap removal,
+// which it clears.
 template <class Real>
 void move_bodies(Batch<Real>& batch, SceneState<Real>& scene, Workers& workers);
 

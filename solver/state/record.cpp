@@ -24,24 +24,28 @@ ContactImpulse as_patch(std::span<const ContactImpulse> points) {
 
 // The manifold's one couple is shared out by load, which keeps each point within its own limit.
 template <class Real>
-void append_points(const Manifold<Real>& manifold, const SceneState<Real>& scene, const Frame& before,
-                   std::vector<ContactImpulse>& impulses) {
+void append_points(const Batch<Real>& batch, const Manifold<Real>& manifold, double mass_unit,
+                   const Vec3& centre_of_b, std::vector<ContactImpulse>& impulses) {
+  const std::size_t first = impulses.size();
   double load = 0;
   for (int i = 0; i < manifold.count; ++i) load += manifold.impulses[i].normal;
   const double twist_per_load =
       load > 0 ? (double{manifold.twist_impulse} + manifold.capped_twist) / load : 0;
-  const int b = manifold.b - scene.first_body;
+  const int a = batch.bodies[manifold.a].index;
+  const int b = batch.bodies[manifold.b].index;
   const Vec3 normal = widen(manifold.pair.normal);
   for (int i = 0; i < manifold.count; ++i) {
     const double gap = manifold.points[i].gap;
-    const Vec3 position =
-        before[b].position + widen(manifold.points[i].arm) - manifold.pair.lever[1] * gap * normal;
+    const Vec3 position = centre_of_b + widen(manifold.points[i].arm) - manifold.pair.lever[1] * gap * normal;
     // Adding zero turns -0 into 0: the sign of a zero is the one thing in which SIMD targets may differ.
-    const double push = scene.mass_unit * manifold.impulses[i].normal + 0.0;
-    impulses.push_back({manifold.a - scene.first_body, b, position, normal, gap, push,
-                        scene.mass_unit * widen(manifold.impulses[i].friction) + Vec3{},
+    const double push = mass_unit * manifold.impulses[i].normal + 0.0;
+    impulses.push_back({a, b, position, normal, gap, push,
+                        mass_unit * widen(manifold.impulses[i].friction) + Vec3{},
                         twist_per_load * push + 0.0});
   }
+  if (batch.model.friction != FrictionModel::patch) return;
+  impulses[first] = as_patch(std::span(impulses).subspan(first));
+  impulses.resize(first + 1);
 }
 
 }  // namespace
@@ -69,19 +73,27 @@ template <class Real>
 std::vector<ContactImpulse> impulses_of(const Batch<Real>& batch, const SceneState<Real>& scene,
                                         const Frame& before) {
   std::vector<ContactImpulse> impulses;
-  std::size_t points = 0;
+  std::size_t points = scene.later_impulses.size();
   for (const Manifold<Real>* manifold : batch.contacts_of(scene)) points += manifold->count;
   impulses.reserve(points);
   for (const Manifold<Real>* manifold : batch.contacts_of(scene)) {
-    const std::size_t first = impulses.size();
-    append_points(*manifold, scene, before, impulses);
-    if (batch.model.friction != FrictionModel::patch) continue;
-    impulses[first] = as_patch(std::span(impulses).subspan(first));
-    impulses.resize(first + 1);
+    append_points(batch, *manifold, scene.mass_unit, before[manifold->b - scene.first_body].position,
+                  impulses);
   }
+  impulses.insert(impulses.end(), scene.later_impulses.begin(), scene.later_impulses.end());
   return impulses;
 }
 
+template <class Real>
+void append_later_impulses(const Batch<Real>& encounter, std::vector<ContactImpulse>& impulses) {
+  for (const Manifold<Real>* manifold : encounter.contacts) {
+    append_points(encounter, *manifold, encounter.scenes[0].mass_unit,
+                  encounter.bodies[manifold->b].collider.position, impulses);
+  }
+}
+
+template void append_later_impulses(const Batch<float>&, std::vector<ContactImpulse>&);
+template void append_later_impulses(const Batch<double>&, std::vector<ContactImpulse>&);
 template std::vector<ContactImpulse> impulses_of(const Batch<float>&, const SceneState<float>&, const Frame&);
 template std::vector<ContactImpulse> impulses_of(const Batch<double>&, const SceneState<double>&,
                                                  const Frame&);

@@ -16,4 +16,8 @@ template <class Real>
 std::vector<ContactImpulse> impulses_of(const Batch<Real>& batch, const SceneState<Real>& scene,
                                         const Frame& before);
 
+// Adds the impulses of a meeting within the step, from the batch that has just solved it.
+template <class Real>
+void append_later_impulses(const Batch<Real>& encounter, std::vector<ContactImpulse>& impulses);
+
 }  // namespace slipcheck::solver

@@ -1,0 +1,168 @@
+#include "solver/collision/seams.hpp"
+
+#include <iterator>
+#include <limits>
+
+#include "solver/collision/detect.hpp"
+#include "solver/collision/tolerance.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+// rad: a normal this near a face's is left as it is, and a face this near another is parallel to it.
+constexpr double same_normal_angle = 1e-4;
+constexpr double parallel_face_angle = 1e-3;
+
+bool is_along(const Vec3& one, const Vec3& other, double angle) {
+  const Vec3 apart = one - other;
+  return dot(apart, apart) < angle * angle;
+}
+
+bool has_faces(const RigidBody& body) {
+  return body.collider.shape == Shape::box || body.collider.shape == Shape::plane;
+}
+
+// The height of the shape's top (side 1) or bottom (side -1) over the face of `support` with this normal.
+double height_over(const Collider& support, const Vec3& outward, const Collider& shape, double side) {
+  return dot(shape.position - support.position, outward) + side * extent_along(shape, outward) -
+         extent_along(support, outward);
+}
+
+// The most by which `tile` rises above a face of `support` within `dt`.
+double rise_of(const RigidBody& tile, const RigidBody& support, const Vec3& outward, double dt) {
+  const Vec3 offset = tile.collider.position - support.collider.position;
+  const Vec3 drift = tile.approach.linear - support.approach.linear - cross(support.approach.angular, offset);
+  const Vec3 tipping = cross(tile.approach.angular - support.approach.angular, outward);
+  return height_over(support.collider, outward, tile.collider, 1) +
+         dt * std::max(0.0, dot(drift, outward) + tile.reach * norm(tipping));
+}
+
+// What rounding the poses does to the height of one of the bodies over a face of the other.
+template <class Real>
+double rounding_between(const RigidBody& one, const RigidBody& other) {
+  return 2 * std::numeric_limits<Real>::epsilon() *
+         (largest(absolute(one.collider.position)) + largest(absolute(other.collider.position)) + one.reach +
+          other.reach);
+}
+
+// The same points, as seen with the two bodies exchanged. `offset` leads from the old a to the old b.
+void exchange_bodies(ContactSet& contacts, const Vec3& offset) {
+  for (ContactPoint& point : std::span(contacts.points).first(contacts.count))
+    point.arm += offset - point.gap * contacts.normal;
+  contacts.normal = -contacts.normal;
+}
+
+}  // namespace
+
+template <class Real>
+void Seams<Real>::smooth(Batch<Real>& batch, SceneState<Real>& scene) {
+  // Among more, looking at every contact would cost about as much as finding them.
+  constexpr int most_dynamic_tiles = 128;
+  std::span<Manifold<Real>* const> contacts = batch.contacts_of(scene);
+  if (scene.dynamic_bodies > most_dynamic_tiles) {
+    if (std::ssize(scene.bodies) - scene.dynamic_bodies < 2) return;
+    chosen_.clear();
+    std::ranges::copy_if(contacts, std::back_inserter(chosen_), [](const Manifold<Real>* manifold) {
+      return manifold->moves[0] != manifold->moves[1];
+    });
+    contacts = chosen_;
+  }
+  smooth(batch.bodies, contacts, scene.world().dt);
+  const auto is_dropped = [](const Manifold<Real>* manifold) { return manifold->count == 0; };
+  if (std::ranges::none_of(contacts, is_dropped)) return;
+  const auto first = batch.contacts.begin() + static_cast<std::ptrdiff_t>(scene.first_contact);
+  batch.contacts.erase(std::remove_if(first, batch.contacts.end(), is_dropped), batch.contacts.end());
+  scene.end_contact = batch.contacts.size();
+}
+
+template <class Real>
+void Seams<Real>::smooth(std::span<const RigidBody> bodies, std::span<Manifold<Real>* const> contacts,
+                         double dt) {
+  if (contacts.size() < 2) return;
+  bodies_ = bodies;
+  dt_ = dt;
+  sides_.clear();
+  for (Manifold<Real>* manifold : contacts) {
+    const Vec3 normal = widen(manifold->pair.normal);
+    if (manifold->moves[0]) sides_.push_back({manifold->a, manifold->b, manifold, -normal});
+    if (manifold->moves[1]) sides_.push_back({manifold->b, manifold->a, manifold, normal});
+  }
+  std::ranges::sort(sides_, {}, [](const Side& side) { return std::pair(side.body, side.tile); });
+  for (auto first = sides_.begin(); first != sides_.end();) {
+    const auto end = std::find_if(first, sides_.end(), [&](const Side& s) { return s.body != first->body; });
+    if (end - first > 1) find_covers({first, end});
+    first = end;
+  }
+  // Only now, so that no finding depends on the order of the bodies.
+  for (const Side& side : sides_) {
+    if (side.cover != Vec3{} && side.manifold->count > 0) remake(side);
+  }
+}
+
+// `sides` are those of one body.
+template <class Real>
+void Seams<Real>::find_covers(std::span<Side> sides) const {
+  const RigidBody& body = bodies_[sides[0].body];
+  double overlap = 0;
+  for (const Side& side : sides) overlap = std::max(overlap, -least_gap(*side.manifold));
+  for (const Side& side : sides) {
+    const RigidBody& support = bodies_[side.tile];
+    if (!has_faces(support)) continue;
+    const double near = tolerance_of(body, support).slop + rounding_between<Real>(body, support);
+    if (least_gap(*side.manifold) > near) continue;
+    const Collider& faces = support.collider;
+    if (faces.shape == Shape::plane) {
+      cover_by(side, faces.axes[2], sides);
+      continue;
+    }
+    for (const Vec3& axis : faces.axes) {
+      const Vec3 outward = sign_of(dot(body.collider.position - faces.position, axis)) * axis;
+      // A corner that has just crossed a seam is deeper than its overlap with either tile.
+      if (height_over(faces, outward, body.collider, -1) < -near - 2 * overlap) continue;
+      if (!is_along(side.normal, outward, same_normal_angle)) {
+        ContactSet on_face;
+        collide_on_face(faces, outward, body.collider, near, on_face);
+        if (on_face.count == 0) continue;
+      }
+      cover_by(side, outward, sides);
+    }
+  }
+}
+
+// The body lies on the face of `support` with the normal `outward`.
+template <class Real>
+void Seams<Real>::cover_by(const Side& support, const Vec3& outward, std::span<Side> sides) const {
+  const auto cover = [&](Side& side) {
+    if (side.cover == Vec3{}) side.cover = outward;
+    side.on_edge = side.on_edge || !is_along(side.cover, outward, parallel_face_angle);
+  };
+  const RigidBody& floor = bodies_[support.tile];
+  for (Side& side : sides) {
+    const RigidBody& tile = bodies_[side.tile];
+    if (&side == &support || !is_bounded(tile.collider.shape)) continue;
+    const double flush = tolerance_of(bodies_[side.body], floor).slop + rounding_between<Real>(floor, tile);
+    if (rise_of(tile, floor, outward, dt_) > flush) continue;
+    cover(side);
+    cover(sides[&support - sides.data()]);
+  }
+}
+
+template <class Real>
+void Seams<Real>::remake(const Side& side) const {
+  if (!side.on_edge && is_along(side.normal, side.cover, same_normal_angle)) return;
+  Manifold<Real>& manifold = *side.manifold;
+  const Collider& tile = bodies_[side.tile].collider;
+  const Collider& body = bodies_[side.body].collider;
+  const Vec3& axis = tile.axes[dominant_axis(to_local(tile.axes, side.cover))];
+  const Vec3 outward = sign_of(dot(axis, side.cover)) * axis;
+  ContactSet contacts;
+  if (!side.on_edge && tile.shape == Shape::box && is_along(outward, side.cover, parallel_face_angle))
+    collide_on_face(tile, outward, body, manifold.margin, contacts);
+  if (manifold.a == side.body) exchange_bodies(contacts, body.position - tile.position);
+  replace_points(manifold, contacts, bodies_[manifold.a], bodies_[manifold.b], dt_);
+}
+
+template class Seams<float>;
+template class Seams<double>;
+
+}  // namespace slipcheck::solver

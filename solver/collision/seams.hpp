@@ -1,0 +1,46 @@
+#pragma once
+
+// Keeps a body that lies on a face from catching on what is flush with that face or lower.
+//
+// Two tiles of a floor each have a side and an edge at their seam, and a body that has sunk by a rounding
+// error runs into them. But it cannot reach a tile that is behind the plane on which it lies, except through
+// that plane. So its contact with such a tile gets the plane's normal, or is dropped. This looks at poses
+// alone, and so holds whatever pushes the body.
+
+#include <span>
+#include <vector>
+
+#include "solver/state/batch.hpp"
+
+namespace slipcheck::solver {
+
+template <class Real>
+class Seams {
+ public:
+  // Smooths the contacts of a scene, which must be the batch's last, and takes the dropped ones off its list.
+  void smooth(Batch<Real>& batch, SceneState<Real>& scene);
+
+  // `contacts` refer to `bodies`, which move for `dt`. A contact that is dropped is left without points.
+  void smooth(std::span<const RigidBody> bodies, std::span<Manifold<Real>* const> contacts, double dt);
+
+ private:
+  // A contact as one of its dynamic bodies sees it. The other body is the tile.
+  struct Side {
+    int body = 0, tile = 0;
+    Manifold<Real>* manifold = nullptr;
+    Vec3 normal;           // from the tile to the body
+    Vec3 cover;            // the normal of the plane that the tile is behind, or zero
+    bool on_edge = false;  // the tile is behind two planes, so that the body can touch only its edge
+  };
+
+  void find_covers(std::span<Side> sides) const;
+  void cover_by(const Side& support, const Vec3& outward, std::span<Side> sides) const;
+  void remake(const Side& side) const;
+
+  std::span<const RigidBody> bodies_;
+  double dt_ = 0;
+  std::vector<Side> sides_;
+  std::vector<Manifold<Real>*> chosen_;
+};
+
+}  // namespace slipcheck::solver

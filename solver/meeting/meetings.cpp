@@ -1,0 +1,200 @@
+#include "solver/meeting/meetings.hpp"
+
+#include <tuple>
+
+#include "solver/collision/tolerance.hpp"
+#include "solver/state/record.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+// Inelastic bodies can meet without end in a finite time, as a ball that bounces to rest does.
+constexpr int most_solves = 64;
+// Of the size, and half the slop: how far a pair that touches sinks before it meets again.
+constexpr double touching_sink = 5e-4;
+
+}  // namespace
+
+template <class Real>
+void Meetings<Real>::settle(SceneState<Real>& scene, std::span<const Real> residuals) {
+  scene.later_impulses.clear();
+  if (!review_.rule(scene)) return;
+  scene_ = &scene;
+  courses_.assign(scene.bodies.size(), {});
+  start_again(residuals);
+  while (!agenda_.empty()) {
+    const auto next = std::ranges::min_element(
+        agenda_, {}, [](const Appointment& one) { return std::tuple(one.time, one.pair.a, one.pair.b); });
+    const Appointment meeting = *next;
+    agenda_.erase(next);
+    meet(meeting);
+  }
+}
+
+// Solves the retaken islands with only the points that touch.
+template <class Real>
+void Meetings<Real>::start_again(std::span<const Real> residuals) {
+  SceneState<Real>& scene = *scene_;
+  encounter_.begin(batch_.model, scene, 0);
+  retaken_.clear();
+  scene.residual = 0;
+  for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
+    const int island = partition_.island_of(i);
+    if (review_.of_island(island) == Ruling::retaken) {
+      retaken_.push_back(batch_.contacts[i]);
+      encounter_.add_touching_points(*retaken_.back());
+    } else {
+      scene.residual = std::max<double>(scene.residual, residuals[island]);
+    }
+  }
+  Batch<Real>& few = encounter_.batch();
+  for (RigidBody& body : few.bodies)
+    body.velocity = before_solve(batch_, scene.first_body + body.index).velocity;
+  encounter_.publish();
+  if (!few.contacts.empty()) {
+    solve_();
+    scene.residual = std::max(scene.residual, encounter_.state().residual);
+  }
+  encounter_.return_impulses(retaken_);
+  for (std::size_t i = 0; i < few.bodies.size(); ++i) {
+    const RigidBody& body = few.bodies[i];
+    if (!body.is_dynamic()) continue;
+    scene.bodies[body.index].velocity = body.velocity;
+    batch_.changes[scene.first_body + body.index] = few.changes[i];
+    changed_.push_back(body.index);
+  }
+  look_ahead(0);
+}
+
+template <class Real>
+void Meetings<Real>::meet(const Appointment& meeting) {
+  const bool is_last =
+      std::max(courses_[meeting.pair.a].solves, courses_[meeting.pair.b].solves) + 1 >= most_solves;
+  gather(meeting, is_last);
+  Batch<Real>& few = encounter_.batch();
+  for (RigidBody& body : few.bodies) {
+    if (!body.is_dynamic()) continue;
+    const Velocity& gain = gain_of(body.index);
+    body.approach = {body.velocity.linear - gain.linear, body.velocity.angular - gain.angular};
+    int& solves = courses_[body.index].solves;
+    solves = is_last ? most_solves : solves + 1;
+  }
+  if (is_last) encounter_.state().has_restitution = false;
+  encounter_.publish();
+  if (!few.contacts.empty()) {
+    solve_();
+    scene_->residual = std::max(scene_->residual, encounter_.state().residual);
+    append_later_impulses(few, scene_->later_impulses);
+  }
+  take_velocities(meeting.time);
+  // A graze, or a tile's hidden side, changes nothing. The pair may still meet again.
+  const auto is_of_pair = [&](int index) { return index == meeting.pair.a || index == meeting.pair.b; };
+  if (!is_last && std::ranges::none_of(changed_, is_of_pair)) appoint(meeting.pair, meeting.time);
+  look_ahead(meeting.time);
+}
+
+// Puts the two bodies in the encounter, with all that they touch through dynamic bodies. For the last solve,
+// it is all that they can reach in the rest of the step.
+template <class Real>
+void Meetings<Real>::gather(const Appointment& meeting, bool is_last) {
+  const SceneState<Real>& scene = *scene_;
+  const double rest = scene.world().dt - meeting.time;
+  encounter_.begin(batch_.model, scene, meeting.time);
+  encounter_.add(meeting.pair.a);
+  encounter_.add(meeting.pair.b);
+  const std::vector<RigidBody>& gathered = encounter_.batch().bodies;
+  for (int place = 0; place < std::ssize(gathered); ++place) {
+    if (!gathered[place].is_dynamic()) continue;
+    const int index = gathered[place].index;
+    scene.broad_phase.for_each_near(scene.bodies, index, [&](const Pair& pair) {
+      const int other = pair.a ^ pair.b ^ index;
+      const bool is_known = encounter_.has(other);
+      if (is_known ? scene.bodies[other].is_dynamic() && encounter_.add(other) < place
+                   : ignores(index, other))
+        return;
+      const RigidBody& a = scene.bodies[pair.a];
+      const RigidBody& b = scene.bodies[pair.b];
+      double margin = tolerance_of(a, b).touch;
+      if (is_last) {
+        margin += rest * (norm(b.velocity.linear - a.velocity.linear) + a.reach * norm(a.velocity.angular) +
+                          b.reach * norm(b.velocity.angular));
+      }
+      ContactSet contacts;
+      collide(collider_at(a, meeting.time), collider_at(b, meeting.time), margin, contacts);
+      if (contacts.count > 0) encounter_.add_contact(pair, contacts, margin);
+    });
+  }
+}
+
+// The bodies whose velocities the encounter changed go on from there.
+template <class Real>
+void Meetings<Real>::take_velocities(double time) {
+  for (const RigidBody& solved : encounter_.batch().bodies) {
+    RigidBody& body = scene_->bodies[solved.index];
+    if (!body.is_dynamic() || solved.velocity == body.velocity) continue;
+    // The turn that removes overlap is held in the body's frame, and must stay the same in the world's.
+    Triple<Real>& spin = batch_.changes[scene_->first_body + body.index].spin;
+    const Vec3 correction = unscale_spin(body, widen(spin));
+    advance_to(body, time);
+    const Vec3 local = to_local(body.collider.axes, correction);
+    const Vec3& scale = body.inverse_root_inertia;
+    spin = narrow<Real>({local.x / scale.x, local.y / scale.y, local.z / scale.z});
+    body.velocity = solved.velocity;
+    changed_.push_back(body.index);
+  }
+}
+
+// Replaces the appointments of the bodies whose velocities have changed.
+template <class Real>
+void Meetings<Real>::look_ahead(double time) {
+  for (const int index : changed_) {
+    courses_[index].changed = true;
+    follow_path(*scene_, index);
+  }
+  std::erase_if(agenda_, [&](const Appointment& one) {
+    return courses_[one.pair.a].changed || courses_[one.pair.b].changed;
+  });
+  for (const int index : changed_) {
+    if (courses_[index].solves >= most_solves) continue;
+    scene_->broad_phase.for_each_near(scene_->bodies, index, [&](const Pair& pair) {
+      const int other = pair.a ^ pair.b ^ index;
+      if (courses_[other].changed ? index < other : !ignores(index, other)) appoint(pair, time);
+    });
+  }
+  for (const int index : changed_) courses_[index].changed = false;
+  changed_.clear();
+}
+
+template <class Real>
+void Meetings<Real>::appoint(const Pair& pair, double time) {
+  const double dt = scene_->world().dt;
+  const std::optional<Meeting> meeting =
+      first_meeting(scene_->bodies[pair.a], scene_->bodies[pair.b], {time, dt, touching_sink});
+  if (meeting && meeting->time < dt) agenda_.push_back({meeting->time, pair});
+}
+
+template <class Real>
+bool Meetings<Real>::ignores(int index, int other) const {
+  return review_.of_body(other) == Ruling::crowd && !is_fast(scene_->bodies[index], scene_->world().dt);
+}
+
+// Ask for it before a meeting first changes the body's velocity.
+template <class Real>
+const Velocity& Meetings<Real>::gain_of(int index) {
+  Course& course = courses_[index];
+  if (std::exchange(course.has_gain, true)) return course.gain;
+  const RigidBody& body = scene_->bodies[index];
+  const auto gain_to = [&](const Velocity& now) {
+    return Velocity{now.linear - body.approach.linear, now.angular - body.approach.angular};
+  };
+  const Velocity solved = gain_to(body.velocity);
+  const Velocity free = gain_to(before_solve(batch_, scene_->first_body + index).velocity);
+  // More than gravity and loads give is an impact's doing, which does not go on through the step.
+  course.gain = norm(solved.linear) <= norm(free.linear) ? solved : free;
+  return course.gain;
+}
+
+template class Meetings<float>;
+template class Meetings<double>;
+
+}  // namespace slipcheck::solver

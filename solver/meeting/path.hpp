@@ -1,0 +1,36 @@
+#pragma once
+
+// Where a body is at a time within the step, and when two bodies meet. Times are in s from the step's start.
+
+#include <optional>
+
+#include "solver/state/body.hpp"
+
+namespace slipcheck::solver {
+
+// The body's shape at `time`, if it keeps its velocities from its own clock on.
+Collider collider_at(const RigidBody& body, double time);
+
+// Moves the body there, without rounding.
+void advance_to(RigidBody& body, double time);
+
+// m: the most that the body's surface moves from its own clock to `time`.
+double travel_until(const RigidBody& body, double time);
+
+struct Search {
+  double from = 0, to = 0;
+  // Of the pair's size: how much deeper bodies that touch must sink for that to count as a meeting.
+  double sink = 0;
+  bool held = false;  // whether they count as touching, even across a gap
+};
+
+struct Meeting {
+  double time = 0;
+  Vec3 normal;  // from a to b
+};
+
+// `a` and `b` are in the order that `collide` wants. A graze shallower than the distance of touching may be
+// missed, or one shallower than the slop if a body turns.
+std::optional<Meeting> first_meeting(const RigidBody& a, const RigidBody& b, const Search& search);
+
+}  // namespace slipcheck::solver

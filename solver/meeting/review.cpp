@@ -1,0 +1,177 @@
+#include "solver/meeting/review.hpp"
+
+#include "solver/collision/tolerance.hpp"
+
+namespace slipcheck::solver {
+namespace {
+
+// Each meeting costs a solve of all that touches, so the work grows as this product.
+constexpr int most_bodies_times_early_pairs = 1024;
+
+// rad. A contact's rows take a corner's arc as straight, and the normal as fixed.
+constexpr double most_landing_turn = 0.25;
+constexpr double most_normal_turn = 1e-3;
+
+// Of the size: what a pair that has a contact may still sink, by the arcs of its corners or by Moreau's rule.
+constexpr double held_sink = 0.1;
+// Of the size: a turn that moves the surface less leaves a corner's arc within the distance of touching of
+// its tangent.
+constexpr double straight_swing = 0.01;
+
+bool is_face_normal(const Collider& shape, const Vec3& normal) {
+  if (shape.shape != Shape::box) return shape.shape == Shape::plane;
+  return norm(cross(normal, shape.axes[dominant_axis(to_local(shape.axes, normal))])) < most_normal_turn;
+}
+
+double turn_of(const RigidBody& body, double dt) {
+  return body.collider.shape == Shape::sphere ? 0 : dt * norm(body.velocity.angular);
+}
+
+// The greatest gap at which the manifold took an impulse; minus infinity if it took none.
+template <class Real>
+double widest_loaded_gap(const Manifold<Real>& manifold) {
+  double widest = -HUGE_VAL;
+  for (int i = 0; i < manifold.count; ++i) {
+    if (manifold.impulses[i].normal > 0) widest = std::max<double>(widest, manifold.points[i].gap);
+  }
+  return widest;
+}
+
+}  // namespace
+
+template <class Real>
+void follow_path(SceneState<Real>& scene, int index) {
+  RigidBody& body = scene.bodies[index];
+  body.bounds =
+      bounds_of(body.collider, travel_until(body, scene.world().dt) + tolerance_of(body, body).touch);
+  scene.broad_phase.follow(index, body.bounds);
+}
+
+template <class Real>
+bool Review<Real>::rule(SceneState<Real>& scene) {
+  if (scene.first_contact == scene.end_contact) return false;
+  find_islands(scene);
+  count_impulses(scene);
+  for (int island = first_island_; island < end_island_; ++island)
+    islands_[island].ruling = rule_by_impulses(island, scene.world().dt);
+  find_strayed(scene);
+  for (const int index : strayed_) look_for_meetings(scene, index);
+  return std::any_of(islands_.begin() + first_island_, islands_.begin() + end_island_,
+                     [](const Island& island) { return island.ruling == Ruling::retaken; });
+}
+
+// A scene's islands have consecutive numbers.
+template <class Real>
+void Review<Real>::find_islands(const SceneState<Real>& scene) {
+  constexpr std::size_t look_ahead = 32;
+  body_islands_.assign(scene.bodies.size(), no_island);
+  first_island_ = static_cast<int>(partition_.island_count());
+  end_island_ = 0;
+  for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
+    prefetch(batch_.contacts[std::min(i + look_ahead, scene.end_contact - 1)]->count);
+    const Manifold<Real>& manifold = *batch_.contacts[i];
+    const int island = partition_.island_of(i);
+    if (manifold.moves[0]) body_islands_[manifold.a - scene.first_body] = island;
+    if (manifold.moves[1]) body_islands_[manifold.b - scene.first_body] = island;
+    first_island_ = std::min(first_island_, island);
+    end_island_ = std::max(end_island_, island + 1);
+  }
+  islands_.reserve(batch_.bodies.size());
+  islands_.resize(partition_.island_count());
+  std::fill(islands_.begin() + first_island_, islands_.begin() + end_island_, Island{});
+}
+
+template <class Real>
+void Review<Real>::count_impulses(const SceneState<Real>& scene) {
+  for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
+    const int index = partition_.island_of(i);
+    Island& island = islands_[index];
+    if (partition_.bodies_in(index) > most_bodies_times_early_pairs) continue;
+    const Manifold<Real>& manifold = *batch_.contacts[i];
+    const double widest = widest_loaded_gap(manifold);
+    island.loaded_pairs += widest > -HUGE_VAL ? 1 : 0;
+    if (widest <= 0) continue;
+    const Tolerance tolerance = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]);
+    const bool rocks = manifold.restitution == 0 && least_gap(manifold) <= tolerance.touch;
+    if (widest <= (rocks ? tolerance.size : tolerance.touch)) continue;
+    ++island.early_pairs;
+    island.early = &manifold;
+  }
+}
+
+template <class Real>
+Ruling Review<Real>::rule_by_impulses(int island, double dt) const {
+  const Island& counts = islands_[island];
+  if (partition_.bodies_in(island) * std::max(counts.early_pairs, 1) > most_bodies_times_early_pairs)
+    return Ruling::crowd;
+  if (counts.early_pairs == 0) return Ruling::stands;
+  return counts.loaded_pairs == 1 && is_plain_landing(*counts.early, dt) ? Ruling::stands : Ruling::retaken;
+}
+
+template <class Real>
+bool Review<Real>::is_plain_landing(const Manifold<Real>& manifold, double dt) const {
+  const RigidBody a = before_solve(batch_, manifold.a);
+  const RigidBody b = before_solve(batch_, manifold.b);
+  const Tolerance tolerance = tolerance_of(a, b);
+  const Vec3 normal = widen(manifold.pair.normal);
+  if (widest_loaded_gap(manifold) > std::min(least_gap(manifold) + tolerance.touch, tolerance.size))
+    return false;
+  if (!is_face_normal(a.collider, normal) && !is_face_normal(b.collider, normal)) return false;
+  const double turn = std::max(turn_of(a, dt), turn_of(b, dt));
+  if (turn > most_landing_turn) return false;
+  // Then the contact's rows are exact.
+  if (turn == 0 && !is_bounded(a.collider.shape)) return true;
+  const std::optional<Meeting> meeting = first_meeting(a, b, {.to = dt});
+  return meeting && norm(meeting->normal - normal) < most_normal_turn;
+}
+
+// Contacts were made out to what the bodies could close before the solve, plus the speculative distance and
+// the sag. They vouch for a body that neither turns nor got a kick beyond its half of that.
+template <class Real>
+void Review<Real>::find_strayed(SceneState<Real>& scene) {
+  const double dt = scene.world().dt;
+  const double covered = std::min(scene.sag, (scene.sag + scene.world().speculative_distance) / 2);
+  strayed_.reserve(scene.bodies.size());
+  strayed_.clear();
+  for (int i = 0; i < std::ssize(scene.bodies); ++i) {
+    const RigidBody& body = scene.bodies[i];
+    if (body_islands_[i] == no_island || of_body(i) == Ruling::retaken) continue;
+    if (of_body(i) == Ruling::crowd) {
+      if (is_fast(body, dt)) islands_[body_islands_[i]].ruling = Ruling::retaken;
+      continue;
+    }
+    const BodyTerms<Real>& before = batch_.terms[scene.first_body + i];
+    const double kick = dt * (norm(body.velocity.linear - widen(before.linear)) +
+                              body.reach * norm(body.velocity.angular - widen(before.angular)));
+    const double size = body.collider.size;
+    const bool is_kicked = kick > std::min(covered, held_sink / 2 * size);
+    if (is_kicked) follow_path(scene, i);
+    if (is_kicked || scene.has_turning_support || body.reach * turn_of(body, dt) > straight_swing * size)
+      strayed_.push_back(i);
+  }
+}
+
+template <class Real>
+void Review<Real>::look_for_meetings(const SceneState<Real>& scene, int index) {
+  const double dt = scene.world().dt;
+  Island& island = islands_[body_islands_[index]];
+  scene.broad_phase.for_each_near(scene.bodies, index, [&](const Pair& pair) {
+    const int other = pair.a ^ pair.b ^ index;
+    if (island.ruling != Ruling::stands || of_body(other) == Ruling::retaken) return;
+    if (of_body(other) == Ruling::crowd && !is_fast(scene.bodies[index], dt)) return;
+    if (other < index && std::ranges::binary_search(strayed_, other)) return;
+    const bool lands = island.early != nullptr && island.early->a == scene.first_body + pair.a &&
+                       island.early->b == scene.first_body + pair.b;
+    if (!first_meeting(scene.bodies[pair.a], scene.bodies[pair.b], {0, dt, held_sink, lands})) return;
+    island.ruling = Ruling::retaken;
+    if (body_islands_[other] != no_island && of_body(other) == Ruling::stands)
+      islands_[body_islands_[other]].ruling = Ruling::retaken;
+  });
+}
+
+template void follow_path(SceneState<float>&, int);
+template void follow_path(SceneState<double>&, int);
+template class Review<float>;
+template class Review<double>;
+
+}  // namespace slipcheck::solver
