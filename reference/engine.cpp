@@ -46,9 +46,10 @@ class ReferenceEngine final : public Engine {
     for (const reference::ShapePair& pair : reference::shape_pairs())
       result.pairs.push_back(pair_name(pair.a, pair.b));
     std::sort(result.pairs.begin(), result.pairs.end());
-    result.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling"};
+    result.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling", "materials"};
     if (model_.contact == NormalModel::rigid) {
       result.features.insert(result.features.end(), {"restitution", "spinning_friction"});
+      if (model_.detect == Detection::continuous) result.features.emplace_back("continuous");
     }
     return result;
   }

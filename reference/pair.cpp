@@ -31,15 +31,17 @@ Row make_row(const Pair& pair, const std::array<Twist, 2>& jacobians) {
 
 Pair make_pair(const Scene& scene, std::span<const Solid> solids, Manifold manifold) {
   const std::array bodies{manifold.a, manifold.b};
+  const Body& a = scene.bodies[bodies[0]];
+  const Body& b = scene.bodies[bodies[1]];
   Pair pair{.manifold = std::move(manifold),
             .solids = {&solids[bodies[0]], &solids[bodies[1]]},
-            .friction = scene.world.friction,
-            .restitution = scene.world.restitution};
+            .friction = pair_friction(scene.world, a, b),
+            .restitution = pair_restitution(scene.world, a, b)};
   for (const PairOverride& given : scene.pairs) {
     const bool reversed = given.bodies == std::array{bodies[1], bodies[0]};
     if (given.bodies != bodies && !reversed) continue;
-    pair.friction = given.friction.value_or(pair.friction);
-    pair.restitution = given.restitution.value_or(pair.restitution);
+    pair.friction = pair_friction(scene.world, a, b, &given);
+    pair.restitution = pair_restitution(scene.world, a, b, &given);
     for (int side = 0; side < 2; ++side) {
       pair.inverse_mass_scale[side] = given.inverse_mass_scale[reversed ? 1 - side : side];
       pair.inverse_inertia_scale[side] = given.inverse_inertia_scale[reversed ? 1 - side : side];

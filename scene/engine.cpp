@@ -2,20 +2,21 @@
 
 #include <algorithm>
 
+#include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
 
 std::vector<const char*> features_used(const Scene& scene) {
-  const auto bounces = [](const PairOverride& pair) { return pair.restitution.value_or(0) > 0; };
   const auto is_kinematic = [](const Body& body) { return body.motion == Motion::kinematic; };
   std::vector<const char*> used;
-  if (scene.world.restitution > 0 || std::ranges::any_of(scene.pairs, bounces)) used.push_back("restitution");
+  if (most_restitution(scene) > 0) used.push_back("restitution");
   if (!scene.loads.empty()) used.push_back("loads");
   if (std::ranges::any_of(scene.bodies, is_kinematic)) used.push_back("kinematic");
   if (scene.world.spinning_friction > 0) used.push_back("spinning_friction");
   if (!scene.pairs.empty()) used.push_back("pair_overrides");
+  if (has_materials(scene)) used.push_back("materials");
   return used;
 }
 
@@ -40,6 +41,7 @@ std::optional<std::string> why_unsupported(const EngineInfo& engine, const Scene
   for (const char* feature : features_used(scene)) {
     if (!engine.has_feature(feature)) return std::string("needs the feature ") + feature;
   }
+  if (std::optional<std::string> reason = why_combined_wrongly(engine, scene)) return reason;
   const auto index = [](Shape shape) { return static_cast<std::size_t>(shape); };
   std::vector<int> all(all_shapes().size());
   std::vector<int> dynamic(all_shapes().size());

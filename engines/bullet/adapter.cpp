@@ -9,7 +9,7 @@
 namespace slipcheck::adapter {
 namespace {
 
-constexpr double most_friction = 10;  // Bullet clamps the combined coefficient to this
+constexpr double friction_cap = 10;  // Bullet clamps the combined coefficient to this
 
 // Bullet would replace a kinematic body's velocities by differences of its poses.
 class GivenVelocitiesWorld final : public btDiscreteDynamicsWorld {
@@ -30,7 +30,7 @@ btDefaultCollisionConstructionInfo small_pools() {
 class BulletSimulator final : public Simulator {
  public:
   BulletSimulator(const Scene& scene, const btContactSolverInfo& settings, double rounding) : scene_(scene) {
-    if (scene.world.friction > most_friction) throw Unsupported("Bullet caps friction at 10");
+    if (scene.world.friction > friction_cap) throw Unsupported("Bullet caps friction at 10");
     world_.getSolverInfo() = settings;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.setGravity(to_bullet(scene.world.gravity));

@@ -22,8 +22,13 @@ struct EngineInfo {
   std::string version;
   Precision precision = Precision::float32;
   std::vector<std::string> pairs;  // such as "plane-sphere"; see pair_name
-  // Any of: restitution, loads, kinematic, spinning_friction, pair_overrides, contacts, sampling.
+  // Any of: restitution, loads, kinematic, spinning_friction, pair_overrides, contacts, sampling,
+  // continuous (nothing tunnels at any speed), materials (bodies have their own friction and restitution).
   std::vector<std::string> features;
+  // With `materials`: the rule by which the engine combines two bodies' values. Absent if it applies
+  // whichever rule a scene names.
+  std::optional<CombineRule> friction_combine{};
+  std::optional<CombineRule> restitution_combine{};
 
   bool has_pair(Shape a, Shape b) const;
   bool has_feature(std::string_view feature) const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "slipcheck/math.hpp"
+#include "slipcheck/model.hpp"
 
 namespace slipcheck {
 
@@ -37,6 +38,8 @@ struct Body {
   double mass = 0;         // dynamic bodies only
   Vec3 inertia;            // principal moments in the body frame; dynamic bodies only
   BodyState start;
+  std::optional<double> friction{};  // the body's own, as is restitution; see pair_friction
+  std::optional<double> restitution{};
 
   bool operator==(const Body&) const = default;
 };
@@ -52,7 +55,7 @@ struct Load {
   bool operator==(const Load&) const = default;
 };
 
-// Contact values for one pair of bodies, in place of the world's. The scales follow `bodies`.
+// Contact values for one pair of bodies, in place of all others. The scales follow `bodies`.
 struct PairOverride {
   std::array<int, 2> bodies{};
   std::optional<double> friction;
@@ -67,11 +70,13 @@ struct World {
   Vec3 gravity{0, 0, -9.81};
   double dt = 0;
   int steps = 0;
-  double friction = 0.5;  // the combined value for every pair, as is restitution
+  double friction = 0.5;  // for a pair of bodies without their own, as is restitution
   double restitution = 0;
   double spinning_friction = 0;      // m: twist torque is at most this times the normal force
   double restitution_threshold = 0;  // m/s: a slower approach does not bounce
   double speculative_distance = 0.02;
+  CombineRule friction_combine = CombineRule::geometric_mean;  // for bodies with values of their own
+  CombineRule restitution_combine = CombineRule::max;
 
   bool operator==(const World&) const = default;
 };
@@ -88,9 +93,16 @@ struct Scene {
 // The principal moments of `body` as a uniform solid of its shape and mass.
 Vec3 solid_inertia(const Body& body);
 
+// The values with which two bodies touch. Those of `pair`, their override if they have one, come first. If
+// neither body has its own value, the world's holds as it is. Otherwise the world's rule combines the two,
+// and a body without its own has the world's.
+double pair_friction(const World& world, const Body& a, const Body& b, const PairOverride* pair = nullptr);
+double pair_restitution(const World& world, const Body& a, const Body& b, const PairOverride* pair = nullptr);
+
 // The words of case files and the protocol.
 const char* name_of(Shape shape);
 const char* name_of(Motion motion);
+const char* name_of(CombineRule rule);
 
 // "box-plane": the two names in alphabetical order.
 std::string pair_name(Shape a, Shape b);

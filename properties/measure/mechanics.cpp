@@ -107,13 +107,11 @@ bool has_steady_forces(const Scene& scene) {
 }
 
 double friction_between(const Scene& scene, int a, int b) {
-  const PairOverride* pair = override_between(scene, a, b);
-  return pair != nullptr ? pair->friction.value_or(scene.world.friction) : scene.world.friction;
+  return pair_friction(scene.world, scene.bodies[a], scene.bodies[b], override_between(scene, a, b));
 }
 
 double restitution_between(const Scene& scene, int a, int b) {
-  const PairOverride* pair = override_between(scene, a, b);
-  return pair != nullptr ? pair->restitution.value_or(scene.world.restitution) : scene.world.restitution;
+  return pair_restitution(scene.world, scene.bodies[a], scene.bodies[b], override_between(scene, a, b));
 }
 
 bool scales_masses(const Scene& scene) {

@@ -3,21 +3,18 @@
 namespace slipcheck::mutants {
 namespace {
 
-PairOverride override_of(const Step& step, const Contact& contact) {
+double value_of(decltype(pair_friction) coefficient, const Step& step, const Contact& contact) {
   const auto [first, second] = std::minmax(step.a(contact).index, step.b(contact).index);
-  const PairOverride* found = solver::find_override(step.scene.overrides, first, second);
-  return found != nullptr ? *found : PairOverride{};
+  const std::vector<Body>& bodies = step.scene.scene->bodies;
+  return coefficient(step.world(), bodies[first], bodies[second],
+                     solver::find_override(step.scene.overrides, first, second));
 }
 
 }  // namespace
 
-double Step::friction(const Contact& contact) const {
-  return override_of(*this, contact).friction.value_or(world().friction);
-}
+double Step::friction(const Contact& contact) const { return value_of(pair_friction, *this, contact); }
 
-double Step::restitution(const Contact& contact) const {
-  return override_of(*this, contact).restitution.value_or(world().restitution);
-}
+double Step::restitution(const Contact& contact) const { return value_of(pair_restitution, *this, contact); }
 
 Vec3 Step::relative_velocity(const Contact& contact, int point) const {
   return solver::relative_velocity(contact, point, a(contact).velocity, b(contact).velocity);

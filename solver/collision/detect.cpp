@@ -157,13 +157,14 @@ void begin_manifold(Manifold<Real>& manifold, const ContactModel& model, const S
   const PairOverride plain;
   const PairOverride* found = find_override(scene.overrides, std::min(a, b), std::max(a, b));
   const PairOverride& values = found != nullptr ? *found : plain;
+  const std::vector<Body>& given = scene.scene->bodies;
 
   manifold = {};
   manifold.a = scene.first_body + a;
   manifold.b = scene.first_body + b;
-  manifold.restitution = static_cast<Real>(values.restitution.value_or(world.restitution));
+  manifold.restitution = static_cast<Real>(pair_restitution(world, given[a], given[b], found));
   PairTerms<Real>& pair = manifold.pair;
-  pair.friction = static_cast<Real>(values.friction.value_or(world.friction));
+  pair.friction = static_cast<Real>(pair_friction(world, given[a], given[b], found));
   pair.spinning_friction =
       model.spin == SpinModel::torsional ? static_cast<Real>(world.spinning_friction) : 0;
   pair.dt = static_cast<Real>(world.dt);

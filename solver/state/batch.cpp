@@ -1,5 +1,6 @@
 #include "solver/state/batch.hpp"
 
+#include "scene/materials.hpp"
 #include "solver/state/range.hpp"
 
 namespace slipcheck::solver {
@@ -14,12 +15,9 @@ void start_scene(SceneState<Real>& state, const Scene& scene) {
   state.step = 0;
   state.residual = 0;
   state.first_contact = state.end_contact = 0;
-  state.has_restitution = scene.world.restitution > 0;
+  state.has_restitution = most_restitution(scene) > 0;
   state.overrides.clear();
-  for (const PairOverride& pair : scene.pairs) {
-    state.overrides.push_back(&pair);
-    state.has_restitution = state.has_restitution || pair.restitution.value_or(0) > 0;
-  }
+  for (const PairOverride& pair : scene.pairs) state.overrides.push_back(&pair);
   std::ranges::sort(state.overrides, {}, key_of);
   state.has_turning_support = false;
   state.dynamic_bodies = 0;

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 
+#include "scene/materials.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
 // The largest of the scene's numbers, and of the inverses of those that it divides by.
 double most_extreme(const Scene& scene) {
   const World& world = scene.world;
-  double most = std::max({norm(world.gravity), world.dt, 1 / world.dt, world.friction,
+  double most = std::max({norm(world.gravity), world.dt, 1 / world.dt, most_friction(scene),
                           world.spinning_friction, world.speculative_distance});
   for (const Body& body : scene.bodies) {
     most = std::max({most, body.radius, body.half_length, norm(body.half_extents), norm(body.start.position),
@@ -21,8 +23,8 @@ double most_extreme(const Scene& scene) {
   }
   for (const Load& load : scene.loads) most = std::max({most, norm(load.force), norm(load.torque)});
   for (const PairOverride& pair : scene.pairs) {
-    most = std::max({most, pair.friction.value_or(0), std::ranges::max(pair.inverse_mass_scale),
-                     std::ranges::max(pair.inverse_inertia_scale)});
+    most = std::max(
+        {most, std::ranges::max(pair.inverse_mass_scale), std::ranges::max(pair.inverse_inertia_scale)});
   }
   return most;
 }
