@@ -81,9 +81,10 @@ void Encounter<Real>::publish() {
         const double gap = manifold.points[i].gap;
         manifold.pair.target[i] = static_cast<Real>(gap <= touch ? 0 : -gap / rest);
       }
-      manifold.overlaps = false;
     }
   }
+  // The step's first solve has removed overlap, and it knew of the near contacts that this could close.
+  for (Manifold<Real>& manifold : manifolds_) manifold.overlaps = false;
   std::erase_if(batch_.contacts, [](const Manifold<Real>* manifold) { return manifold->count == 0; });
   // The partition wants them in the order of their first dynamic bodies.
   std::ranges::sort(batch_.contacts, {}, [](const Manifold<Real>* m) {

@@ -18,10 +18,17 @@ constexpr double touching_sink = 5e-4;
 template <class Real>
 void Meetings<Real>::settle(SceneState<Real>& scene, std::span<const Real> residuals) {
   scene.later_impulses.clear();
-  if (!review_.rule(scene)) return;
-  scene_ = &scene;
-  courses_.assign(scene.bodies.size(), {});
-  start_again(residuals);
+  if (review_.rule(scene)) {
+    scene_ = &scene;
+    courses_.assign(scene.bodies.size(), {});
+    start_again(residuals);
+    keep_appointments();
+  }
+  review_.remember_loads(scene);
+}
+
+template <class Real>
+void Meetings<Real>::keep_appointments() {
   while (!agenda_.empty()) {
     const auto next = std::ranges::min_element(
         agenda_, {}, [](const Appointment& one) { return std::tuple(one.time, one.pair.a, one.pair.b); });
@@ -56,11 +63,9 @@ void Meetings<Real>::start_again(std::span<const Real> residuals) {
     scene.residual = std::max(scene.residual, encounter_.state().residual);
   }
   encounter_.return_impulses(retaken_);
-  for (std::size_t i = 0; i < few.bodies.size(); ++i) {
-    const RigidBody& body = few.bodies[i];
+  for (const RigidBody& body : few.bodies) {
     if (!body.is_dynamic()) continue;
     scene.bodies[body.index].velocity = body.velocity;
-    batch_.changes[scene.first_body + body.index] = few.changes[i];
     changed_.push_back(body.index);
   }
   look_ahead(0);

@@ -39,6 +39,7 @@ class Meetings {
   };
 
   void start_again(std::span<const Real> residuals);
+  void keep_appointments();
   void meet(const Appointment& meeting);
   void gather(const Appointment& meeting, bool is_last);
   void take_velocities(double time);

@@ -37,6 +37,15 @@ double widest_loaded_gap(const Manifold<Real>& manifold) {
   return widest;
 }
 
+// A step along the tangent lifts a body off a curved support, and gravity brings it back. That is no impact.
+template <class Real>
+bool is_lasting(const SceneState<Real>& scene, const Manifold<Real>& manifold, double widest_gap) {
+  const auto targets = std::span(manifold.pair.target).first(manifold.count);
+  return widest_gap <= scene.sag && std::ranges::max(targets) <= 0 &&
+         std::ranges::binary_search(scene.loaded_pairs,
+                                    std::pair(manifold.a - scene.first_body, manifold.b - scene.first_body));
+}
+
 }  // namespace
 
 template <class Real>
@@ -58,6 +67,22 @@ bool Review<Real>::rule(SceneState<Real>& scene) {
   for (const int index : strayed_) look_for_meetings(scene, index);
   return std::any_of(islands_.begin() + first_island_, islands_.begin() + end_island_,
                      [](const Island& island) { return island.ruling == Ruling::retaken; });
+}
+
+template <class Real>
+void Review<Real>::remember_loads(SceneState<Real>& scene) const {
+  std::vector<std::pair<int, int>>& pairs = scene.loaded_pairs;
+  pairs.clear();
+  for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
+    if (partition_.bodies_in(partition_.island_of(i)) > most_bodies_times_early_pairs) continue;
+    const Manifold<Real>& manifold = *batch_.contacts[i];
+    if (widest_loaded_gap(manifold) > -HUGE_VAL)
+      pairs.emplace_back(manifold.a - scene.first_body, manifold.b - scene.first_body);
+  }
+  for (const ContactImpulse& impulse : scene.later_impulses) {
+    if (impulse.normal_impulse > 0) pairs.emplace_back(impulse.a, impulse.b);
+  }
+  std::ranges::sort(pairs);
 }
 
 // A scene's islands have consecutive numbers.
@@ -93,7 +118,7 @@ void Review<Real>::count_impulses(const SceneState<Real>& scene) {
     if (widest <= 0) continue;
     const Tolerance tolerance = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]);
     const bool rocks = manifold.restitution == 0 && least_gap(manifold) <= tolerance.touch;
-    if (widest <= (rocks ? tolerance.size : tolerance.touch)) continue;
+    if (widest <= (rocks ? tolerance.size : tolerance.touch) || is_lasting(scene, manifold, widest)) continue;
     ++island.early_pairs;
     island.early = &manifold;
   }

@@ -39,6 +39,9 @@ class Review {
   // Rules on the scene's islands, and returns whether any is retaken.
   bool rule(SceneState<Real>& scene);
 
+  // Notes for the next step which pairs ended this one with an impulse.
+  void remember_loads(SceneState<Real>& scene) const;
+
   Ruling of_island(int island) const { return islands_[island].ruling; }
   // For a body of the scene that was ruled on last. One without contacts stands.
   Ruling of_body(int index) const {

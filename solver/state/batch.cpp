@@ -41,6 +41,7 @@ void SceneState<Real>::forget_manifolds() {
     pools[group].slots.clear();
     pools[group].free_slots.clear();
   }
+  loaded_pairs.clear();
   later_impulses.clear();
 }
 

@@ -43,6 +43,7 @@ struct SceneState {
   BroadPhase broad_phase;
   std::vector<ManifoldPool<Real>> pools;           // by group
   std::size_t first_contact = 0, end_contact = 0;  // in the batch
+  std::vector<std::pair<int, int>> loaded_pairs;   // sorted: the bodies a and b with an impulse in that step
   std::vector<ContactImpulse> later_impulses;      // of the latest step's meetings
 
   const World& world() const { return scene->world; }
