@@ -139,7 +139,7 @@ void Seams<Real>::cover_by(const Side& support, const Vec3& outward, std::span<S
   const RigidBody& floor = bodies_[support.tile];
   for (Side& side : sides) {
     const RigidBody& tile = bodies_[side.tile];
-    if (&side == &support || !is_bounded(tile.collider.shape)) continue;
+    if (&side == &support || tile.collider.shape != Shape::box) continue;
     const double flush = tolerance_of(bodies_[side.body], floor).slop + rounding_between<Real>(floor, tile);
     if (rise_of(tile, floor, outward, dt_) > flush) continue;
     cover(side);
@@ -156,7 +156,7 @@ void Seams<Real>::remake(const Side& side) const {
   const Vec3& axis = tile.axes[dominant_axis(to_local(tile.axes, side.cover))];
   const Vec3 outward = sign_of(dot(axis, side.cover)) * axis;
   ContactSet contacts;
-  if (!side.on_edge && tile.shape == Shape::box && is_along(outward, side.cover, parallel_face_angle))
+  if (!side.on_edge && is_along(outward, side.cover, parallel_face_angle))
     collide_on_face(tile, outward, body, manifold.margin, contacts);
   if (manifold.a == side.body) exchange_bodies(contacts, body.position - tile.position);
   replace_points(manifold, contacts, bodies_[manifold.a], bodies_[manifold.b], dt_);

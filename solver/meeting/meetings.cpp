@@ -18,13 +18,14 @@ constexpr double touching_sink = 5e-4;
 template <class Real>
 void Meetings<Real>::settle(SceneState<Real>& scene, std::span<const Real> residuals) {
   scene.later_impulses.clear();
-  if (review_.rule(scene)) {
+  const bool any_retaken = review_.rule(scene);
+  if (any_retaken) {
     scene_ = &scene;
     courses_.assign(scene.bodies.size(), {});
     start_again(residuals);
     keep_appointments();
   }
-  review_.remember_loads(scene);
+  review_.remember_loads(scene, any_retaken);
 }
 
 template <class Real>

@@ -58,6 +58,7 @@ void follow_path(SceneState<Real>& scene, int index) {
 
 template <class Real>
 bool Review<Real>::rule(SceneState<Real>& scene) {
+  list_loaded(scene);
   if (scene.first_contact == scene.end_contact) return false;
   find_islands(scene);
   count_impulses(scene);
@@ -70,19 +71,24 @@ bool Review<Real>::rule(SceneState<Real>& scene) {
 }
 
 template <class Real>
-void Review<Real>::remember_loads(SceneState<Real>& scene) const {
-  std::vector<std::pair<int, int>>& pairs = scene.loaded_pairs;
-  pairs.clear();
+void Review<Real>::remember_loads(SceneState<Real>& scene, bool any_retaken) {
+  if (any_retaken) list_loaded(scene);
+  scene.loaded_pairs = loaded_;
+}
+
+template <class Real>
+void Review<Real>::list_loaded(const SceneState<Real>& scene) {
+  loaded_.clear();
   for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
     if (partition_.bodies_in(partition_.island_of(i)) > most_bodies_times_early_pairs) continue;
     const Manifold<Real>& manifold = *batch_.contacts[i];
     if (widest_loaded_gap(manifold) > -HUGE_VAL)
-      pairs.emplace_back(manifold.a - scene.first_body, manifold.b - scene.first_body);
+      loaded_.emplace_back(manifold.a - scene.first_body, manifold.b - scene.first_body);
   }
   for (const ContactImpulse& impulse : scene.later_impulses) {
-    if (impulse.normal_impulse > 0) pairs.emplace_back(impulse.a, impulse.b);
+    if (impulse.normal_impulse > 0) loaded_.emplace_back(impulse.a, impulse.b);
   }
-  std::ranges::sort(pairs);
+  std::ranges::sort(loaded_);
 }
 
 // A scene's islands have consecutive numbers.
@@ -185,9 +191,8 @@ void Review<Real>::look_for_meetings(const SceneState<Real>& scene, int index) {
     if (island.ruling != Ruling::stands || of_body(other) == Ruling::retaken) return;
     if (of_body(other) == Ruling::crowd && !is_fast(scene.bodies[index], dt)) return;
     if (other < index && std::ranges::binary_search(strayed_, other)) return;
-    const bool lands = island.early != nullptr && island.early->a == scene.first_body + pair.a &&
-                       island.early->b == scene.first_body + pair.b;
-    if (!first_meeting(scene.bodies[pair.a], scene.bodies[pair.b], {0, dt, held_sink, lands})) return;
+    const bool held = std::ranges::binary_search(loaded_, std::pair(pair.a, pair.b));
+    if (!first_meeting(scene.bodies[pair.a], scene.bodies[pair.b], {0, dt, held_sink, held})) return;
     island.ruling = Ruling::retaken;
     if (body_islands_[other] != no_island && of_body(other) == Ruling::stands)
       islands_[body_islands_[other]].ruling = Ruling::retaken;

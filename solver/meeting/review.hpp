@@ -40,7 +40,7 @@ class Review {
   bool rule(SceneState<Real>& scene);
 
   // Notes for the next step which pairs ended this one with an impulse.
-  void remember_loads(SceneState<Real>& scene) const;
+  void remember_loads(SceneState<Real>& scene, bool any_retaken);
 
   Ruling of_island(int island) const { return islands_[island].ruling; }
   // For a body of the scene that was ruled on last. One without contacts stands.
@@ -58,6 +58,7 @@ class Review {
     const Manifold<Real>* early = nullptr;  // one of those
   };
 
+  void list_loaded(const SceneState<Real>& scene);
   void find_islands(const SceneState<Real>& scene);
   void count_impulses(const SceneState<Real>& scene);
   Ruling rule_by_impulses(int island, double dt) const;
@@ -68,9 +69,10 @@ class Review {
   Batch<Real>& batch_;
   const Partition& partition_;
   std::vector<Island> islands_;
-  int first_island_ = 0, end_island_ = 0;  // the scene's
-  std::vector<int> body_islands_;          // by body of the scene
-  std::vector<int> strayed_;               // the bodies whose paths their contacts do not vouch for
+  int first_island_ = 0, end_island_ = 0;    // the scene's
+  std::vector<int> body_islands_;            // by body of the scene
+  std::vector<std::pair<int, int>> loaded_;  // as `loaded_pairs`, but of this step
+  std::vector<int> strayed_;                 // the bodies whose paths their contacts do not vouch for
 };
 
 }  // namespace slipcheck::solver
