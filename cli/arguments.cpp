@@ -72,7 +72,8 @@ void add_whole(CLI::App& app, const std::string& flag, Target& target, std::uint
   });
 }
 
-void add_seconds(CLI::App& app, const std::string& flag, double& target, const std::string& help) {
+template <class Target>
+void add_seconds(CLI::App& app, const std::string& flag, Target& target, const std::string& help) {
   add_value(app, flag, "SECONDS", help, [flag, &target](const std::string& text) {
     target = real_number(flag, text, 1e-3, most_seconds);
   });
@@ -92,9 +93,11 @@ void add_repeatable(CLI::App& app, const std::string& flag, const char* type, Wo
       ->take_all();
 }
 
-void add_timeout(CLI::App& app, double& timeout) {
-  add_seconds(app, "--timeout", timeout,
-              fmt::format("How long an engine's process may take over a scene; default {}", timeout));
+void add_timeout(CLI::App& app, Timeout& timeout) {
+  add_seconds(
+      app, "--timeout", timeout,
+      fmt::format("How long an engine may take over a scene; default {}, but no limit for built-in ones",
+                  default_timeout));
 }
 
 Shard parse_shard(const std::string& text) {
@@ -235,6 +238,8 @@ void define(CLI::App& app, ExportCommand& command) {
   add_whole<int>(app, "--step", command.step, 0, limits::steps,
                  "The step that starts from frame N; default 0");
   add_text(app, "--out", "FILE.hdf5", command.out, "Where to write the problem")->required();
+  add_seconds(app, "--timeout", command.timeout,
+              "How long the reference may take to get there; default no limit");
 }
 
 void define(CLI::App& app, ReportCommand& command) {

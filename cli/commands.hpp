@@ -15,7 +15,9 @@ namespace slipcheck::cli {
 
 enum ExitStatus { passed = 0, violation = 1, bad_input = 2, not_judged = 3 };
 
-constexpr double default_timeout = 30;  // s
+// s. Without --timeout it holds for `solve` and for engines that are processes, and for nothing else.
+constexpr double default_timeout = 30;
+using Timeout = std::optional<double>;
 
 struct Invocation {
   std::string command_line;  // quoted for a shell
@@ -40,7 +42,7 @@ struct OutputOptions {
 
 struct JudgeOptions {
   std::vector<std::string> engines;
-  double timeout = default_timeout;
+  Timeout timeout;
   Shard shard;
   TrialOptions trials;
   OutputOptions output;
@@ -68,7 +70,7 @@ int execute(const FuzzCommand& command, const Invocation& invocation);
 struct RunCommand {
   std::string path;
   std::string engine = "float";
-  double timeout = default_timeout;
+  Timeout timeout;
   std::string format = "json";
   int every = 1;
 };
@@ -77,7 +79,7 @@ int execute(const RunCommand& command, const Invocation& invocation);
 struct ExplainCommand {
   std::string path;
   std::vector<std::string> engines;
-  double timeout = default_timeout;
+  Timeout timeout;
   std::string format = "text";
 };
 int execute(const ExplainCommand& command, const Invocation& invocation);
@@ -92,6 +94,7 @@ int execute(const SolveCommand& command, const Invocation& invocation);
 struct ExportCommand {
   std::string path;
   int step = 0;
+  Timeout timeout;
   std::string out;
 };
 int execute(const ExportCommand& command, const Invocation& invocation);

@@ -2,6 +2,7 @@
 
 #include "accuracy/explain/format.hpp"
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "cli/selection.hpp"
 #include "slipcheck/error.hpp"
 
@@ -31,11 +32,13 @@ int execute(const ExplainCommand& command, const Invocation& invocation) {
   std::vector<std::pair<std::string, ConfiguredEngine>> engines;
   for (const std::string& spec :
        command.engines.empty() ? std::vector<std::string>{"float"} : command.engines) {
-    engines.emplace_back(spec, find_engine(invocation.engines, spec, {command.timeout}));
+    engines.emplace_back(spec, find_engine(invocation.engines, spec, apply_timeout(command.timeout)));
   }
+  const ProgressLog log("starting");
   ExitStatus status = passed;
   const char* separator = "";
   for (const auto& [spec, choice] : engines) {
+    show_progress({.activity = "explaining " + spec});
     Explanation explanation = explain(explained, choice);
     explanation.engine = spec;
     print(command.format == "json" ? format_json(explanation) : separator + format_table(explanation));

@@ -46,7 +46,7 @@ int execute(const MutantsCommand& command, const Invocation& /*invocation*/) {
   const std::int64_t least_trials = command.all ? settings.trials : command.first ? 0 : usual_least_trials;
 
   std::vector<std::vector<Catch>> catches(mutants.size());
-  const ProgressLog log;
+  const ProgressLog log("starting");
   std::mutex mutex;
   double done = 0;
   for_each_task(

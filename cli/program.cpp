@@ -4,7 +4,6 @@
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "properties/mutants/mutants.hpp"
-#include "scene/interrupt.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -12,13 +11,12 @@ namespace slipcheck {
 int run_command_line(int argc, const char* const* argv, const std::map<std::string, EngineFactory>& engines) {
   // A cap on the size of files is then an error like a full disk, and does not end the program.
   std::signal(SIGXFSZ, SIG_IGN);
+  const cli::SignalScope signals;
   try {
     const auto mutant = [](const std::string& name) { return find_mutant(name).make; };
     cli::Invocation invocation{"slipcheck", {.embedded = engines, .families = {{"mutant", mutant}}}};
     for (int i = 1; i < argc; ++i) invocation.command_line += " " + shell_word(argv[i]);
-    const int status = cli::parse_arguments(argc, argv)(invocation);
-    stop_requested = false;
-    return status;
+    return cli::parse_arguments(argc, argv)(invocation);
   } catch (const InputError& error) {
     cli::warn(error.what());
     return cli::bad_input;

@@ -5,18 +5,21 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
 
 #include "io/text/text.hpp"
+#include "scene/interrupt.hpp"
 
 namespace slipcheck::cli {
 namespace {
 
-std::mutex progress_mutex;  // guards these two
+std::mutex progress_mutex;  // guards these three
 Progress latest_progress;
-std::chrono::steady_clock::time_point last_drawn;  // the epoch while no line is shown
+bool is_drawn = false;
+bool is_paused = false;  // other text has the terminal, until there is new progress
 
 // 0 if standard error is not a terminal that can redraw a line.
 std::size_t terminal_width() {
@@ -32,24 +35,43 @@ void redraw(const std::string& line) {
 }
 
 std::string progress_text(const Progress& progress) {
-  const std::string counts =
-      progress.trials == 0 ? "" : fmt::format("{} trials, {} failures  ", progress.trials, progress.failures);
-  return fmt::format("{:3.0f} %  {}{}", 100 * std::min(1.0, progress.done), counts,
-                     printable(progress.activity));
+  constexpr double long_scene = 1;  // s
+  std::string text;
+  if (progress.done > 0) text += fmt::format("{:3.0f} %  ", 100 * std::min(1.0, progress.done));
+  if (progress.trials > 0)
+    text += fmt::format("{} trials, {} failures  ", progress.trials, progress.failures);
+  text += printable(progress.activity);
+  if (const auto scene = oldest_scene(); scene && scene->seconds >= long_scene)
+    text += fmt::format("; {} is in step {} of {}", scene->engine, scene->step, scene->steps);
+  return text;
 }
 
-void log_until_stopped(const std::stop_token& stop) {
+// Calls `show` under the lock, with the seconds since the start, at each of the times that `next` gives.
+void show_until_stopped(const std::stop_token& stop, double (*next)(double), void (*show)(double)) {
   const auto start = std::chrono::steady_clock::now();
   std::condition_variable_any never;
   std::unique_lock lock(progress_mutex);
-  for (int seconds = 10;; seconds += seconds < 30 ? 10 : 30) {
-    if (never.wait_until(lock, stop, start + std::chrono::seconds(seconds),
-                         [&] { return stop.stop_requested(); }))
-      return;
-    std::fputs(
-        fmt::format("slipcheck: after {} s: {}\n", seconds, trim(progress_text(latest_progress))).c_str(),
-        stderr);
+  for (double seconds = next(0);; seconds = next(seconds)) {
+    const auto due = start + std::chrono::milliseconds(std::lround(1000 * seconds));
+    if (never.wait_until(lock, stop, due, [&] { return stop.stop_requested(); })) return;
+    show(seconds);
   }
+}
+
+double next_log_line(double seconds) { return seconds + (seconds < 30 ? 10 : 30); }
+
+void log_line(double seconds) {
+  std::fputs(
+      fmt::format("slipcheck: after {} s: {}\n", seconds, trim(progress_text(latest_progress))).c_str(),
+      stderr);
+}
+
+double next_redraw(double seconds) { return seconds + 0.25; }
+
+void redraw_line(double seconds) {
+  if (is_paused) return;
+  redraw(fmt::format("{:.0f} s  {}", std::floor(seconds), progress_text(latest_progress)));
+  is_drawn = true;
 }
 
 }  // namespace
@@ -57,24 +79,24 @@ void log_until_stopped(const std::stop_token& stop) {
 void show_progress(const Progress& progress) {
   const std::scoped_lock lock(progress_mutex);
   latest_progress = progress;
-  const auto now = std::chrono::steady_clock::now();
-  if (now - last_drawn < std::chrono::milliseconds(100)) return;
-  last_drawn = now;
-  redraw(progress_text(progress));
+  is_paused = false;
 }
 
 void clear_progress() {
   const std::scoped_lock lock(progress_mutex);
-  if (last_drawn != decltype(last_drawn){}) redraw("");
-  last_drawn = {};
+  if (is_drawn) redraw("");
+  is_drawn = false;
+  is_paused = true;
 }
 
-ProgressLog::ProgressLog() {
-  {
-    const std::scoped_lock lock(progress_mutex);
-    latest_progress = {.activity = "starting"};
-  }
-  if (terminal_width() == 0) thread_ = std::jthread(log_until_stopped);
+ProgressLog::ProgressLog(const std::string& activity) {
+  show_progress({.activity = activity});
+  thread_ = terminal_width() > 0 ? std::jthread(show_until_stopped, next_redraw, redraw_line)
+                                 : std::jthread(show_until_stopped, next_log_line, log_line);
+}
+
+ProgressLog::~ProgressLog() {
+  if (thread_.joinable()) clear_progress();
 }
 
 }  // namespace slipcheck::cli

@@ -3,6 +3,7 @@
 // Signs of life on standard error: a line that is redrawn on a terminal, and otherwise a plain one now and
 // then.
 
+#include <string>
 #include <thread>
 
 #include "properties/trial/settings.hpp"
@@ -15,12 +16,14 @@ void show_progress(const Progress& progress);
 // Wipes a terminal's line, before other text is printed.
 void clear_progress();
 
-// While it lives and there is no terminal, the latest progress is printed 10, 20 and 30 s after its start,
-// and then every 30 s. That is a thread's work, so that a log also shows life while an engine is slow over
-// one scene.
+// While it lives, the latest progress is shown with the time, and with the step of a scene that takes long.
+// Without a terminal that is 10, 20 and 30 s after its start, and then every 30 s. It is a thread's work, so
+// that it goes on while an engine is slow over one step.
 class ProgressLog {
  public:
-  ProgressLog();
+  explicit ProgressLog(const std::string& activity);
+  ProgressLog(ProgressLog&&) = default;
+  ~ProgressLog();
 
  private:
   std::jthread thread_;

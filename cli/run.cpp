@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "cli/selection.hpp"
 #include "cli/trajectory_text.hpp"
+#include "cli/unconverged.hpp"
 #include "properties/trial/engine_instance.hpp"
 #include "properties/trial/sanity.hpp"
 #include "scene/limits.hpp"
@@ -24,14 +26,14 @@ void thin(std::vector<Frame>& frames, std::size_t every) {
 Outcome simulate(EngineInstance& instance, const Scene& scene, int every) {
   if (auto why = why_unsupported(instance.info, scene))
     return {.status = Outcome::Status::unsupported, .reason = *why};
-  const RunOptions options{.every = instance.info.has_feature("sampling") ? every : 1};
+  const RunOptions options{.every = every};
   require_trajectory_fits(scene, options.every);
+  const ProgressLog log("running " + instance.info.name);
   Outcome outcome = instance.engine->run(scene, options);
   if (outcome.status != Outcome::Status::ok) return outcome;
   if (auto why = why_malformed(scene, outcome.trajectory, options.every)) {
     return {.status = Outcome::Status::error, .reason = *why};
   }
-  if (options.every != every) thin(outcome.trajectory.states, every);
   return outcome;
 }
 
@@ -39,15 +41,22 @@ Outcome simulate(EngineInstance& instance, const Scene& scene, int every) {
 
 int execute(const RunCommand& command, const Invocation& invocation) {
   const Scene scene = select_case(command.path, command.every).scene;
-  EngineInstance instance(find_engine(invocation.engines, command.engine, {command.timeout}).make);
-  const Outcome outcome = simulate(instance, scene, command.every);
+  const ConfiguredEngine engine =
+      find_engine(invocation.engines, command.engine, apply_timeout(command.timeout));
+  EngineInstance instance(engine.make);
+  const int sampled = instance.info.has_feature("sampling") ? command.every : 1;
+  Outcome outcome = simulate(instance, scene, sampled);
   if (outcome.status != Outcome::Status::ok) {
     constexpr std::array words{"", "unsupported", "undecided", "error"};
     warn(fmt::format("{} on {}: {}{}{}", words.at(static_cast<std::size_t>(outcome.status)), command.engine,
                      outcome.reason, outcome.log.empty() ? "" : "\n", outcome.log));
     return not_judged;
   }
+  if (sampled != command.every) thin(outcome.trajectory.states, command.every);
   (command.format == "csv" ? write_csv : write_json)(scene, outcome.trajectory.states, command.every, print);
+  if (const auto warning =
+          unconverged_warning(outcome.trajectory.residuals, sampled, scene.world.steps, engine))
+    warn(*warning);
   const std::optional<Measure> impossible = impossible_state(scene, outcome.trajectory);
   if (!impossible) return passed;
   warn(fmt::format("violation at step {}: {}: {}",

@@ -8,6 +8,7 @@
 #include "io/text/text.hpp"
 #include "properties/gate/cases.hpp"
 #include "scene/cores.hpp"
+#include "scene/interrupt.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"
 
@@ -39,6 +40,11 @@ Case select_case(const std::string& path, int every) {
   const bool is_law = std::ranges::count(all_laws(), path, &Law::name) > 0;
   throw InputError(fmt::format("{}: no such file, folder or built-in case{}", printable(path),
                                is_law ? "; to check the law, use --law " + path : suggest(path, names)));
+}
+
+Patience apply_timeout(const Timeout& timeout) {
+  time_limit = timeout.value_or(no_time_limit);
+  return {timeout.value_or(default_timeout), &stop_requested};
 }
 
 Settings settings_from(const TrialOptions& options) {

@@ -20,4 +20,7 @@ Case select_case(const std::string& path, int every = 1);
 // With the default float solver as the control.
 Settings settings_from(const TrialOptions& options);
 
+// Sets the time limit of the built-in engines, and returns that of the others.
+Patience apply_timeout(const Timeout& timeout);
+
 }  // namespace slipcheck::cli

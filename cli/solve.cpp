@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "reference/fclib/fclib.hpp"
 
 namespace slipcheck::cli {
@@ -30,10 +31,14 @@ std::string as_json(const reference::FclibSolution& solution) {
 
 int execute(const SolveCommand& command, const Invocation& /*invocation*/) {
   const reference::LocalProblem problem = reference::read_fclib(command.path);
+  const std::atomic<bool>* stop = stop_on_signal();
+  const ProgressLog log(
+      fmt::format("solving {} contacts, for at most {} s", problem.mu.size(), command.timeout));
   const reference::FclibSolution solution = solve_fclib(problem, goal, command.timeout);
   print(command.format == "json" ? as_json(solution) : as_text(problem, solution));
   if (solution.residual <= acceptable) return passed;
-  warn(fmt::format("undecided: the best residual is {:.2g}, above {}", solution.residual, acceptable));
+  warn(fmt::format("{}: the best residual is {:.2g}, above {}", *stop ? "interrupted" : "undecided",
+                   solution.residual, acceptable));
   return not_judged;
 }
 

@@ -65,7 +65,7 @@ TrialRun prepare_run(const std::string& command, const JudgeOptions& options, co
        options.engines.empty() ? std::vector<std::string>{"float"} : options.engines) {
     // An engine that is named twice runs once, but `diff` may compare one with itself.
     if (command != "diff" && std::ranges::count(run.record.engines, spec, &EngineRecord::spec) > 0) continue;
-    add_engine(run, spec, plan, {options.timeout, run.settings.stop}, invocation);
+    add_engine(run, spec, plan, apply_timeout(options.timeout), invocation);
   }
   return run;
 }

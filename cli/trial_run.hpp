@@ -18,7 +18,7 @@ struct TrialRun {
   std::vector<EngineUnderTest> targets;  // the engines that started; the others' results are errors already
   std::vector<ConfiguredEngine> configured;  // one for each target
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
-  ProgressLog log;
+  ProgressLog log{"starting"};
 };
 
 TrialRun prepare_run(const std::string& command, const JudgeOptions& options, const GatePlan& plan,

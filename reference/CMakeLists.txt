@@ -1,5 +1,6 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Threads REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
@@ -13,7 +14,8 @@ slipcheck_library(reference OWN_FLAGS
     solve/admissible.cpp solve/certify.cpp solve/least_squares.cpp solve/linear.cpp solve/newton.cpp
     solve/path.cpp solve/problem.cpp solve/rows.cpp solve/sweeps.cpp
     engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
-  LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY})
+  LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY}
+    Threads::Threads)
 target_compile_definitions(slipcheck_reference PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}")
 
 find_package(HDF5 REQUIRED COMPONENTS C)

@@ -60,6 +60,16 @@ class ReferenceEngine final : public Engine {
               {},
               "the reference has no collision for a pair of the scene's shapes"};
     }
+    Interruptible work("reference", scene.world.steps);
+    try {
+      return take_steps(scene, options, work);
+    } catch (const Interrupted& interruption) {
+      return work.outcome_of(interruption);
+    }
+  }
+
+ private:
+  Outcome take_steps(const Scene& scene, const RunOptions& options, Interruptible& work) const {
     reference::Stepper stepper(scene, model_);
     Outcome outcome;
     Trajectory& trajectory = outcome.trajectory;
@@ -67,7 +77,7 @@ class ReferenceEngine final : public Engine {
     double worst = 0;
     std::vector<ContactImpulse> contacts;
     for (int step = 1; step <= scene.world.steps; ++step) {
-      if (should_abandon(scene)) return abandoned();
+      work.begin_step(step);
       worst = std::max(worst, stepper.step(options.contacts ? &contacts : nullptr));
       if (std::isinf(worst)) {
         outcome.status = Outcome::Status::undecided;
@@ -82,7 +92,6 @@ class ReferenceEngine final : public Engine {
     return outcome;
   }
 
- private:
   ContactModel model_;
 };
 

@@ -43,22 +43,17 @@ class BatchEngine final : public Engine {
     }
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return scenes[i].world.steps; });
     for (auto next = order.begin(); next != order.end();) {
-      sources_.clear();
-      recordings_.clear();
+      const auto first = next;
       for (std::size_t bodies = 0; next != order.end(); ++next) {
         bodies += scenes[*next].bodies.size();
-        if (bodies > most_bodies && !sources_.empty()) break;
-        sources_.push_back(&scenes[*next]);
-        recordings_.push_back({&outcomes[*next].trajectory});
+        if (bodies > most_bodies && next != first) break;
       }
-      run_together(options);
+      run_group({first, next}, scenes, options, outcomes);
     }
     for (const std::size_t i : order) {
-      if (should_abandon(scenes[i])) {
-        outcomes[i] = abandoned();
-      } else if (const auto why = explain_overflow(scenes[i], outcomes[i].trajectory.states.back())) {
+      if (outcomes[i].status != Outcome::Status::ok) continue;
+      if (const auto why = explain_overflow(scenes[i], outcomes[i].trajectory.states.back()))
         outcomes[i] = unsupported(*why);
-      }
     }
     return outcomes;
   }
@@ -74,15 +69,46 @@ class BatchEngine final : public Engine {
 
   static Outcome unsupported(const std::string& reason) { return {Outcome::Status::unsupported, {}, reason}; }
 
-  void run_together(const RunOptions& options) {
+  // `group` lists some of the scenes, the longest last.
+  void run_group(std::span<const std::size_t> group, std::span<const Scene> scenes, const RunOptions& options,
+                 std::span<Outcome> outcomes) {
+    sources_.clear();
+    recordings_.clear();
+    for (const std::size_t i : group) {
+      outcomes[i] = {};
+      sources_.push_back(&scenes[i]);
+      recordings_.push_back({&outcomes[i].trajectory});
+    }
+    const std::optional<Outcome> cut_short = try_together(options);
+    if (!cut_short) return;
+    // The time limit is each scene's own, so one that is slow must not take the others with it.
+    const bool has_timed_out = cut_short->status == Outcome::Status::error;
+    for (const std::size_t& i : group) {
+      outcomes[i] = *cut_short;
+      if (has_timed_out && group.size() > 1) run_group({&i, 1}, scenes, options, outcomes);
+    }
+  }
+
+  // Returns nothing unless it was interrupted.
+  std::optional<Outcome> try_together(const RunOptions& options) {
+    Interruptible work("float", sources_.back()->world.steps);
+    try {
+      run_together(options, work);
+      return std::nullopt;
+    } catch (const Interrupted& interruption) {
+      return work.outcome_of(interruption);
+    }
+  }
+
+  void run_together(const RunOptions& options, Interruptible& work) {
+    checkpoint();
     Batch<Real>& batch = stepper_.batch();
     batch.load(sources_);
     for (const SceneState<Real>* scene : batch.running) begin_recording(*scene, options);
-    const auto has_ended = [](const SceneState<Real>* scene) {
-      return scene->step >= scene->world().steps || should_abandon(*scene->scene);
-    };
+    const auto has_ended = [](const SceneState<Real>* scene) { return scene->step >= scene->world().steps; };
     for (std::erase_if(batch.running, has_ended); !batch.running.empty();
          std::erase_if(batch.running, has_ended)) {
+      work.begin_step(batch.running.front()->step + 1);
       stepper_.step();
       for (const SceneState<Real>* scene : batch.running) record_step(*scene, options);
     }

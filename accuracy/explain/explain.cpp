@@ -125,11 +125,13 @@ class Inquiry {
   // From the reference, or else from the best that the float solver can do.
   Readings converged_readings(const ContactModel& model, int refinement = 1) {
     const auto moving = std::ranges::count(scene_.bodies, Motion::dynamic, &Body::motion);
-    Readings readings = moving > most_bodies_for_reference
-                            ? Readings{.failure = fmt::format("it is not run on over {} dynamic bodies",
-                                                              most_bodies_for_reference)}
+    if (moving > most_bodies_for_reference)
+      beyond_reference_ = fmt::format("it is not run on over {} dynamic bodies", most_bodies_for_reference);
+    Readings readings = beyond_reference_
+                            ? Readings{.failure = *beyond_reference_}
                             : take_readings(*make_reference_engine(model), scene_, measures_, refinement);
     if (readings.ok()) return readings;
+    if (readings.erred) beyond_reference_ = readings.failure;
     note(fmt::format("float:precision=float64 stands in for the reference, uncertified: {}.",
                      printable(readings.failure)));
     return take_readings(*make_float_engine(model, {.precision = Precision::float64}), scene_, measures_,
@@ -207,6 +209,7 @@ class Inquiry {
   std::vector<Expectation> measures_;
   Ladder ladder_;
   std::vector<std::pair<std::string, Readings>> reruns_;
+  std::optional<std::string> beyond_reference_;  // why: the scene is too large, or has run out of time once
   Explanation result_;
 };
 

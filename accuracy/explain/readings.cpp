@@ -35,7 +35,8 @@ Readings take_readings(Engine& engine, const Scene& scene, const std::vector<Exp
   if (const auto why = why_unsupported(engine.info(), fine)) return {.failure = "the case " + *why};
   const Outcome outcome = engine.run(fine, {});
   if (outcome.status != Outcome::Status::ok) {
-    return {.failure = outcome.reason.empty() ? "it gave no reason" : outcome.reason};
+    return {.failure = outcome.reason.empty() ? "it gave no reason" : outcome.reason,
+            .erred = outcome.status == Outcome::Status::error};
   }
   if (const auto why = why_malformed(fine, outcome.trajectory)) return {.failure = *why};
   if (const auto state = impossible_state(fine, outcome.trajectory)) {

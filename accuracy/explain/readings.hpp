@@ -13,6 +13,7 @@ struct Readings {
   std::vector<double> values;  // one for each measure; none if the run failed
   std::string failure;
   bool violation = false;
+  bool erred = false;  // the engine crashed or timed out
 
   bool ok() const { return failure.empty(); }
 };

@@ -45,6 +45,8 @@ class Gate {
   // `work` does one task of a stage, and says what it was for the progress line.
   void run_stage(std::int64_t tasks, const std::function<std::string(EngineInstance&, std::int64_t)>& work) {
     std::int64_t done = 0;
+    if (settings_.progress && tasks > 0)
+      settings_.progress({"checking " + target_.spec, 0, trials_, failed_groups_});
     for_each_task(target_.make, settings_, tasks, [&](EngineInstance& instance, std::int64_t task) {
       const std::string activity = work(instance, task);
       const std::scoped_lock lock(mutex_);
@@ -97,7 +99,9 @@ class Gate {
   void run_case(std::int64_t index, EngineInstance& instance) {
     Result checked = result_for(case_of(index), target_.spec);
     check_case(case_of(index), checked, instance, settings_);
-    if (settings_.stopped() && checked.tally.judged == 0) return;
+    // A case with expectations and a law is two trials, and does not pass on the one that came before a stop.
+    const bool is_whole = checked.tally.judged == trials_in(checked.tally);
+    if (settings_.stopped() && !is_whole && checked.tally.failures.empty()) return;
     const std::scoped_lock lock(mutex_);
     Result& result = results_[index];
     result.expectations = std::move(checked.expectations);

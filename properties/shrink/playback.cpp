@@ -62,6 +62,7 @@ Playback play_back(const Law& law, const Trial& trial, EngineInstance& instance,
   if (!is_cheap_for_reference(trial.scene)) return playback;
   EngineInstance reference(settings.reference);
   const Judgement right = run_trial(law, trial, reference, judging).judgement;
+  if (settings.stopped()) return {};  // so that a resumed campaign makes it whole
   playback.reference = track_of(right, playback.steps);
   // A law with several checks may have picked another one for the reference.
   if (right.measure.quantity != seen.measure.quantity) playback.reference.series.clear();

@@ -1,9 +1,12 @@
 #include "properties/trial/judge.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "properties/result/distribution.hpp"
 #include "properties/trial/sanity.hpp"
+#include "scene/interrupt.hpp"
 
 namespace slipcheck {
 namespace {
@@ -32,13 +35,19 @@ Judgement rate(Measure measure) {
   return {.measure = std::move(measure), .ratio = ratio < unbounded_ratio ? ratio : unbounded_ratio};
 }
 
-// A failure is measured a second time, to have it described.
+// A failure is measured a second time, to have it described. A measure that asks the reference can be slow.
 Judgement apply_law(const Law& law, const Trial& trial, std::span<const Trajectory> runs, Judging judging) {
+  const Interruptible work;
   try {
     Judgement judgement = rate(law.measure(trial, runs, judging));
     if (!judgement.failed() || judging.describe) return judgement;
     judging.describe = true;
     return rate(law.measure(trial, runs, judging));
+  } catch (const Interrupted& interruption) {
+    return {.status = TrialStatus::undecided,
+            .reason = interruption.timed_out
+                          ? fmt::format("the law's measure timed out after {} s", time_limit.load())
+                          : "interrupted"};
   } catch (const std::exception& error) {
     return {.status = TrialStatus::error, .reason = std::string("the law's measure threw: ") + error.what()};
   }

@@ -2,6 +2,7 @@
 
 #include "reference/fclib/fclib.hpp"
 #include "reference/stepper.hpp"
+#include "scene/interrupt.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::reference {
@@ -43,9 +44,13 @@ LocalProblem problem_of_step(const Scene& scene, int step) {
   if (scene.world.spinning_friction > 0) {
     throw InputError("spinning_friction needs a fourth row a contact, which an FCLib problem does not have");
   }
+  Interruptible work("reference", step + 1);
   Stepper stepper(scene, {});
   bool certified = true;
-  for (int taken = 0; taken < step && certified; ++taken) certified = stepper.step() <= certificate_limit;
+  for (int taken = 0; taken < step && certified; ++taken) {
+    work.begin_step(taken + 1);
+    certified = stepper.step() <= certificate_limit;
+  }
   if (!certified || !stepper.accelerate()) {
     throw InputError(fmt::format("the reference cannot certify the steps up to {}", step));
   }

@@ -27,7 +27,7 @@ std::string encode_fclib(const LocalProblem& problem, const std::string& title,
                          const std::string& description);
 
 // The problem that the reference solves after `step` steps of the scene, with its default model. Throws
-// InputError if there is none, or FCLib cannot express it.
+// InputError if there is none, or FCLib cannot express it, and Interrupted after a stop or the time limit.
 LocalProblem problem_of_step(const Scene& scene, int step);
 
 // FCLib's error: |r - P(r - u - (mu |u_t|, 0, 0))| / |q|, where P projects on the friction cones.
@@ -38,7 +38,8 @@ struct FclibSolution {
   double residual = 0;
 };
 
-// In double. Stops at the residual `goal`, when it has tried all that it can, or soon after `seconds`.
+// In double. Stops at the residual `goal`, when it has tried all that it can, or soon after `seconds` or a
+// stop.
 FclibSolution solve_fclib(const LocalProblem& problem, double goal, double seconds);
 
 }  // namespace slipcheck::reference

@@ -1,16 +1,14 @@
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 #include "reference/fclib/fclib.hpp"
 #include "reference/solve/newton.hpp"
 #include "reference/solve/path.hpp"
 #include "reference/solve/sweeps.hpp"
+#include "scene/interrupt.hpp"
 
 namespace slipcheck::reference {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 double length(const std::vector<double>& values) {
   const double unit = largest(values);
@@ -23,8 +21,7 @@ double length(const std::vector<double>& values) {
 // The problem in the solvers' form: balanced, and without the tangent rows of frictionless contacts.
 class Search {
  public:
-  Search(const LocalProblem& given, double goal, double seconds)
-      : given_(given), goal_(goal), deadline_(Clock::now() + std::chrono::duration<double>(seconds)) {
+  Search(const LocalProblem& given, double goal) : given_(given), goal_(goal) {
     std::vector<int> place(given.q.size(), -1);
     for (int contact = 0; contact < std::ssize(given.mu); ++contact) {
       const int normal = static_cast<int>(rows_.size());
@@ -50,7 +47,7 @@ class Search {
   }
 
   // Sweeps are cheap and often enough. Newton's method finishes most of the rest from there.
-  FclibSolution run() {
+  void run() {
     constexpr unsigned rounds = 8;
     const bool direct = can_factor();
     std::vector<double> x = best_x_;
@@ -62,11 +59,12 @@ class Search {
       if (direct && !done()) newton(best_x_, 1e-2);
       if (direct && !done()) walk(round);
     }
-    return best_;
   }
 
+  const FclibSolution& best() const { return best_; }
+
  private:
-  bool done() const { return best_.residual <= goal_ || Clock::now() > deadline_; }
+  bool done() const { return best_.residual <= goal_; }
 
   // Beyond this, one factorisation may take minutes and gigabytes.
   bool can_factor() const {
@@ -112,7 +110,6 @@ class Search {
 
   const LocalProblem& given_;
   double goal_;
-  std::chrono::time_point<Clock, std::chrono::duration<double>> deadline_;
   Problem<double> problem_;
   std::vector<int> rows_;      // in the given problem
   std::vector<double> units_;  // of impulse
@@ -145,7 +142,14 @@ double fclib_residual(const LocalProblem& problem, const std::vector<double>& r)
 }
 
 FclibSolution solve_fclib(const LocalProblem& problem, double goal, double seconds) {
-  return Search(problem, goal, seconds).run();
+  const Interruptible work(seconds);
+  Search search(problem, goal);
+  try {
+    search.run();
+  } catch (const Interrupted&) {
+    // The best answer so far stands, and its residual says what it is worth.
+  }
+  return search.best();
 }
 
 }  // namespace slipcheck::reference

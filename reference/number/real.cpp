@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "scene/interrupt.hpp"
+
 namespace slipcheck::reference {
 namespace {
 
@@ -84,7 +86,11 @@ Real operator-(const Real& a, const Real& b) {
   return Storage::store(x -= y);
 }
 
+// No work at 50 digits goes long without a product, so this serves all its loops, Eigen's included.
 Real operator*(const Real& a, const Real& b) {
+  constexpr unsigned products_a_checkpoint = 1024;
+  thread_local unsigned products = 0;
+  if (++products % products_a_checkpoint == 0) checkpoint();
   if (is_zero(a) || is_zero(b)) return {};
   const auto [x, y] = Storage::load(a, b);
   return Storage::store(x *= y);

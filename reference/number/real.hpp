@@ -4,6 +4,8 @@
 // Real only stores one, and Boost's type does every operation on it. That keeps Boost's headers, which are
 // slow to compile, in real.cpp. It also makes a copy a few moves, where that of Boost's type is a call to
 // MPFR.
+//
+// A product is a checkpoint of scene/interrupt.hpp, so within an Interruptible it may throw.
 
 #include <array>
 #include <string>

@@ -2,8 +2,12 @@
 
 #include <Eigen/LU>
 #include <Eigen/SparseLU>
+#include <future>
 #include <limits>
 #include <memory>
+#include <thread>
+
+#include "scene/interrupt.hpp"
 
 template <>
 struct Eigen::NumTraits<slipcheck::reference::Real> : GenericNumTraits<slipcheck::reference::Real> {
@@ -34,6 +38,21 @@ auto solver_from(std::shared_ptr<Decomposition> decomposition) {
   };
 }
 
+using SparseDecomposition = Eigen::SparseLU<Eigen::SparseMatrix<double>>;
+
+// Eigen cannot be stopped, and takes seconds over a large matrix. So that gets a thread, which owns all that
+// it uses and is left to finish unheard if the wait is interrupted.
+std::shared_ptr<SparseDecomposition> decompose(const Eigen::SparseMatrix<double>& matrix) {
+  constexpr Eigen::Index most_rows_in_place = 500;
+  if (matrix.rows() <= most_rows_in_place) return std::make_shared<SparseDecomposition>(matrix);
+  std::packaged_task<std::shared_ptr<SparseDecomposition>()> task(
+      [matrix] { return std::make_shared<SparseDecomposition>(matrix); });
+  auto result = task.get_future();
+  std::thread(std::move(task)).detach();
+  while (result.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) checkpoint();
+  return result.get();
+}
+
 Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::vector<Entry<double>>& b,
                               const SparseRows<double>& w) {
   std::vector<Eigen::Triplet<double>> triplets;
@@ -41,7 +60,7 @@ Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::ve
   const auto size = static_cast<Eigen::Index>(w.size());
   Eigen::SparseMatrix<double> matrix(size, size);
   matrix.setFromTriplets(triplets.begin(), triplets.end());
-  auto lu = std::make_shared<Eigen::SparseLU<Eigen::SparseMatrix<double>>>(matrix);
+  const auto lu = decompose(matrix);
   if (lu->info() == Eigen::Success) return {solver_from<double>(lu), lu->signDeterminant() < 0 ? -1 : 1};
   return {[](const std::vector<double>& right) {
     return std::vector<double>(right.size(), std::numeric_limits<double>::quiet_NaN());
@@ -52,6 +71,7 @@ Inverse<double> factor_sparse(const std::vector<Entry<double>>& a, const std::ve
 
 template <class T>
 Inverse<T> factor(const std::vector<Entry<T>>& a, const std::vector<Entry<T>>& b, const SparseRows<T>& w) {
+  checkpoint();
   if constexpr (std::is_same_v<T, double>) {
     constexpr std::size_t largest_dense = 128;
     if (w.size() > largest_dense) return factor_sparse(a, b, w);

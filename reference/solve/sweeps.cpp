@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/interrupt.hpp"
+
 namespace slipcheck::reference {
 
 void sweep(const Problem<double>& problem, std::vector<double>& x, int sweeps) {
@@ -12,6 +14,7 @@ void sweep(const Problem<double>& problem, std::vector<double>& x, int sweeps) {
     return x[row] - velocity;
   };
   for (int done = 0; done < sweeps; ++done) {
+    checkpoint();
     for (const Block<double>& block : problem.blocks) {
       if (block.kind == BlockKind::push) {
         x[block.row] = std::max(0.0, stepped(block.row));

@@ -1,5 +1,7 @@
 #include "solver/direct/step_system.hpp"
 
+#include "scene/interrupt.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
@@ -40,6 +42,7 @@ PairVector StepSystem::slope_of_row(const Block& block, const BlockSlope& slope,
 }
 
 bool StepSystem::factor(const Problem& problem, const std::vector<BlockSlope>& slopes) {
+  checkpoint();
   problem_ = &problem;
   slopes_ = &slopes;
   row_slopes_.resize(problem.rows.size());

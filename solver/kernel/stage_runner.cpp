@@ -1,5 +1,7 @@
 #include "solver/kernel/stage_runner.hpp"
 
+#include "scene/interrupt.hpp"
+
 namespace slipcheck::solver {
 namespace {
 
@@ -72,7 +74,9 @@ void StageRunner<Real>::run_phase(Stage stage, std::span<const std::size_t> phas
 
 template <class Real>
 void StageRunner<Real>::run_in_order(Stage stage, int times) {
+  constexpr int sweeps_a_checkpoint = 4;
   for (int time = 0; time < times; ++time) {
+    if (time % sweeps_a_checkpoint == 0) checkpoint();
     for (const std::vector<std::size_t>& phase : by_phase_) run_phase(stage, phase);
   }
 }
