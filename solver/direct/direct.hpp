@@ -3,6 +3,7 @@
 // The fallback for a small island on which sweeps stall: the same rows, made again in double and solved
 // together by Newton's method.
 
+#include <cmath>
 #include <memory>
 #include <span>
 
@@ -17,6 +18,7 @@ struct Goal {
   double tolerance = 0;
   double sweeps_reached = 0;  // the violation that the sweeps left
   double scale = 0;           // the size of what the impulses must undo
+  double finer = HUGE_VAL;    // what to go on to from the tolerance, where that leaves the impulses in doubt
 };
 
 template <class Real>

@@ -137,7 +137,9 @@ std::optional<double> ProblemBuilder::solve(Unknowns unknowns, const Goal& goal)
   // Rows that contradict each other have no solution, and huge impulses would gain next to nothing.
   constexpr double least_gain = 2;
   problem_.bodies = static_cast<int>(bodies_.size());
-  const double defect = newton_.solve(problem_, impulses_, goal.tolerance / 4);
+  double defect = newton_.solve(problem_, impulses_, goal.tolerance / 4);
+  if (goal.finer < defect && defect <= goal.tolerance)
+    defect = newton_.polish(problem_, impulses_, goal.finer);
   if (defect > goal.tolerance && least_gain * defect > goal.sweeps_reached) return std::nullopt;
   if (unknowns == Unknowns::displacements && largest_row_motion() > longest_way_out * goal.scale) {
     return std::nullopt;

@@ -51,6 +51,19 @@ double ProximalNewton::solve(const Problem& problem, Impulses& impulses, double 
   return best_defect_;
 }
 
+double ProximalNewton::polish(const Problem& problem, Impulses& impulses, double tolerance) {
+  tolerance_ = std::max(tolerance, rounding_floor(problem, impulses));
+  is_locked_ = false;
+  centre_ = best_;
+  descend({.sigma = 1e-7, .newton_steps = 20});
+  if (!is_locked_ && !within(near_enough)) {
+    choose_centre(problem, {Start::central_path, 1}, impulses);
+    descend({.sigma = 1e-7, .newton_steps = 20});
+  }
+  impulses = best_;
+  return best_defect_;
+}
+
 void ProximalNewton::choose_centre(const Problem& problem, const Attempt& attempt, const Impulses& given) {
   constexpr int sweeps = 500;
   const bool has_cones = problem.blocks.front().kind == Block::Kind::cone;

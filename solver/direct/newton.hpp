@@ -13,6 +13,9 @@ class ProximalNewton {
  public:
   // Improves `impulses`, which end up within their limits. Returns the largest defect that remains.
   double solve(const Problem& problem, Impulses& impulses, double tolerance);
+  // Goes on from `solve` towards a finer tolerance, with only the attempts that start nearby or usually
+  // succeed.
+  double polish(const Problem& problem, Impulses& impulses, double tolerance);
 
   const std::vector<double>& velocities(const Impulses& impulses) { return equations_.velocities(impulses); }
 

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "solver/kernel/sluggish.hpp"
 #include "solver/models/restitution.hpp"
 #include "solver/state/motion.hpp"
 
@@ -24,6 +25,9 @@ constexpr int most_fixed_overlap_sweeps = 2;
 constexpr int most_direct_bodies = 64;
 constexpr int check_interval = 6;
 constexpr double least_gain = 4;
+// Sweeps will do unless the impulses need a tolerance this many times as fine. What they hide is then at most
+// a tenth of a contact's load.
+constexpr double most_fineness_for_sweeps = 100;
 // A residual above this, after the direct method, means that no solution was found.
 constexpr double unsolved = 1e-3;
 constexpr int most_velocity_sweeps = 1000;
@@ -82,7 +86,11 @@ void ContactSolver<Real>::solve_velocities() {
     sweep_until(kernel.sweep, velocity_tolerance<Real>, most_velocity_sweeps);
   }
   runner_.run_all(kernel.store);
-  if (iterations_ == 0) finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
+  if (iterations_ == 0) {
+    // Soft contact's own compliance ties the impulses to the velocities.
+    if (batch_.model.contact == NormalModel::rigid) find_sluggish_islands();
+    finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
+  }
   for (std::size_t i = runner_.start().island; i < runner_.end().island; ++i)
     residuals_[i] = islands_[i].violation / std::max(islands_[i].scale, std::numeric_limits<Real>::min());
 }
@@ -152,17 +160,35 @@ void ContactSolver<Real>::sweep_until(Stage sweep, double tolerance, int most_sw
     measure();
     for_live_ranges([&](const LaneRange& range, Island& island) {
       const bool is_slow = count % check_interval == 0 && least_gain * island.violation > island.checkpoint;
-      const bool has_direct = method_.direct && partition_.bodies_in(range.island) <= most_direct_bodies;
       if (!(island.violation > tolerance * island.scale)) {
         island.progress = Progress::done;
-      } else if (count == most_sweeps || (is_slow && has_direct)) {
-        island.progress = has_direct ? Progress::stalled : Progress::done;
+      } else if (count == most_sweeps || (is_slow && has_direct(range.island))) {
+        island.progress = has_direct(range.island) ? Progress::stalled : Progress::done;
       }
     });
     if (count == 1 || count % check_interval == 0)
       for_live_ranges(
           [](const LaneRange& /*range*/, Island& island) { island.checkpoint = island.violation; });
     retire_lanes();
+  }
+}
+
+template <class Real>
+bool ContactSolver<Real>::has_direct(int island) const {
+  return method_.direct && partition_.bodies_in(island) <= most_direct_bodies;
+}
+
+template <class Real>
+void ContactSolver<Real>::find_sluggish_islands() {
+  for (std::size_t i = runner_.start().link; i < runner_.end().link; ++i) {
+    const int index = partition_.island_of(i);
+    if (!has_direct(index)) continue;
+    Island& island = islands_[index];
+    const double tolerance = velocity_tolerance<Real> * island.scale;
+    const double needed = tolerance_for_impulses(batch_, *batch_.contacts[i], tolerance);
+    if (!(most_fineness_for_sweeps * needed < tolerance)) continue;
+    island.finer = std::min(island.finer, needed);
+    island.progress = Progress::stalled;
   }
 }
 
@@ -182,7 +208,7 @@ void ContactSolver<Real>::finish_directly(Unknowns unknowns, double tolerance) {
       island_manifolds_.push_back(batch_.contacts[next->second]);
     }
     Island& island = islands_[index];
-    const Goal goal{tolerance * island.scale, island.violation, island.scale};
+    const Goal goal{tolerance * island.scale, island.violation, island.scale, island.finer};
     island.violation = static_cast<Real>(method_.direct->solve(work, island_manifolds_, unknowns, goal));
     // Friction can make a bounce impossible, as in a wedge that grips. The bodies then jam, and the
     // residual still tells that the impact law was not met.

@@ -1,7 +1,7 @@
 #pragma once
 
 // Drives the kernel over a step's contacts: a fixed number of sweeps, or sweeps until each island has
-// converged, with the direct method for small islands that stall.
+// converged, with the direct method for small islands that stall or have sluggish bodies.
 
 #include <vector>
 
@@ -44,9 +44,10 @@ class ContactSolver {
   enum class Progress { done, sweeping, stalled };
   struct Island {
     Progress progress = Progress::done;
-    Real violation = 0;   // m/s, or m in overlap removal, like the next two
-    Real scale = 0;       // what the violation is measured against
-    Real checkpoint = 0;  // the violation a few sweeps ago
+    Real violation = 0;       // m/s, or m in overlap removal, like the next two
+    Real scale = 0;           // what the violation is measured against
+    Real checkpoint = 0;      // the violation a few sweeps ago
+    double finer = HUGE_VAL;  // m/s: the tolerance that its sluggish bodies need, if they need one
   };
 
   void solve_velocities();
@@ -61,6 +62,8 @@ class ContactSolver {
   void measure();
   void start_from_demand();
   void sweep_until(Stage sweep, double tolerance, int most_sweeps);
+  bool has_direct(int island) const;
+  void find_sluggish_islands();
   void finish_directly(Unknowns unknowns, double tolerance);
   void report_residuals();
 
