@@ -1,5 +1,8 @@
 #include "solver/collision/broad_phase.hpp"
 
+#include <numeric>
+#include <utility>
+
 #include "solver/collision/collide.hpp"
 
 namespace slipcheck::solver {
@@ -70,12 +73,16 @@ void BroadPhase::reset(std::span<const RigidBody> bodies) {
   fat_.assign(bodies.size(), nowhere);
   before_ = fat_;
   has_moved_.assign(bodies.size(), 0);
+  has_escaped_.assign(bodies.size(), 0);
+  escaped_.clear();
   moves_since_build_ = bodies.size() * 2;
 }
 
 void BroadPhase::update(std::span<const RigidBody> bodies, Workers& workers) {
   if (lists_all_) return;
+  for (const int i : escaped_) has_escaped_[i] = 0;
   escaped_.clear();
+  partner_ends_.clear();
   workers.for_each(groups_.size(), [&](std::size_t group) { find_moved(bodies, group); });
   std::size_t moves = 0;
   for (const Group& group : groups_) moves += group.moved.size();
@@ -96,8 +103,28 @@ void BroadPhase::update(std::span<const RigidBody> bodies, Workers& workers) {
 
 void BroadPhase::follow(int index, const Bounds& bounds) {
   if (lists_all_ || contains(fat_[index], bounds)) return;
-  const auto place = std::ranges::lower_bound(escaped_, index);
-  if (place == escaped_.end() || *place != index) escaped_.insert(place, index);
+  if (std::exchange(has_escaped_[index], 1) == 0) escaped_.push_back(index);
+}
+
+std::span<const int> BroadPhase::listed_with(int index) {
+  if (partner_ends_.empty()) {
+    const auto for_each_end = [&](const auto& visit) {
+      for (const Group& group : groups_) {
+        for (const Pair& pair : group.pairs) {
+          visit(pair.a, pair.b);
+          visit(pair.b, pair.a);
+        }
+      }
+    };
+    // A counting sort: each entry is a count, then a start, and last an end.
+    partner_ends_.assign(kinds_.size() + 1, 0);
+    for_each_end([&](int body, int /*other*/) { ++partner_ends_[body]; });
+    std::exclusive_scan(partner_ends_.begin(), partner_ends_.end(), partner_ends_.begin(), 0);
+    partners_.resize(partner_ends_.back());
+    for_each_end([&](int body, int other) { partners_[partner_ends_[body]++] = other; });
+  }
+  return {partners_.data() + (index > 0 ? partner_ends_[index - 1] : 0),
+          partners_.data() + partner_ends_[index]};
 }
 
 void BroadPhase::find_moved(std::span<const RigidBody> bodies, std::size_t group) {

@@ -40,7 +40,7 @@ class BroadPhase {
 
   // Calls `visit(pair)` for each body whose bounds overlap those of this one.
   template <class Visit>
-  void for_each_near(std::span<const RigidBody> bodies, int index, const Visit& visit) const {
+  void for_each_near(std::span<const RigidBody> bodies, int index, const Visit& visit) {
     const Bounds& bounds = bodies[index].bounds;
     const auto consider = [&](int other) {
       if (can_touch(index, other) && overlap(bounds, bodies[other].bounds)) visit(pair_of(index, other));
@@ -49,11 +49,16 @@ class BroadPhase {
       for (int other = 0; other < std::ssize(bodies); ++other) consider(other);
       return;
     }
-    tree_.for_each_overlap(bounds, [&](int other) {
-      if (!std::ranges::binary_search(escaped_, other)) consider(other);
-    });
+    const auto consider_unless_escaped = [&](int other) {
+      if (has_escaped_[other] == 0) consider(other);
+    };
+    if (has_escaped_[index] == 0) {
+      std::ranges::for_each(listed_with(index), consider_unless_escaped);
+    } else {
+      tree_.for_each_overlap(bounds, consider_unless_escaped);
+      std::ranges::for_each(planes_, consider);
+    }
     std::ranges::for_each(escaped_, consider);
-    std::ranges::for_each(planes_, consider);
   }
 
  private:
@@ -68,6 +73,7 @@ class BroadPhase {
     std::vector<Pair> found, sent;  // new pairs of those: the group's own, and other groups'
   };
 
+  std::span<const int> listed_with(int index);
   bool can_touch(int one, int other) const;
   Pair pair_of(int one, int other) const;
   bool are_near(std::span<const RigidBody> bodies, const Pair& pair) const;
@@ -83,9 +89,13 @@ class BroadPhase {
   std::vector<Bounds> fat_;     // each body's bounds with room to move, so that few change in a step
   std::vector<Bounds> before_;  // the same before this step
   std::vector<char> has_moved_;
-  std::vector<int> escaped_;  // sorted: those that have left their fat box since the update
   BoundsTree tree_;
   std::size_t moves_since_build_ = 0;
+
+  std::vector<int> escaped_;  // those that have left their fat box since the update
+  std::vector<char> has_escaped_;
+  // The lists by body, made when first asked for after an update: each one's partners, and where they end.
+  std::vector<int> partners_, partner_ends_;
 };
 
 }  // namespace slipcheck::solver

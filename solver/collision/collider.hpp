@@ -82,7 +82,7 @@ struct Bounds {
   Vec3 low, high;
 };
 
-inline bool overlap(const Bounds& a, const Bounds& b) {
+[[gnu::always_inline]] inline bool overlap(const Bounds& a, const Bounds& b) {
   return std::max(largest(a.low - b.high), largest(b.low - a.high)) <= 0;
 }
 inline bool contains(const Bounds& outer, const Bounds& inner) {

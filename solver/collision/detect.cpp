@@ -89,6 +89,7 @@ int take_slot(ManifoldPool<Real>& pool) {
     pool.slots.emplace_back();
     pool.free_slots.reserve(pool.slots.capacity());
     pool.touching.reserve(pool.slots.capacity());
+    pool.on_supports.reserve(pool.slots.capacity());
     return static_cast<int>(pool.slots.size()) - 1;
   }
   const int slot = pool.free_slots.back();
@@ -133,6 +134,7 @@ void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_
   const auto per_dt = static_cast<Real>(1 / scene.world().dt);
   ContactSet contacts;
   pool.touching.clear();
+  pool.on_supports.clear();
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (i + look_ahead < pairs.size()) {
       const Pair& coming = pairs[i + look_ahead];
@@ -142,6 +144,8 @@ void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_
     Pair& pair = pairs[i];
     if (update_pair(model, scene, pool, pair, per_dt, contacts)) {
       pool.touching.push_back(pair.slot);
+      const std::array<bool, 2>& moves = pool.slots[pair.slot].moves;
+      if (moves[0] != moves[1]) pool.on_supports.push_back(pair.slot);
     } else if (pair.slot != Pair::no_slot) {
       pool.free_slots.push_back(std::exchange(pair.slot, Pair::no_slot));
     }

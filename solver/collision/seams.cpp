@@ -1,6 +1,5 @@
 #include "solver/collision/seams.hpp"
 
-#include <iterator>
 #include <limits>
 
 #include "solver/collision/detect.hpp"
@@ -22,18 +21,13 @@ bool has_faces(const RigidBody& body) {
   return body.collider.shape == Shape::box || body.collider.shape == Shape::plane;
 }
 
-// The height of the shape's top (side 1) or bottom (side -1) over the face of `support` with this normal.
-double height_over(const Collider& support, const Vec3& outward, const Collider& shape, double side) {
-  return dot(shape.position - support.position, outward) + side * extent_along(shape, outward) -
-         extent_along(support, outward);
-}
-
 // The most by which `tile` rises above a face of `support` within `dt`.
 double rise_of(const RigidBody& tile, const RigidBody& support, const Vec3& outward, double dt) {
   const Vec3 offset = tile.collider.position - support.collider.position;
   const Vec3 drift = tile.approach.linear - support.approach.linear - cross(support.approach.angular, offset);
   const Vec3 tipping = cross(tile.approach.angular - support.approach.angular, outward);
-  return height_over(support.collider, outward, tile.collider, 1) +
+  return dot(offset, outward) + extent_along(tile.collider, outward) -
+         extent_along(support.collider, outward) +
          dt * std::max(0.0, dot(drift, outward) + tile.reach * norm(tipping));
 }
 
@@ -62,9 +56,9 @@ void Seams<Real>::smooth(Batch<Real>& batch, SceneState<Real>& scene) {
   if (scene.dynamic_bodies > most_dynamic_tiles) {
     if (std::ssize(scene.bodies) - scene.dynamic_bodies < 2) return;
     chosen_.clear();
-    std::ranges::copy_if(contacts, std::back_inserter(chosen_), [](const Manifold<Real>* manifold) {
-      return manifold->moves[0] != manifold->moves[1];
-    });
+    for (ManifoldPool<Real>& pool : scene.pools) {
+      for (const int slot : pool.on_supports) chosen_.push_back(&pool.slots[slot]);
+    }
     contacts = chosen_;
   }
   smooth(batch.bodies, contacts, scene.world().dt);
@@ -87,7 +81,8 @@ void Seams<Real>::smooth(std::span<const RigidBody> bodies, std::span<Manifold<R
     if (manifold->moves[0]) sides_.push_back({manifold->a, manifold->b, manifold, -normal});
     if (manifold->moves[1]) sides_.push_back({manifold->b, manifold->a, manifold, normal});
   }
-  std::ranges::sort(sides_, {}, [](const Side& side) { return std::pair(side.body, side.tile); });
+  const auto order = [](const Side& side) { return std::pair(side.body, side.tile); };
+  if (!std::ranges::is_sorted(sides_, {}, order)) std::ranges::sort(sides_, {}, order);
   for (auto first = sides_.begin(); first != sides_.end();) {
     const auto end = std::find_if(first, sides_.end(), [&](const Side& s) { return s.body != first->body; });
     if (end - first > 1) find_covers({first, end});
@@ -115,10 +110,13 @@ void Seams<Real>::find_covers(std::span<Side> sides) const {
       cover_by(side, faces.axes[2], sides);
       continue;
     }
-    for (const Vec3& axis : faces.axes) {
-      const Vec3 outward = sign_of(dot(body.collider.position - faces.position, axis)) * axis;
+    for (int i = 0; i < 3; ++i) {
+      const Vec3& axis = faces.axes[i];
+      const double along = dot(body.collider.position - faces.position, axis);
       // A corner that has just crossed a seam is deeper than its overlap with either tile.
-      if (height_over(faces, outward, body.collider, -1) < -near - 2 * overlap) continue;
+      const double lowest = faces.core[i] - near - 2 * overlap;
+      if (std::abs(along) < lowest || std::abs(along) - extent_along(body.collider, axis) < lowest) continue;
+      const Vec3 outward = sign_of(along) * axis;
       if (!is_along(side.normal, outward, same_normal_angle)) {
         ContactSet on_face;
         collide_on_face(faces, outward, body.collider, near, on_face);
@@ -140,6 +138,7 @@ void Seams<Real>::cover_by(const Side& support, const Vec3& outward, std::span<S
   for (Side& side : sides) {
     const RigidBody& tile = bodies_[side.tile];
     if (&side == &support || tile.collider.shape != Shape::box) continue;
+    if (dot(tile.collider.position - bodies_[side.body].collider.position, outward) > 0) continue;
     const double flush = tolerance_of(bodies_[side.body], floor).slop + rounding_between<Real>(floor, tile);
     if (rise_of(tile, floor, outward, dt_) > flush) continue;
     cover(side);

@@ -18,14 +18,14 @@ constexpr double touching_sink = 5e-4;
 template <class Real>
 void Meetings<Real>::settle(SceneState<Real>& scene, std::span<const Real> residuals) {
   scene.later_impulses.clear();
-  const bool any_retaken = review_.rule(scene);
-  if (any_retaken) {
+  retaken_.clear();
+  if (review_.rule(scene)) {
     scene_ = &scene;
     courses_.assign(scene.bodies.size(), {});
     start_again(residuals);
     keep_appointments();
   }
-  review_.remember_loads(scene, any_retaken);
+  review_.remember_loads(scene, retaken_);
 }
 
 template <class Real>
@@ -44,7 +44,6 @@ template <class Real>
 void Meetings<Real>::start_again(std::span<const Real> residuals) {
   SceneState<Real>& scene = *scene_;
   encounter_.begin(batch_.model, scene, 0);
-  retaken_.clear();
   scene.residual = 0;
   for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
     const int island = partition_.island_of(i);
@@ -103,7 +102,7 @@ void Meetings<Real>::meet(const Appointment& meeting) {
 // it is all that they can reach in the rest of the step.
 template <class Real>
 void Meetings<Real>::gather(const Appointment& meeting, bool is_last) {
-  const SceneState<Real>& scene = *scene_;
+  SceneState<Real>& scene = *scene_;
   const double rest = scene.world().dt - meeting.time;
   encounter_.begin(batch_.model, scene, meeting.time);
   encounter_.add(meeting.pair.a);
@@ -125,6 +124,7 @@ void Meetings<Real>::gather(const Appointment& meeting, bool is_last) {
         margin += rest * (norm(b.velocity.linear - a.velocity.linear) + a.reach * norm(a.velocity.angular) +
                           b.reach * norm(b.velocity.angular));
       }
+      if (least_distance(a, b, meeting.time, meeting.time) > margin) return;
       ContactSet contacts;
       collide(collider_at(a, meeting.time), collider_at(b, meeting.time), margin, contacts);
       if (contacts.count > 0) encounter_.add_contact(pair, contacts, margin);

@@ -41,6 +41,34 @@ double swing_speed(const RigidBody& body, const Vec3& normal, double arm) {
   return arm * (is_bounded(body.collider.shape) ? std::min(tipping, tilting) : tilting);
 }
 
+// How long after `now`, up to `longest`, the other body surely stays `level` or more above a face of `owner`
+// with the normal `outward`. The face's plane moves with it. Each corner's height over that differs from a
+// straight line between two times T apart by at most K T² / 8, where K bounds its second derivative. So this
+// takes far longer strides than the speed of turning allows, as for a box that tips on its edge.
+double time_above_face(const RigidBody& owner, const Vec3& outward, const RigidBody& other, const Sample& now,
+                       double level, double shortest, double longest) {
+  // A ball's pose is not turned along its path.
+  const double spin = owner.collider.shape == Shape::sphere ? 0 : norm(owner.velocity.angular);
+  const double other_spin = norm(other.velocity.angular);
+  const double speed = norm(other.velocity.linear - owner.velocity.linear) + other_spin * other.reach;
+  const Collider start = collider_at(owner, now.time);
+  const double distance =
+      norm(collider_at(other, now.time).position - start.position) + other.reach + speed * longest;
+  const double bend = spin * (spin * distance + 2 * speed) + other_spin * other_spin * other.reach;
+  const Vec3 local = to_local(start.axes, outward);
+  const double face = extent_along(start, outward);
+  for (double span = longest; span > shortest; span /= 2) {
+    const double floor = level + bend * span * span / 8;
+    if (now.separation < floor) continue;
+    const Collider moved = collider_at(owner, now.time + span);
+    const Collider above = collider_at(other, now.time + span);
+    const Vec3 normal = to_world(moved.axes, local);
+    if (dot(above.position - moved.position, normal) - extent_along(above, normal) - face >= floor)
+      return span;
+  }
+  return shortest;
+}
+
 // The time between two samples at which the gap is `level`, by the Illinois method. Where the gap jumps
 // across the level, as when two boxes change their normal, it is the time just after that.
 Meeting refine(const RigidBody& a, const RigidBody& b, Sample before, Sample after, double level,
@@ -67,6 +95,11 @@ Meeting refine(const RigidBody& a, const RigidBody& b, Sample before, Sample aft
 
 }  // namespace
 
+bool is_face_normal(const Collider& shape, const Vec3& normal) {
+  if (shape.shape != Shape::box) return shape.shape == Shape::plane;
+  return norm(cross(normal, shape.axes[dominant_axis(to_local(shape.axes, normal))])) < same_plane_angle;
+}
+
 Collider collider_at(const RigidBody& body, double time) {
   Collider collider = body.collider;
   const double span = time - body.clock;
@@ -88,10 +121,21 @@ double travel_until(const RigidBody& body, double time) {
   return (time - body.clock) * (norm(body.velocity.linear) + swing);
 }
 
+double least_distance(const RigidBody& a, const RigidBody& b, double from, double to) {
+  if (!is_bounded(a.collider.shape)) return -HUGE_VAL;
+  const Vec3 velocity = b.velocity.linear - a.velocity.linear;
+  const Vec3 offset = b.collider.position - a.collider.position + (from - b.clock) * b.velocity.linear -
+                      (from - a.clock) * a.velocity.linear;
+  const double closing = -dot(offset, velocity);
+  const double nearest = closing > 0 ? std::min(closing / dot(velocity, velocity), to - from) : 0;
+  return norm(offset + nearest * velocity) - a.reach - a.collider.radius - b.reach - b.collider.radius;
+}
+
 std::optional<Meeting> first_meeting(const RigidBody& a, const RigidBody& b, const Search& search) {
   // A body that turns beside another is looked at this often at most, however long it is.
   constexpr double most_turning_samples = 1024;
   constexpr int most_samples = 8192;
+  if (least_distance(a, b, search.from, search.to) > 0) return std::nullopt;
   const Tolerance tolerance = tolerance_of(a, b);
   const Vec3 velocity = b.velocity.linear - a.velocity.linear;
   const double arm_of_a = is_bounded(a.collider.shape)
@@ -99,6 +143,9 @@ std::optional<Meeting> first_meeting(const RigidBody& a, const RigidBody& b, con
                               : norm(b.collider.position - a.collider.position) + b.reach +
                                     b.collider.radius +
                                     search.to * (norm(a.velocity.linear) + norm(b.velocity.linear));
+  const double fastest =
+      norm(velocity) + arm_of_a * norm(a.velocity.angular) + b.reach * norm(b.velocity.angular);
+  if (search.held && fastest * (search.to - search.from) < search.sink * tolerance.size) return std::nullopt;
   Sample now = sample_at(a, b, search.from);
   const bool touches = search.held || now.gap <= tolerance.touch;
   const double level = touches ? std::min(now.gap, 0.0) - search.sink * tolerance.size : 0;
@@ -114,6 +161,13 @@ std::optional<Meeting> first_meeting(const RigidBody& a, const RigidBody& b, con
           std::max(tolerance.slop / swing, (search.to - search.from) / most_turning_samples);
       const double by_moving = closing > 0 ? (clear + tolerance.touch) / closing : HUGE_VAL;
       advance = std::max(advance, std::min(by_turning, by_moving));
+      const double rest = search.to - now.time;
+      // Any plane gives a true bound. One of a face gives a good one.
+      const bool of_a = is_face_normal(collider_at(a, now.time), now.normal);
+      const double safe = time_above_face(of_a ? a : b, (of_a ? 1 : -1) * now.normal, of_a ? b : a, now,
+                                          level, advance, rest);
+      if (safe > advance && safe == rest) return std::nullopt;
+      advance = safe;
     }
     const Sample next = sample_at(a, b, std::min(now.time + advance, search.to));
     if (next.gap < level) return refine(a, b, now, next, level, tolerance.size);

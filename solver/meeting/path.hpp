@@ -8,6 +8,12 @@
 
 namespace slipcheck::solver {
 
+// rad: normals that differ by less belong to one plane.
+constexpr double same_plane_angle = 1e-3;
+
+// Whether the shape is a plane, or a box that has a face with this normal or its opposite.
+bool is_face_normal(const Collider& shape, const Vec3& normal);
+
 // The body's shape at `time`, if it keeps its velocities from its own clock on.
 Collider collider_at(const RigidBody& body, double time);
 
@@ -16,6 +22,10 @@ void advance_to(RigidBody& body, double time);
 
 // m: the most that the body's surface moves from its own clock to `time`.
 double travel_until(const RigidBody& body, double time);
+
+// m: a lower bound of the distance between two bodies at all times from `from` to `to`, from their centres
+// alone. `a` and `b` are in the order that `collide` wants.
+double least_distance(const RigidBody& a, const RigidBody& b, double from, double to);
 
 struct Search {
   double from = 0, to = 0;

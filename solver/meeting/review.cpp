@@ -8,20 +8,14 @@ namespace {
 // Each meeting costs a solve of all that touches, so the work grows as this product.
 constexpr int most_bodies_times_early_pairs = 1024;
 
-// rad. A contact's rows take a corner's arc as straight, and the normal as fixed.
+// rad. A contact's rows take a corner's arc as straight.
 constexpr double most_landing_turn = 0.25;
-constexpr double most_normal_turn = 1e-3;
 
 // Of the size: what a pair that has a contact may still sink, by the arcs of its corners or by Moreau's rule.
 constexpr double held_sink = 0.1;
 // Of the size: a turn that moves the surface less leaves a corner's arc within the distance of touching of
 // its tangent.
 constexpr double straight_swing = 0.01;
-
-bool is_face_normal(const Collider& shape, const Vec3& normal) {
-  if (shape.shape != Shape::box) return shape.shape == Shape::plane;
-  return norm(cross(normal, shape.axes[dominant_axis(to_local(shape.axes, normal))])) < most_normal_turn;
-}
 
 double turn_of(const RigidBody& body, double dt) {
   return body.collider.shape == Shape::sphere ? 0 : dt * norm(body.velocity.angular);
@@ -37,13 +31,17 @@ double widest_loaded_gap(const Manifold<Real>& manifold) {
   return widest;
 }
 
+template <class Real>
+std::pair<int, int> bodies_of(const Manifold<Real>& manifold, const SceneState<Real>& scene) {
+  return {manifold.a - scene.first_body, manifold.b - scene.first_body};
+}
+
 // A step along the tangent lifts a body off a curved support, and gravity brings it back. That is no impact.
 template <class Real>
 bool is_lasting(const SceneState<Real>& scene, const Manifold<Real>& manifold, double widest_gap) {
   const auto targets = std::span(manifold.pair.target).first(manifold.count);
   return widest_gap <= scene.sag && std::ranges::max(targets) <= 0 &&
-         std::ranges::binary_search(scene.loaded_pairs,
-                                    std::pair(manifold.a - scene.first_body, manifold.b - scene.first_body));
+         std::ranges::binary_search(scene.loaded_pairs, bodies_of(manifold, scene));
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ void follow_path(SceneState<Real>& scene, int index) {
 
 template <class Real>
 bool Review<Real>::rule(SceneState<Real>& scene) {
-  list_loaded(scene);
+  loaded_.clear();
   if (scene.first_contact == scene.end_contact) return false;
   find_islands(scene);
   count_impulses(scene);
@@ -71,39 +69,32 @@ bool Review<Real>::rule(SceneState<Real>& scene) {
 }
 
 template <class Real>
-void Review<Real>::remember_loads(SceneState<Real>& scene, bool any_retaken) {
-  if (any_retaken) list_loaded(scene);
+void Review<Real>::remember_loads(SceneState<Real>& scene, std::span<Manifold<Real>* const> retaken) {
+  if (!retaken.empty()) {
+    std::erase_if(loaded_, [&](const std::pair<int, int>& pair) {
+      return of_body(pair.first) == Ruling::retaken || of_body(pair.second) == Ruling::retaken;
+    });
+    for (const Manifold<Real>* manifold : retaken) {
+      if (widest_loaded_gap(*manifold) > -HUGE_VAL) loaded_.push_back(bodies_of(*manifold, scene));
+    }
+    for (const ContactImpulse& impulse : scene.later_impulses) {
+      if (impulse.normal_impulse > 0) loaded_.emplace_back(impulse.a, impulse.b);
+    }
+    std::ranges::sort(loaded_);
+  }
   scene.loaded_pairs = loaded_;
-}
-
-template <class Real>
-void Review<Real>::list_loaded(const SceneState<Real>& scene) {
-  loaded_.clear();
-  for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
-    if (partition_.bodies_in(partition_.island_of(i)) > most_bodies_times_early_pairs) continue;
-    const Manifold<Real>& manifold = *batch_.contacts[i];
-    if (widest_loaded_gap(manifold) > -HUGE_VAL)
-      loaded_.emplace_back(manifold.a - scene.first_body, manifold.b - scene.first_body);
-  }
-  for (const ContactImpulse& impulse : scene.later_impulses) {
-    if (impulse.normal_impulse > 0) loaded_.emplace_back(impulse.a, impulse.b);
-  }
-  std::ranges::sort(loaded_);
 }
 
 // A scene's islands have consecutive numbers.
 template <class Real>
 void Review<Real>::find_islands(const SceneState<Real>& scene) {
-  constexpr std::size_t look_ahead = 32;
   body_islands_.assign(scene.bodies.size(), no_island);
   first_island_ = static_cast<int>(partition_.island_count());
   end_island_ = 0;
   for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
-    prefetch(batch_.contacts[std::min(i + look_ahead, scene.end_contact - 1)]->count);
-    const Manifold<Real>& manifold = *batch_.contacts[i];
+    const Link& link = partition_.link_of(i);
     const int island = partition_.island_of(i);
-    if (manifold.moves[0]) body_islands_[manifold.a - scene.first_body] = island;
-    if (manifold.moves[1]) body_islands_[manifold.b - scene.first_body] = island;
+    body_islands_[link.low - scene.first_body] = body_islands_[link.high - scene.first_body] = island;
     first_island_ = std::min(first_island_, island);
     end_island_ = std::max(end_island_, island + 1);
   }
@@ -120,7 +111,9 @@ void Review<Real>::count_impulses(const SceneState<Real>& scene) {
     if (partition_.bodies_in(index) > most_bodies_times_early_pairs) continue;
     const Manifold<Real>& manifold = *batch_.contacts[i];
     const double widest = widest_loaded_gap(manifold);
-    island.loaded_pairs += widest > -HUGE_VAL ? 1 : 0;
+    if (widest == -HUGE_VAL) continue;
+    ++island.loaded_pairs;
+    loaded_.push_back(bodies_of(manifold, scene));
     if (widest <= 0) continue;
     const Tolerance tolerance = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]);
     const bool rocks = manifold.restitution == 0 && least_gap(manifold) <= tolerance.touch;
@@ -128,6 +121,7 @@ void Review<Real>::count_impulses(const SceneState<Real>& scene) {
     ++island.early_pairs;
     island.early = &manifold;
   }
+  std::ranges::sort(loaded_);
 }
 
 template <class Real>
@@ -153,7 +147,7 @@ bool Review<Real>::is_plain_landing(const Manifold<Real>& manifold, double dt) c
   // Then the contact's rows are exact.
   if (turn == 0 && !is_bounded(a.collider.shape)) return true;
   const std::optional<Meeting> meeting = first_meeting(a, b, {.to = dt});
-  return meeting && norm(meeting->normal - normal) < most_normal_turn;
+  return meeting && norm(meeting->normal - normal) < same_plane_angle;
 }
 
 // Contacts were made out to what the bodies could close before the solve, plus the speculative distance and
@@ -183,7 +177,7 @@ void Review<Real>::find_strayed(SceneState<Real>& scene) {
 }
 
 template <class Real>
-void Review<Real>::look_for_meetings(const SceneState<Real>& scene, int index) {
+void Review<Real>::look_for_meetings(SceneState<Real>& scene, int index) {
   const double dt = scene.world().dt;
   Island& island = islands_[body_islands_[index]];
   scene.broad_phase.for_each_near(scene.bodies, index, [&](const Pair& pair) {

@@ -15,7 +15,11 @@ enum class Ruling { stands, retaken, crowd };
 
 // Whether the body, at its present velocities, would move further than its own size in a step.
 inline bool is_fast(const RigidBody& body, double dt) {
-  return travel_until(body, body.clock + dt) > body.collider.size;
+  const Velocity& velocity = body.velocity;
+  const double size = body.collider.size;
+  // Asked of every ball in a pile, so without a root.
+  if (body.reach == 0) return dt * dt * dot(velocity.linear, velocity.linear) > size * size;
+  return travel_until(body, body.clock + dt) > size;
 }
 
 // The body with the velocities that it had after gravity and loads.
@@ -39,8 +43,8 @@ class Review {
   // Rules on the scene's islands, and returns whether any is retaken.
   bool rule(SceneState<Real>& scene);
 
-  // Notes for the next step which pairs ended this one with an impulse.
-  void remember_loads(SceneState<Real>& scene, bool any_retaken);
+  // Notes for the next step which pairs ended this one with an impulse, given the contacts that were retaken.
+  void remember_loads(SceneState<Real>& scene, std::span<Manifold<Real>* const> retaken);
 
   Ruling of_island(int island) const { return islands_[island].ruling; }
   // For a body of the scene that was ruled on last. One without contacts stands.
@@ -58,13 +62,12 @@ class Review {
     const Manifold<Real>* early = nullptr;  // one of those
   };
 
-  void list_loaded(const SceneState<Real>& scene);
   void find_islands(const SceneState<Real>& scene);
   void count_impulses(const SceneState<Real>& scene);
   Ruling rule_by_impulses(int island, double dt) const;
   bool is_plain_landing(const Manifold<Real>& manifold, double dt) const;
   void find_strayed(SceneState<Real>& scene);
-  void look_for_meetings(const SceneState<Real>& scene, int index);
+  void look_for_meetings(SceneState<Real>& scene, int index);
 
   Batch<Real>& batch_;
   const Partition& partition_;

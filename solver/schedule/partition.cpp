@@ -62,6 +62,7 @@ void schedule_zone(Zone& zone, std::size_t lanes, bool shares_bodies) {
 }  // namespace
 
 void Partition::build(std::span<const Link> links, int bodies, std::size_t lanes, Workers& workers) {
+  links_ = links;
   cut_sections(links, bodies);
   const bool shares_bodies = zone_count_ > section_ends_.size();
   workers.for_each(zone_count_, [&](std::size_t i) {

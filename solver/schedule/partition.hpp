@@ -40,7 +40,8 @@ class Partition {
   // Fewer bodies than this are never cut, and their links may come in any order.
   static constexpr int least_section_bodies = 512;
 
-  // `links` are in the order of their `low` ends, and each is the contact with its own index.
+  // `links` are in the order of their `low` ends, and each is the contact with its own index. They must
+  // outlive the partition's use.
   void build(std::span<const Link> links, int bodies, std::size_t lanes, Workers& workers);
 
   std::span<const Zone> zones() const { return {zones_.data(), zone_count_}; }
@@ -49,6 +50,7 @@ class Partition {
   // Uncut, islands are numbered in the order of their first contacts.
   std::size_t island_count() const { return island_sizes_.size(); }
   int island_of(std::size_t contact) const { return contact_islands_[contact]; }
+  const Link& link_of(std::size_t contact) const { return links_[contact]; }
   int bodies_in(std::size_t island) const { return island_sizes_[island]; }
 
  private:
@@ -66,6 +68,7 @@ class Partition {
   void add_parts(Zone& zone);
   void join_islands(int bodies);
 
+  std::span<const Link> links_;
   std::vector<Zone> zones_;  // never shrinks, to keep their memory
   std::size_t zone_count_ = 0;
   std::vector<Boundary> section_ends_;

@@ -19,7 +19,8 @@ template <class Real>
 struct alignas(cache_line) ManifoldPool {
   std::vector<Manifold<Real>> slots;
   std::vector<int> free_slots;
-  std::vector<int> touching;  // the slots in use, in the order of their pairs
+  std::vector<int> touching;     // the slots in use, in the order of their pairs
+  std::vector<int> on_supports;  // those of them that have only one dynamic body
 };
 
 template <class Real>
