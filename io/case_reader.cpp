@@ -10,6 +10,7 @@
 #include "io/text/text.hpp"
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
+#include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
@@ -71,6 +72,7 @@ class BodyNames {
 World read_world(const TomlTable& table) {
   std::vector<std::string> keys{"dt", "duration", "gravity"};
   for (const WorldNumber& number : world_numbers) keys.emplace_back(number.key);
+  for (const Coefficient& coefficient : coefficients) keys.emplace_back(coefficient.rule_name);
   table.allow_only(keys);
   World world;
   world.dt = read_positive(table, "dt");
@@ -84,6 +86,10 @@ World read_world(const TomlTable& table) {
   world.gravity = read_vector(table, "gravity", world.gravity);
   for (const WorldNumber& number : world_numbers) {
     world.*number.member = table.number(number.key, world.*number.member);
+  }
+  for (const Coefficient& coefficient : coefficients) {
+    if (!table.has(coefficient.rule_name)) continue;
+    world.*coefficient.rule = combine_rules.at(table.keyword(coefficient.rule_name, combine_rule_names()));
   }
   return world;
 }
@@ -145,8 +151,8 @@ Quat read_orientation(const TomlTable& table, Warnings& warnings) {
 std::vector<std::string> body_keys() {
   std::vector<std::string> keys{"name", "shape"};
   for (const SizeKey* key : all_size_keys()) keys.emplace_back(key->name);
-  for (const char* key :
-       {"motion", "mass", "inertia", "position", "orientation", "velocity", "angular_velocity"}) {
+  for (const char* key : {"motion", "mass", "inertia", "position", "orientation", "velocity",
+                          "angular_velocity", "friction", "restitution"}) {
     keys.emplace_back(key);
   }
   return keys;
@@ -163,6 +169,9 @@ Body read_body(const TomlTable& table, Warnings& warnings) {
   if (table.has("orientation")) body.start.orientation = read_orientation(table, warnings);
   body.start.velocity = read_vector(table, "velocity", {});
   body.start.angular_velocity = read_vector(table, "angular_velocity", {});
+  for (const Coefficient& coefficient : coefficients) {
+    if (table.has(coefficient.name)) body.*coefficient.of_body = table.number(coefficient.name);
+  }
   return body;
 }
 
@@ -201,6 +210,16 @@ PairOverride read_pair(const TomlTable& table, const Scene& scene, const BodyNam
     warnings.push_back(table.describe("bodies", "the pair has no effect, because neither body is dynamic"));
   }
   return pair;
+}
+
+void warn_of_idle_rules(const TomlTable& world, const Scene& scene, Warnings& warnings) {
+  for (const Coefficient& coefficient : coefficients) {
+    if (!world.has(coefficient.rule_name) || has_own(scene, coefficient)) continue;
+    warnings.push_back(world.describe(
+        coefficient.rule_name,
+        fmt::format("has no effect, because no body has its own {}; the world's is already combined",
+                    coefficient.name)));
+  }
 }
 
 void require_sound(const Scene& scene, const TomlTable& file) {
@@ -282,6 +301,7 @@ Case parse_case(std::string_view bytes, const std::string& file_name) {
   for (const TomlTable& table : file.tables("body"))
     scene.bodies.push_back(read_body(table, result.warnings));
   require_sound(scene, file);  // before any name is looked up, so that a duplicate is blamed first
+  warn_of_idle_rules(file.table("world"), scene, result.warnings);
   const BodyNames names(scene.bodies);
   for (const TomlTable& table : file.tables("load")) {
     scene.loads.push_back(read_load(table, scene.world, names, result.warnings));

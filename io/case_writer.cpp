@@ -8,6 +8,7 @@
 #include "io/text/text.hpp"
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
+#include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
@@ -73,7 +74,8 @@ class Writer {
   std::string text_;
 };
 
-void write_world(Writer& out, const World& world) {
+void write_world(Writer& out, const Scene& scene) {
+  const World& world = scene.world;
   const World usual;
   out.open("[world]");
   out.put("dt", spell(world.dt));
@@ -81,6 +83,11 @@ void write_world(Writer& out, const World& world) {
   out.put_unless("gravity", world.gravity, usual.gravity);
   for (const WorldNumber& number : world_numbers) {
     out.put_unless(number.key, world.*number.member, usual.*number.member);
+  }
+  for (const Coefficient& coefficient : coefficients) {
+    // A rule that is in use is always named, since a reader cannot tell the pair's value without it.
+    if (has_own(scene, coefficient) || world.*coefficient.rule != usual.*coefficient.rule)
+      out.put(coefficient.rule_name, toml_string(name_of(world.*coefficient.rule)));
   }
 }
 
@@ -96,6 +103,8 @@ void write_body(Writer& out, const Body& body) {
     out.put("mass", spell(body.mass));
     out.put_unless("inertia", body.inertia, solid_inertia(body));
   }
+  if (body.friction) out.put("friction", spell(*body.friction));
+  if (body.restitution) out.put("restitution", spell(*body.restitution));
   out.put_unless("position", body.start.position, {});
   out.put_unless("orientation", body.start.orientation, {});
   out.put_unless("velocity", body.start.velocity, {});
@@ -155,7 +164,7 @@ std::string format_case(const Case& saved) {
   if (!saved.about.empty()) out.put("about", toml_string(saved.about));
   if (!saved.source.empty()) out.put("source", toml_string(saved.source));
   if (saved.law) write_law(out, *saved.law);
-  write_world(out, scene.world);
+  write_world(out, scene);
   for (const Body& body : scene.bodies) write_body(out, body);
   for (const Load& load : scene.loads) write_load(out, load, scene);
   for (const PairOverride& pair : scene.pairs) write_pair(out, pair, scene);

@@ -10,6 +10,7 @@
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
 #include "reports/wording.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::reports {
 namespace {
@@ -132,10 +133,11 @@ std::string bug_report(const Record& record, const Result& result, const Failure
        point("Expected", result.statement) + point("Measured", measure_text(example.measure)) +
            point("Contact", example.measure.contact) + point("Likely cause", example.measure.cause) +
            point("How often", result.kind == Kind::law ? trials_text(result) : ""),
-       fmt::format(
-           "The scene is in SI units; friction and restitution are the combined values for each pair. "
-           "Save it as {}:\n",
-           inline_text(file)),
+       fmt::format("The scene is in SI units; {}. Save it as {}:\n",
+                   has_materials(example.saved.scene)
+                       ? "a body without its own friction or restitution has the world's"
+                       : "friction and restitution are the combined values for each pair",
+                   inline_text(file)),
        code_block(format_case(example.saved), "toml"),
        fmt::format("To replay it with slipcheck{}:\n", inline_text(found_with)),
        code_block(replay_command(result, file), "sh")},

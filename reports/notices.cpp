@@ -40,7 +40,7 @@ std::vector<Notice> notices_of(const Record& record) {
   Notice shortfalls{"Too little was judged"};
   Notice ungated{is_diff ? "Not compared, since the old engine lacks them"
                          : "Newer than the baseline, so not yet gated until --update-baseline"};
-  Notice remarks{"About the baseline"};
+  Notice remarks{is_diff ? "About the two engines" : "About the baseline"};
   for (const EngineRecord& engine : record.engines) {
     const auto add_lines = [&](Notice& notice, const std::vector<std::string>& lines) {
       for (const std::string& line : lines)

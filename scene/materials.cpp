@@ -87,6 +87,12 @@ double upper_bound(const Scene& scene, const Coefficient& coefficient) {
   return most;
 }
 
+bool needs_plain_bodies(const Scene& scene, const Coefficient& coefficient) {
+  const double usual = scene.world.*coefficient.of_world;
+  return scene.world.*coefficient.rule == CombineRule::product && usual * usual != usual &&
+         has_plain_pair(scene, coefficient);
+}
+
 std::optional<std::string> why_combined_wrongly(const EngineInfo& engine, const Scene& scene) {
   for (const Coefficient& coefficient : coefficients) {
     if (!has_own(scene, coefficient)) continue;
@@ -96,10 +102,8 @@ std::optional<std::string> why_combined_wrongly(const EngineInfo& engine, const 
       return fmt::format("needs {} = \"{}\", and the engine's rule is \"{}\"", coefficient.rule_name,
                          name_of(rule), name_of(engines));
     }
-    // An engine with one rule puts every pair through it. Only the product changes two equal values.
-    const double usual = scene.world.*coefficient.of_world;
-    if (engine.*coefficient.engine_rule == CombineRule::product && usual * usual != usual &&
-        has_plain_pair(scene, coefficient)) {
+    // An engine with one rule puts every pair through it.
+    if (engine.*coefficient.engine_rule && needs_plain_bodies(scene, coefficient)) {
       return fmt::format(
           "two bodies have no {0} of their own, and the engine would square the world's; give each body its "
           "{0}",

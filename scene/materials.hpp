@@ -55,6 +55,10 @@ double upper_bound(const Scene& scene, const Coefficient& coefficient);
 inline double most_friction(const Scene& scene) { return upper_bound(scene, friction_coefficient); }
 inline double most_restitution(const Scene& scene) { return upper_bound(scene, restitution_coefficient); }
 
+// Whether it would change the scene to give the world's value to each body that lacks its own. That is so
+// only if two such bodies can touch and the rule is the product, which alone changes two equal values.
+bool needs_plain_bodies(const Scene& scene, const Coefficient& coefficient);
+
 // Why the engine's rules would give a pair of `scene` another value than the scene means, if they would.
 std::optional<std::string> why_combined_wrongly(const EngineInfo& engine, const Scene& scene);
 

@@ -8,6 +8,7 @@
 
 #include "io/text/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 #include "slipcheck/error.hpp"
 
@@ -83,6 +84,12 @@ void check_world(Inspector& check, const Scene& scene) {
   check.finite("gravity", world.gravity);
   check.not_negative("friction", world.friction);
   check.share("restitution", world.restitution);
+  for (const Coefficient& coefficient : coefficients) {
+    const CombineRule rule = world.*coefficient.rule;
+    if (std::ranges::count(combine_rules, rule) > 0) continue;
+    check.refuse(coefficient.rule_name,
+                 fmt::format("there is no rule with the value {}", static_cast<int>(rule)));
+  }
   check.not_negative("spinning_friction", world.spinning_friction);
   check.not_negative("restitution_threshold", world.restitution_threshold);
   check.not_negative("speculative_distance", world.speculative_distance);
@@ -153,6 +160,8 @@ void check_bodies(Inspector& check, const Scene& scene) {
     check_shape(check, body);
     if (body.motion == Motion::dynamic) check_mass(check, body);
     check_start(check, body);
+    check.not_negative("friction", body.friction.value_or(0));
+    check.share("restitution", body.restitution.value_or(0));
   }
 }
 

@@ -73,6 +73,11 @@ std::vector<std::string> all_pairs() {
           "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"};
 }
 
+std::vector<std::string> with_continuous(bool on, std::vector<std::string> features) {
+  if (on) features.emplace_back("continuous");
+  return features;
+}
+
 double smallest_half_extent(const Body& box) {
   return std::min({box.half_extents.x, box.half_extents.y, box.half_extents.z});
 }

@@ -50,6 +50,9 @@ int run(int argc, char** argv, Adapter (*describe)(Options&));
 // declares a new shape before it maps it.
 std::vector<std::string> all_pairs();
 
+// `features`, and `continuous` too if the engine's continuous collision is on.
+std::vector<std::string> with_continuous(bool on, std::vector<std::string> features);
+
 // Engines that collide boxes by GJK round their edges, by default by centimetres. This share of the
 // smallest half extent is too little for a law to see, and not zero, with which GJK can lose contacts.
 constexpr double box_rounding = 1e-4;

@@ -15,6 +15,8 @@ import { createInterface } from "node:readline";
  * @property {Vec3} half_extents
  * @property {number} mass
  * @property {Vec3} inertia
+ * @property {number} [friction] its own, as is restitution
+ * @property {number} [restitution]
  * @property {Vec3} position
  * @property {Quat} orientation
  * @property {Vec3} velocity
@@ -41,7 +43,8 @@ import { createInterface } from "node:readline";
  * @property {() => void} [free]
  *
  * @typedef {object} Adapter
- * @property {{ name: string, version: string, precision: string, features: string[] }} info
+ * @property {{ name: string, version: string, precision: string, features: string[],
+ *              combine: { friction: string, restitution: string } }} info
  * @property {(scene: Scene) => Simulator} build
  */
 

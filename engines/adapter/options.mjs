@@ -3,10 +3,11 @@
 /** @typedef {{ least: number, most: number, whole?: boolean } | "flag"} Kind */
 
 /**
+ * Exits 2, for bad usage.
  * @param {string} reason
  * @returns {never}
  */
-function refuse(reason) {
+export function refuse(reason) {
   console.error(reason);
   process.exit(2);
 }

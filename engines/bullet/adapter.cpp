@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "engines/bullet/bodies.hpp"
+#include "scene/materials.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck::adapter {
 namespace {
@@ -27,16 +29,27 @@ btDefaultCollisionConstructionInfo small_pools() {
   return info;
 }
 
+// Bullet sweeps a sphere inside the body, and leaves its size and the motion that starts a sweep to the user.
+// The sphere stays clear of a surface that the body rests on. A step that is too short for a sweep cannot
+// take the centre across a surface.
+void sweep_sphere(btRigidBody& made, const Body& body) {
+  const double inradius = model_of(body.shape).inradius(body);
+  made.setCcdSweptSphereRadius(scalar(0.8 * inradius));
+  made.setCcdMotionThreshold(scalar(0.5 * inradius));
+}
+
 class BulletSimulator final : public Simulator {
  public:
-  BulletSimulator(const Scene& scene, const btContactSolverInfo& settings, double rounding) : scene_(scene) {
-    if (scene.world.friction > friction_cap) throw Unsupported("Bullet caps friction at 10");
+  BulletSimulator(const Scene& scene, const btContactSolverInfo& settings, double rounding, bool continuous)
+      : scene_(scene) {
+    if (most_friction(scene) > friction_cap) throw Unsupported("Bullet caps friction at 10");
     world_.getSolverInfo() = settings;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.setGravity(to_bullet(scene.world.gravity));
     for (const Body& body : scene.bodies) {
       shapes_.push_back(bullet_shape(body, rounding));
       bodies_.push_back(bullet_body(body, shapes_.back().get(), scene.world));
+      if (continuous && body.motion == Motion::dynamic) sweep_sphere(*bodies_.back(), body);
       world_.addRigidBody(bodies_.back().get());
     }
   }
@@ -81,6 +94,8 @@ Adapter describe(Options& options) {
   btContactSolverInfo settings;
   bool split_impulse = settings.m_splitImpulse != 0;
   double rounding = box_rounding;
+  bool continuous = false;
+  options.flag("continuous", continuous);
   options.number("box_rounding", rounding, 0, 1);
   options.number("iterations", settings.m_numIterations, 1, 100000);
   options.number("erp", settings.m_erp2, 0, 1);
@@ -93,9 +108,11 @@ Adapter describe(Options& options) {
            .version = fmt::format("{}.{:02}", btGetVersion() / 100, btGetVersion() % 100),
            .precision = std::is_same_v<btScalar, float> ? Precision::float32 : Precision::float64,
            .pairs = all_pairs(),
-           .features = {"restitution", "loads", "kinematic"}},
-          [settings, rounding](const Scene& scene) {
-            return std::make_unique<BulletSimulator>(scene, settings, rounding);
+           .features = with_continuous(continuous, {"restitution", "loads", "kinematic", "materials"}),
+           .friction_combine = CombineRule::product,
+           .restitution_combine = CombineRule::product},
+          [settings, rounding, continuous](const Scene& scene) {
+            return std::make_unique<BulletSimulator>(scene, settings, rounding, continuous);
           }};
 }
 

@@ -39,8 +39,9 @@ inline std::unique_ptr<btRigidBody> bullet_body(const Body& body, btCollisionSha
                                                 const World& world) {
   btRigidBody::btRigidBodyConstructionInfo info(scalar(body.mass), nullptr, shape, to_bullet(body.inertia));
   info.m_startWorldTransform = pose_at(body.start, 0);
-  info.m_friction = scalar(std::sqrt(world.friction));  // both are combined by their product
-  info.m_restitution = scalar(std::sqrt(world.restitution));
+  // Both are combined by their product, and the world's values are combined already.
+  info.m_friction = scalar(body.friction.value_or(std::sqrt(world.friction)));
+  info.m_restitution = scalar(body.restitution.value_or(std::sqrt(world.restitution)));
   auto made = std::make_unique<btRigidBody>(info);
   made->setLinearVelocity(to_bullet(body.start.velocity));
   made->setAngularVelocity(to_bullet(body.start.angular_velocity));

@@ -18,6 +18,7 @@ const options = readOptions({
   box_rounding: { least: 0, most: 1 },
   warm_start: "flag",
   contact_cache: "flag",
+  continuous: "flag",
 });
 
 const noSpeedCap = 1e100;
@@ -75,6 +76,7 @@ function settingsFor(world) {
  */
 function addBody(physics, body, world) {
   const { STATIC, KINEMATIC, DYNAMIC } = crashcat.MotionType;
+  const { DISCRETE, LINEAR_CAST } = crashcat.MotionQuality;
   const [w, x, y, z] = body.orientation;
   const made = crashcat.rigidBody.create(physics, {
     shape: shapeOf(body),
@@ -82,8 +84,9 @@ function addBody(physics, body, world) {
     motionType: { static: STATIC, kinematic: KINEMATIC, dynamic: DYNAMIC }[body.motion],
     position: body.position,
     quaternion: [x, y, z, w],
-    friction: world.friction,
-    restitution: world.restitution,
+    friction: body.friction ?? world.friction,
+    restitution: body.restitution ?? world.restitution,
+    motionQuality: options.continuous && body.motion === "dynamic" ? LINEAR_CAST : DISCRETE,
     linearDamping: 0,
     angularDamping: 0,
     maxLinearVelocity: noSpeedCap,
@@ -156,5 +159,8 @@ function installedVersion() {
 }
 
 crashcat.registerAll();
-const features = ["restitution", "loads", "kinematic", "pair_overrides"];
-await serve({ info: { name: "crashcat", version: installedVersion(), precision: "float64", features }, build });
+const features = ["restitution", "loads", "kinematic", "pair_overrides", "materials"];
+if (options.continuous) features.push("continuous");
+const combine = { friction: "geometric-mean", restitution: "max" };
+const info = { name: "crashcat", version: installedVersion(), precision: "float64", features, combine };
+await serve({ info, build });

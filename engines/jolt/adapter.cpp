@@ -24,8 +24,8 @@ class PairOverrides final : public JPH::ContactListener {
     for (const PairOverride& pair : scene_.pairs) {
       if (!std::ranges::is_permutation(pair.bodies, bodies)) continue;
       const std::size_t one = pair.bodies == bodies ? 0 : 1;
-      settings.mCombinedFriction = single(pair.friction.value_or(scene_.world.friction));
-      settings.mCombinedRestitution = single(pair.restitution.value_or(scene_.world.restitution));
+      if (pair.friction) settings.mCombinedFriction = single(*pair.friction);
+      if (pair.restitution) settings.mCombinedRestitution = single(*pair.restitution);
       settings.mInvMassScale1 = single(pair.inverse_mass_scale.at(one));
       settings.mInvMassScale2 = single(pair.inverse_mass_scale.at(1 - one));
       settings.mInvInertiaScale1 = single(pair.inverse_inertia_scale.at(one));
@@ -46,6 +46,7 @@ struct Settings {
   JPH::PhysicsSettings physics;
   int substeps = 1;
   double rounding = box_rounding;
+  bool continuous = false;
 };
 
 class JoltSimulator final : public Simulator {
@@ -61,7 +62,7 @@ class JoltSimulator final : public Simulator {
     system_.SetPhysicsSettings(settings.physics);
     system_.SetGravity(to_jolt(scene.world.gravity));
     if (!scene.pairs.empty()) system_.SetContactListener(&overrides_);
-    for (const Body& body : scene.bodies) add(body, scene.world, settings.rounding);
+    for (const Body& body : scene.bodies) add(body, scene.world, settings);
   }
 
   void push(int body, const Vec3& force, const Vec3& torque) override {
@@ -79,9 +80,12 @@ class JoltSimulator final : public Simulator {
   BodyState state(int body) const override { return state_of(*bodies_[body]); }
 
  private:
-  void add(const Body& body, const World& world, double rounding) {
+  void add(const Body& body, const World& world, const Settings& settings) {
     JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
-    JPH::Body* made = interface.CreateBody(body_settings(body, world, rounding));
+    JPH::BodyCreationSettings creation = body_settings(body, world, settings.rounding);
+    if (settings.continuous && body.motion == Motion::dynamic)
+      creation.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    JPH::Body* made = interface.CreateBody(creation);
     made->SetUserData(bodies_.size());
     if (body.motion == Motion::dynamic) {
       // Given through the mass properties, an inertia under 1e-6 would be replaced by a unit sphere's.
@@ -114,11 +118,15 @@ Adapter describe(Options& options) {
   options.number("box_rounding", settings.rounding, 0, 1);
   options.flag("warm_start", settings.physics.mConstraintWarmStart);
   options.flag("contact_cache", settings.physics.mUseBodyPairContactCache);
+  options.flag("continuous", settings.continuous);
   return {{.name = "jolt",
            .version = fmt::format("{}.{}.{}", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH),
            .precision = Precision::float32,  // a double-precision build widens positions only
            .pairs = all_pairs(),
-           .features = {"restitution", "loads", "kinematic", "pair_overrides"}},
+           .features = with_continuous(settings.continuous,
+                                       {"restitution", "loads", "kinematic", "pair_overrides", "materials"}),
+           .friction_combine = CombineRule::geometric_mean,
+           .restitution_combine = CombineRule::max},
           [settings](const Scene& scene) { return std::make_unique<JoltSimulator>(scene, settings); }};
 }
 

@@ -62,8 +62,8 @@ inline JPH::BodyCreationSettings body_settings(const Body& body, const World& wo
                                      to_jolt(body.start.orientation), motion_type(body.motion), 0);
   settings.mLinearVelocity = to_jolt(body.start.velocity);
   settings.mAngularVelocity = to_jolt(body.start.angular_velocity);
-  settings.mFriction = single(world.friction);        // combined by the geometric mean
-  settings.mRestitution = single(world.restitution);  // combined by the maximum
+  settings.mFriction = single(body.friction.value_or(world.friction));  // combined by the geometric mean
+  settings.mRestitution = single(body.restitution.value_or(world.restitution));  // combined by the maximum
   settings.mLinearDamping = settings.mAngularDamping = 0;
   settings.mMaxLinearVelocity = settings.mMaxAngularVelocity = no_speed_cap;
   settings.mAllowSleeping = false;

@@ -61,13 +61,14 @@ void set_shape(mjsGeom& geom, const Body& body) {
   decline(body.shape);
 }
 
-void set_material(mjsGeom& geom, const World& world, const Settings& settings) {
+// A contact takes the greater friction and the greater condim of its two geoms.
+void set_material(mjsGeom& geom, double friction, const World& world, const Settings& settings) {
   // MuJoCo raises any coefficient to 1e-5, so no friction has to mean no rows for it.
-  if (world.friction == 0 && world.spinning_friction > 0) {
+  if (friction == 0 && world.spinning_friction > 0) {
     throw Unsupported("MuJoCo has no torsional friction without sliding friction");
   }
-  geom.condim = world.spinning_friction > 0 ? 4 : world.friction > 0 ? 3 : 1;
-  store(geom.friction, {world.friction, world.spinning_friction, 0});
+  geom.condim = world.spinning_friction > 0 ? 4 : friction > 0 ? 3 : 1;
+  store(geom.friction, {friction, world.spinning_friction, 0});
   geom.solref[0] = settings.solref_time;
   geom.solref[1] = settings.solref_damping;
 }
@@ -80,7 +81,7 @@ void add_body(mjSpec& spec, const Body& body, const World& world, const Settings
   store(made->quat + 1, {q.x, q.y, q.z});
   mjsGeom* geom = mjs_addGeom(made, nullptr);
   set_shape(*geom, body);
-  set_material(*geom, world, settings);
+  set_material(*geom, body.friction.value_or(world.friction), world, settings);
   if (body.motion != Motion::dynamic) return;
   mjs_addFreeJoint(made);
   made->explicitinertial = 1;
@@ -169,7 +170,8 @@ Adapter describe(Options& options) {
            .version = mj_versionString(),
            .precision = Precision::float64,
            .pairs = all_pairs(),
-           .features = {"loads", "spinning_friction"}},
+           .features = {"loads", "spinning_friction", "materials"},
+           .friction_combine = CombineRule::max},
           [settings](const Scene& scene) { return std::make_unique<MujocoSimulator>(scene, settings); }};
 }
 

@@ -25,12 +25,14 @@ void set(void (*setter)(Object, dReal, dReal, dReal), Object object, const Vec3&
   setter(object, real(v.x), real(v.y), real(v.z));
 }
 
-dSurfaceParameters surface_of(const World& world) {
+// ODE has no materials and no combine rule: its user gives each contact its values.
+dSurfaceParameters surface_of(const World& world, const Body& a, const Body& b) {
+  const double restitution = pair_restitution(world, a, b);
   dSurfaceParameters surface{};
   surface.mode = dContactApprox1;  // without it, mu is a force
-  surface.mu = surface.mu2 = real(world.friction);
-  if (world.restitution > 0) surface.mode |= dContactBounce;
-  surface.bounce = real(world.restitution);
+  surface.mu = surface.mu2 = real(pair_friction(world, a, b));
+  if (restitution > 0) surface.mode |= dContactBounce;
+  surface.bounce = real(restitution);
   surface.bounce_vel = real(world.restitution_threshold);
   if (world.spinning_friction > 0) surface.mode |= dContactRolling | dContactAxisDep;
   surface.rhoN = real(world.spinning_friction);
@@ -80,8 +82,7 @@ dBodyID make_body(dWorldID world, const Body& body) {
 
 class OdeSimulator final : public Simulator {
  public:
-  OdeSimulator(const Scene& scene, const Settings& settings)
-      : dt_(real(scene.world.dt)), quick_(settings.quick), surface_(surface_of(scene.world)) {
+  OdeSimulator(const Scene& scene, const Settings& settings) : given_(scene.world), quick_(settings.quick) {
     dRandSetSeed(0);  // the sweeps shuffle their rows
     set(dWorldSetGravity, world_.id(), scene.world.gravity);
     world_.setERP(settings.erp);
@@ -103,7 +104,7 @@ class OdeSimulator final : public Simulator {
     }
     space_.collide(this,
                    [](void* self, dGeomID a, dGeomID b) { static_cast<OdeSimulator*>(self)->touch(a, b); });
-    if ((quick_ ? dWorldQuickStep : dWorldStep)(world_.id(), dt_) == 0) {
+    if ((quick_ ? dWorldQuickStep : dWorldStep)(world_.id(), real(given_.dt)) == 0) {
       throw std::runtime_error("ODE ran out of memory");
     }
     contacts_.empty();
@@ -120,6 +121,7 @@ class OdeSimulator final : public Simulator {
 
  private:
   struct Part {
+    const Body* given;
     dGeomID geom;
     dBodyID body;  // null if static
     bool is_dynamic;
@@ -129,7 +131,7 @@ class OdeSimulator final : public Simulator {
   void add(const Body& body) {
     const bool is_plane = body.shape == Shape::plane;
     const bool is_fixed = body.motion == Motion::fixed;
-    Part& part = parts_.emplace_back(Part{make_geom(space_.id(), body),
+    Part& part = parts_.emplace_back(Part{&body, make_geom(space_.id(), body),
                                           is_fixed ? nullptr : make_body(world_.id(), body),
                                           body.motion == Motion::dynamic, is_plane && !is_fixed});
     dGeomSetData(part.geom, &part);
@@ -149,15 +151,15 @@ class OdeSimulator final : public Simulator {
     if (!first->is_dynamic && !second->is_dynamic) return;
     std::array<dContactGeom, 8> points{};  // the most that two boxes give
     const int count = dCollide(a, b, points.size(), points.data(), sizeof(dContactGeom));
+    const dSurfaceParameters surface = surface_of(given_, *first->given, *second->given);
     for (int index = 0; index < count; ++index) {
-      const dContact contact{.surface = surface_, .geom = points.at(index)};
+      const dContact contact{.surface = surface, .geom = points.at(index)};
       dJointAttach(dJointCreateContact(world_.id(), contacts_.id(), &contact), first->body, second->body);
     }
   }
 
-  dReal dt_;
+  const World& given_;
   bool quick_;
-  dSurfaceParameters surface_;
   dWorld world_;
   dSimpleSpace space_;
   dJointGroup contacts_;
@@ -176,7 +178,7 @@ Adapter describe(Options& options) {
            .version = dODE_VERSION,
            .precision = std::is_same_v<dReal, float> ? Precision::float32 : Precision::float64,
            .pairs = all_pairs(),
-           .features = {"restitution", "loads", "kinematic", "spinning_friction"}},
+           .features = {"restitution", "loads", "kinematic", "spinning_friction", "materials"}},
           [settings](const Scene& scene) { return std::make_unique<OdeSimulator>(scene, settings); }};
 }
 

@@ -3,7 +3,7 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 
 import { serve, unmapped, Unsupported, yToZ } from "../adapter/adapter.mjs";
-import { readOptions } from "../adapter/options.mjs";
+import { readOptions, refuse } from "../adapter/options.mjs";
 
 /** @import { Body, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
 
@@ -12,7 +12,9 @@ const options = readOptions({
   iterations: { least: 1, most: 10000, whole: true },
   contact_frequency: { least: 1e-3, most: 1e9 },
   ccd: "flag",
+  continuous: "flag",
 });
+if (options.continuous && options.ccd === 0) refuse("continuous=on has no effect with ccd=off");
 
 // Caps that the bindings give no switch for.
 const topSpeed = 400; // m/s
@@ -53,10 +55,14 @@ function addBody(physics, body, world) {
     .setRotation({ x, y, z, w })
     .setLinvel(...body.velocity)
     .setAngvel(toRapier(body.angular_velocity))
-    .setCanSleep(false);
+    .setCanSleep(false)
+    // Every body is swept against fixed ones. This adds those that move.
+    .setCcdEnabled(Boolean(options.continuous) && body.motion === "dynamic");
   const made = physics.createRigidBody(description);
   // Both coefficients are combined by their mean.
-  const collider = shapeOf(body).setFriction(world.friction).setRestitution(world.restitution);
+  const collider = shapeOf(body)
+    .setFriction(body.friction ?? world.friction)
+    .setRestitution(body.restitution ?? world.restitution);
   if (body.motion === "dynamic") {
     // On the body, they would be added to the collider's and diagonalised again in single precision.
     const toBodyFrame = { ...collider.rotation, w: -collider.rotation.w };
@@ -70,7 +76,8 @@ function addBody(physics, body, world) {
 function refuseInexpressible({ world, bodies }) {
   // A threshold of a few steps' fall only lets bodies settle, which Rapier does by bouncing new contacts alone.
   const settlingSpeed = 5 * Math.hypot(...world.gravity) * world.dt;
-  if (world.restitution > 0 && world.restitution_threshold > settlingSpeed) {
+  const bounces = bodies.some((body) => (body.restitution ?? world.restitution) > 0);
+  if (bounces && world.restitution_threshold > settlingSpeed) {
     throw new Unsupported("Rapier has no restitution threshold");
   }
   for (const body of bodies) {
@@ -121,5 +128,6 @@ function build(scene) {
 }
 
 await RAPIER.init();
-const features = ["restitution", "loads", "kinematic"];
-await serve({ info: { name: "rapier", version: RAPIER.version(), precision: "float32", features }, build });
+const features = ["restitution", "loads", "kinematic", "materials", ...(options.continuous ? ["continuous"] : [])];
+const combine = { friction: "average", restitution: "average" };
+await serve({ info: { name: "rapier", version: RAPIER.version(), precision: "float32", features, combine }, build });

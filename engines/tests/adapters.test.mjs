@@ -7,7 +7,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { assertNear, caseFile, engines, root, slipcheck, states } from "./slipcheck.mjs";
+import { assertNear, caseFile, check, engines, root, slipcheck, states } from "./slipcheck.mjs";
 
 // A third of a turn about (1, 1, 1), which takes x to y, y to z and z to x.
 const zToX = [0.5, 0.5, 0.5, 0.5];
@@ -83,6 +83,51 @@ for (const engine of engines) {
 
   test(`${engine} combines friction and restitution to the scene's values`, () => {
     assertNear(last(states(bouncing, engine))[1].slice(7, 9), [0.5 * 2, 4 - 0.1 * 1.5 * 2], 0.11);
+  });
+}
+
+// Each engine's default rules, and what they make of friction 0.2 and 0.8, and of restitution 0.9 and 0.5.
+const combining = {
+  jolt: { rules: ["geometric-mean", "max"], friction: 0.4, restitution: 0.9 },
+  crashcat: { rules: ["geometric-mean", "max"], friction: 0.4, restitution: 0.9 },
+  bullet: { rules: ["product", "product"], friction: 0.16, restitution: 0.45 },
+  rapier: { rules: ["average", "average"], friction: 0.5, restitution: 0.7 },
+  ode: { rules: ["min", "average"], friction: 0.2, restitution: 0.7 }, // any would do
+};
+
+for (const [engine, { rules, friction, restitution }] of Object.entries(combining)) {
+  test(`${engine} combines the bodies' own values by its rules`, () => {
+    const world = { dt: 0.01, duration: 0.1, gravity: [0, 0, 0], friction_combine: rules[0], restitution_combine: rules[1] };
+    const thrown = { ...ball, position: [2.2, 0, 0], velocity: [-1, 8, 0], friction: 0.8, restitution: 0.5 };
+    const body = [{ ...wall, position: [2.0001, 0, 0], friction: 0.2, restitution: 0.9 }, thrown];
+    const [rebound, slide] = last(states(caseFile({ world, body }), engine))[1].slice(7, 9);
+    assertNear([rebound], [restitution], 0.02);
+    // Rapier bounces in a last pass that has no friction.
+    assertNear([8 - slide], [friction * (engine === "rapier" ? 1 : 1 + restitution)], 0.02);
+  });
+}
+
+for (const engine of engines) {
+  test(`${engine} obeys the rules that it declares`, () => {
+    const { results, text } = check("--engine", engine, "--law", "materials", "--trials", "100");
+    assert.equal(results[0].verdict, "pass", text);
+  });
+}
+
+test("an engine is not given a case that means another rule than its own", () => {
+  const world = { ...towardsWall, friction_combine: "min" };
+  const run = slipcheck("run", caseFile({ world, body: [wall, { ...ball, friction: 0.1 }] }), "--engine", "mujoco");
+  assert.equal(run.status, 3);
+  assert.match(run.stderr, /needs friction_combine = "min", and the engine's rule is "max"/);
+});
+
+for (const engine of ["jolt", "bullet", "rapier", "crashcat"]) {
+  test(`${engine} stops a fast ball at a thin plate only with continuous=on`, () => {
+    const plate = { name: "plate", shape: "box", half_extents: [0.01, 2, 2], motion: "kinematic" };
+    const body = [plate, { ...ball, position: [-3, 0, 0], velocity: [200, 0, 0] }];
+    const shot = caseFile({ world: { dt: 0.01, duration: 0.05, gravity: [0, 0, 0] }, body });
+    assert.ok(last(states(shot, engine))[1][0] > 0);
+    assert.ok(last(states(shot, `${engine}:continuous=on`))[1][0] < 0);
   });
 }
 

@@ -70,7 +70,9 @@ class Pool {
   std::unique_ptr<Conversation> start() const {
     auto conversation = std::make_unique<Conversation>(command_, patience_);
     const EngineInfo& now = conversation->info();
-    if (now.precision != info_.precision || now.pairs != info_.pairs || now.features != info_.features) {
+    if (now.precision != info_.precision || now.pairs != info_.pairs || now.features != info_.features ||
+        now.friction_combine != info_.friction_combine ||
+        now.restitution_combine != info_.restitution_combine) {
       throw ConversationFailure(Kind::quick, "the engine declared other abilities when it was started again",
                                 "", {});
     }

@@ -4,12 +4,14 @@
 
 #include "io/protocol/find.hpp"
 #include "io/text/text.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck {
 namespace {
 
 constexpr std::size_t longest_word = 200;
 constexpr std::size_t most_words = 1000;
+constexpr const char* any_rule = "any";  // the engine applies whichever rule a scene names
 
 void write_words(JsonWriter& json, const std::vector<std::string>& words) {
   json.open('[');
@@ -48,6 +50,55 @@ Precision read_precision(JsonReader& json) {
   throw ProtocolError(fmt::format("expected float32 or float64, not '{}'", word));
 }
 
+std::optional<CombineRule> read_engine_rule(JsonReader& json) {
+  const std::string word = read_word(json);
+  const std::optional<CombineRule> rule = combine_rule_named(word);
+  if (rule || word == any_rule) return rule;
+  std::vector<std::string> known = combine_rule_names();
+  known.emplace_back(any_rule);
+  throw ProtocolError(fmt::format("unknown rule '{}'{}", word, suggest(word, known)));
+}
+
+// `text` is the value of the key `combine`. No rule is guessed, since a wrong guess would blame the engine.
+void read_combine(std::string_view text, EngineInfo& info) {
+  std::vector<std::string> missing{"friction"};
+  if (info.has_feature("restitution")) missing.emplace_back("restitution");
+  JsonReader json(text);
+  if (json.peek() == '{') {
+    json.object([&](const std::string& key) {
+      std::erase(missing, key);
+      const auto* const found = std::ranges::find(coefficients, key, &Coefficient::name);
+      if (found == coefficients.end()) {
+        json.skip();
+      } else {
+        info.*found->engine_rule = read_engine_rule(json);
+      }
+    });
+  }
+  if (missing.empty()) return;
+  throw ProtocolError(fmt::format(
+      R"(the feature materials needs a rule for {0}, as in "combine": {{"{0}": "max"}})", missing.front()));
+}
+
+void write_combine(JsonWriter& json, const EngineInfo& info) {
+  json.open('{');
+  for (const Coefficient& coefficient : coefficients) {
+    const std::optional<CombineRule>& rule = info.*coefficient.engine_rule;
+    json.key(coefficient.name).string(rule ? name_of(*rule) : any_rule);
+  }
+  json.close('}');
+}
+
+// Puts `key` in front of any complaint about its value.
+template <class Read>
+void read_value_of(const std::string& key, Read read) {
+  try {
+    read();
+  } catch (const ProtocolError& error) {
+    throw ProtocolError(fmt::format("{}: {}", key.substr(0, longest_word), error.what()));
+  }
+}
+
 void read_member(JsonReader& json, const std::string& key, EngineInfo& info, Signs& signs) {
   if (key == "protocol") {
     signs.claimed = true;
@@ -75,14 +126,19 @@ void read_member(JsonReader& json, const std::string& key, EngineInfo& info, Sig
 
 void read_greeting(JsonReader& json, Greeting& greeting, Signs& signs) {
   std::vector<std::string> missing{"protocol", "name", "precision", "pairs"};
+  std::string_view rules;  // read last, since they mean something only with the feature `materials`
   json.object([&](const std::string& key) {
     std::erase(missing, key);
-    try {
-      read_member(json, key, greeting.info, signs);
-    } catch (const ProtocolError& error) {
-      throw ProtocolError(fmt::format("{}: {}", key.substr(0, longest_word), error.what()));
-    }
+    read_value_of(key, [&] {
+      if (key == "combine") {
+        rules = json.skip();
+      } else {
+        read_member(json, key, greeting.info, signs);
+      }
+    });
   });
+  if (greeting.info.has_feature("materials"))
+    read_value_of("combine", [&] { read_combine(rules, greeting.info); });
   if (!missing.empty()) greeting.fault = fmt::format("'{}' is missing", missing.front());
 }
 
@@ -95,6 +151,7 @@ std::string format_greeting(const EngineInfo& info) {
   json.key("precision").string(info.precision == Precision::float32 ? "float32" : "float64");
   write_words(json.key("pairs"), info.pairs);
   write_words(json.key("features"), info.features);
+  if (info.has_feature("materials")) write_combine(json.key("combine"), info);
   return json.close('}').line();
 }
 

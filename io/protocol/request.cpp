@@ -6,6 +6,7 @@
 #include "io/protocol/json.hpp"
 #include "io/protocol/protocol.hpp"
 #include "io/text/text.hpp"
+#include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 #include "slipcheck/error.hpp"
 
@@ -21,10 +22,26 @@ constexpr std::array<std::pair<const char*, double World::*>, 6> world_numbers{{
     {"spinning_friction", &World::spinning_friction},
 }};
 
-void write_world(JsonWriter& json, const World& world) {
+void write_world(JsonWriter& json, const Scene& scene) {
+  const World& world = scene.world;
   json.open('{').key("gravity").vector(world.gravity).key("steps").integer(world.steps);
   for (const auto& [key, member] : world_numbers) json.key(key).number(world.*member);
+  if (has_materials(scene)) {
+    for (const Coefficient& coefficient : coefficients)
+      json.key(coefficient.rule_name).string(name_of(world.*coefficient.rule));
+  }
   json.close('}');
+}
+
+// If any body has its own value, the others get the world's, so that an engine need only combine them.
+std::vector<Body> with_values_filled_in(const Scene& scene) {
+  std::vector<Body> bodies = scene.bodies;
+  for (const Coefficient& coefficient : coefficients) {
+    if (!has_own(scene, coefficient) || needs_plain_bodies(scene, coefficient)) continue;
+    for (Body& body : bodies)
+      body.*coefficient.of_body = (body.*coefficient.of_body).value_or(scene.world.*coefficient.of_world);
+  }
+  return bodies;
 }
 
 void write_body(JsonWriter& json, const Body& body) {
@@ -35,6 +52,8 @@ void write_body(JsonWriter& json, const Body& body) {
   }
   json.key("motion").string(name_of(body.motion));
   if (body.motion == Motion::dynamic) json.key("mass").number(body.mass).key("inertia").vector(body.inertia);
+  if (body.friction) json.key("friction").number(*body.friction);
+  if (body.restitution) json.key("restitution").number(*body.restitution);
   const Quat& q = body.start.orientation;
   json.key("position").vector(body.start.position).key("orientation").numbers(std::array{q.w, q.x, q.y, q.z});
   json.key("velocity").vector(body.start.velocity);
@@ -47,24 +66,26 @@ void write_load(JsonWriter& json, const Load& load) {
   json.key("to_step").integer(load.to_step).close('}');
 }
 
-void write_pair(JsonWriter& json, const PairOverride& pair, const World& world) {
+void write_pair(JsonWriter& json, const PairOverride& pair, const Scene& scene) {
+  const Body& a = scene.bodies.at(pair.bodies[0]);
+  const Body& b = scene.bodies.at(pair.bodies[1]);
   json.open('{').key("bodies").open('[').integer(pair.bodies[0]).integer(pair.bodies[1]).close(']');
-  json.key("friction").number(pair.friction.value_or(world.friction));
-  json.key("restitution").number(pair.restitution.value_or(world.restitution));
+  json.key("friction").number(pair_friction(scene.world, a, b, &pair));
+  json.key("restitution").number(pair_restitution(scene.world, a, b, &pair));
   json.key("inverse_mass_scale").numbers(pair.inverse_mass_scale);
   json.key("inverse_inertia_scale").numbers(pair.inverse_inertia_scale).close('}');
 }
 
 void write_scene(JsonWriter& json, const Scene& scene) {
-  write_world(json.open('{').key("world"), scene.world);
+  write_world(json.open('{').key("world"), scene);
   json.key("bodies").open('[');
-  for (const Body& body : scene.bodies) write_body(json, body);
+  for (const Body& body : with_values_filled_in(scene)) write_body(json, body);
   json.close(']').key("loads").open('[');
   for (const Load& load : scene.loads) write_load(json, load);
   json.close(']');
   if (!scene.pairs.empty()) {
     json.key("pairs").open('[');
-    for (const PairOverride& pair : scene.pairs) write_pair(json, pair, scene.world);
+    for (const PairOverride& pair : scene.pairs) write_pair(json, pair, scene);
     json.close(']');
   }
   json.close('}');
@@ -100,6 +121,12 @@ Motion read_motion_name(JsonReader& json) {
   throw ProtocolError(fmt::format("'{}' is not a known motion", printable(name)));
 }
 
+CombineRule read_rule_name(JsonReader& json) {
+  const std::string name = json.string();
+  if (const std::optional<CombineRule> rule = combine_rule_named(name)) return *rule;
+  throw ProtocolError(fmt::format("'{}' is not a known combine rule", printable(name)));
+}
+
 Quat read_orientation(JsonReader& json) {
   std::array<double, 4> q{};
   json.numbers(q);
@@ -113,6 +140,9 @@ World read_world(JsonReader& json) {
   for (const auto& entry : world_numbers) {
     members.emplace_back(entry.first, [&] { world.*entry.second = json.number(); });
   }
+  for (const Coefficient& coefficient : coefficients) {
+    members.emplace_back(coefficient.rule_name, [&] { world.*coefficient.rule = read_rule_name(json); });
+  }
   read_members(json, members);
   return world;
 }
@@ -124,6 +154,8 @@ Body read_body(JsonReader& json) {
                   {"motion", [&] { body.motion = read_motion_name(json); }},
                   {"mass", [&] { body.mass = json.number(); }},
                   {"inertia", [&] { body.inertia = json.vector(); }},
+                  {"friction", [&] { body.friction = json.number(); }},
+                  {"restitution", [&] { body.restitution = json.number(); }},
                   {"position", [&] { body.start.position = json.vector(); }},
                   {"orientation", [&] { body.start.orientation = read_orientation(json); }},
                   {"velocity", [&] { body.start.velocity = json.vector(); }},

@@ -357,5 +357,78 @@ TEST(Observe, MeasuresTiltApartFromYaw) {
   EXPECT_NEAR(read_probe({0, Probe::Quantity::tilt}, frame), 28.6478897565, 1e-9);  // half a radian
 }
 
+TEST(Materials, AreReadAndWrittenBack) {
+  std::string text = replaced(clean, "mass = 1.0", "mass = 1.0\nFriction = \"1/4\"\nrestitution = 0");
+  text = replaced(text, "dt = 0.005", "dt = 0.005\nfriction_combine = \" Min\"");
+  const Case read = parse(text);
+  EXPECT_EQ(read.scene.bodies[0].friction, std::nullopt);
+  EXPECT_EQ(read.scene.bodies[1].friction, 0.25);
+  EXPECT_EQ(read.scene.bodies[1].restitution, 0);
+  EXPECT_EQ(read.scene.world.friction_combine, CombineRule::min);
+  EXPECT_EQ(read.scene.world.restitution_combine, CombineRule::max);
+  EXPECT_TRUE(read.warnings.empty());
+  EXPECT_EQ(parse(format_case(read)), read);
+}
+
+TEST(Materials, BadValuesAreRefusedAndAnIdleRuleIsPointedOut) {
+  const auto with_body = [](const std::string& line) {
+    return replaced(clean, "mass = 1.0", "mass = 1.0\n" + line);
+  };
+  const auto with_world = [](const std::string& line) {
+    return replaced(clean, "dt = 0.005", "dt = 0.005\n" + line);
+  };
+  EXPECT_EQ(refusal_of(with_body("friction = -1")),
+            "my cases/a.toml:14: body.friction: expected zero or a positive number, found -1");
+  EXPECT_EQ(refusal_of(with_body("restitution = 1.5")),
+            "my cases/a.toml:14: body.restitution: expected a number from 0 to 1, found 1.5");
+  EXPECT_EQ(refusal_of(with_world("friction_combine = \"geometric_mean\"")),
+            "my cases/a.toml:5: world.friction_combine: unknown word 'geometric_mean'; did you mean "
+            "'geometric-mean'?");
+  EXPECT_EQ(parse(with_world("restitution_combine = \"min\"")).warnings.size(), 1);
+}
+
+TEST(Materials, APairHasItsOverrideThenItsBodiesThenTheWorld) {
+  World world{.friction = 0.5};
+  const Body plain;
+  const Body smooth{.friction = 0.02};
+  const Body rough{.friction = 2};
+  const std::pair<CombineRule, double> rules[] = {{CombineRule::average, 1.01},
+                                                  {CombineRule::geometric_mean, 0.2},
+                                                  {CombineRule::product, 0.04},
+                                                  {CombineRule::min, 0.02},
+                                                  {CombineRule::max, 2}};
+  EXPECT_DOUBLE_EQ(pair_friction(world, smooth, plain), 0.1);
+  for (const auto& [rule, value] : rules) {
+    world.friction_combine = rule;
+    const PairOverride given{.friction = 0.7};
+    const PairOverride silent{.restitution = 1};
+    EXPECT_DOUBLE_EQ(pair_friction(world, smooth, rough), value);
+    EXPECT_DOUBLE_EQ(pair_friction(world, rough, smooth, &silent), value);
+    EXPECT_EQ(pair_friction(world, rough, smooth, &given), 0.7);
+    EXPECT_EQ(pair_friction(world, plain, plain), 0.5);
+  }
+}
+
+TEST(Materials, AnEngineGetsOnlyWhatItsRuleMeans) {
+  Scene scene = parse(clean).scene;
+  scene.bodies[1].friction = 0.1;
+  EngineInfo engine{.pairs = {"plane-sphere", "sphere-sphere"}, .features = {"loads", "pair_overrides"}};
+  const auto why = [&] { return why_unsupported(engine, scene).value_or("supported"); };
+  EXPECT_EQ(why(), "needs the feature materials");
+  engine.features.emplace_back("materials");
+  engine.restitution_combine = CombineRule::min;  // of no account, since no body has a restitution
+  EXPECT_EQ(why(), "supported");
+  engine.friction_combine = CombineRule::product;
+  EXPECT_EQ(why(), R"(needs friction_combine = "geometric-mean", and the engine's rule is "product")");
+  scene.world.friction_combine = CombineRule::product;
+  EXPECT_EQ(why(), "supported");
+  scene.bodies.push_back({.name = "plain ball"});
+  EXPECT_NE(why().find("would square the world's"), std::string::npos);
+  engine.friction_combine.reset();
+  EXPECT_EQ(why(), "supported");
+  scene.bodies[0].restitution = 0.5;
+  EXPECT_EQ(why(), "needs the feature restitution");
+}
+
 }  // namespace
 }  // namespace slipcheck

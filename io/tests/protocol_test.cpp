@@ -199,5 +199,45 @@ TEST(Protocol, NamesWhatIsWrongWithAGreeting) {
   EXPECT_FALSE(find_greeting(R"({"name":"logger"})"));
 }
 
+TEST(Protocol, ARequestGivesEveryBodyAValueIfOneHasIt) {
+  Scene scene = scene_with_everything();
+  scene.world.friction_combine = CombineRule::average;
+  scene.bodies[2].friction = 0.5;
+  scene.pairs[0].friction.reset();
+  const auto sent = [&] { return parse_request(format_request(scene, {}).text).scene; };
+  EXPECT_EQ(sent().world, scene.world);
+  EXPECT_EQ(sent().bodies[0].friction, 0.3);
+  EXPECT_EQ(sent().bodies[2].friction, 0.5);
+  EXPECT_EQ(sent().bodies[2].restitution, std::nullopt);
+  EXPECT_EQ(sent().pairs[0].friction, 0.4);
+
+  // Filled in, the floor and a second plain body would have 0.09 for 0.3.
+  scene.world.friction_combine = CombineRule::product;
+  scene.bodies.push_back({.name = "plain"});
+  EXPECT_EQ(sent().bodies[0].friction, std::nullopt);
+}
+
+TEST(Protocol, AGreetingWithMaterialsNamesItsRules) {
+  const EngineInfo sent{
+      .name = "e", .features = {"materials", "restitution"}, .friction_combine = CombineRule::min};
+  const Greeting greeting = find_greeting(format_greeting(sent)).value_or(Greeting{});
+  EXPECT_THAT(format_greeting(sent), HasSubstr(R"("combine":{"friction":"min","restitution":"any"})"));
+  EXPECT_EQ(greeting.info.friction_combine, CombineRule::min);
+  EXPECT_EQ(greeting.info.restitution_combine, std::nullopt);
+  EXPECT_THAT(format_greeting({.name = "e"}), ::testing::Not(HasSubstr("combine")));
+
+  const auto fault = [](const std::string& members) {
+    const std::string start = R"({"protocol":1,"name":"e","precision":"float32","pairs":[],)";
+    return find_greeting(start + members + "}").value_or(Greeting{{.fault = "not found"}}).fault;
+  };
+  EXPECT_EQ(fault(R"("combine":{"friction":"max"},"features":["materials"])"), "");
+  EXPECT_EQ(fault(R"("combine":7,"features":[])"), "");
+  EXPECT_THAT(fault(R"("features":["materials"])"), HasSubstr("needs a rule for friction"));
+  EXPECT_THAT(fault(R"("features":["materials","restitution"],"combine":{"friction":"max"})"),
+              HasSubstr("needs a rule for restitution"));
+  EXPECT_THAT(fault(R"("features":["materials"],"combine":{"friction":"averge"})"),
+              HasSubstr("did you mean 'average'"));
+}
+
 }  // namespace
 }  // namespace slipcheck

@@ -7,6 +7,7 @@
 
 #include "properties/result/tally.hpp"
 #include "properties/trial/pipeline.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck {
 namespace {
@@ -54,6 +55,11 @@ void add_trial(Fingerprint& print, const Trial& trial) {
     print.add_whole({pair.bodies[0], pair.bodies[1]});
     print.add({pair.friction.value_or(-1), pair.restitution.value_or(-1), pair.inverse_mass_scale[0],
                pair.inverse_mass_scale[1], pair.inverse_inertia_scale[0], pair.inverse_inertia_scale[1]});
+  }
+  for (const Coefficient& coefficient : coefficients) {
+    if (!has_own(trial.scene, coefficient)) continue;
+    print.bytes += fmt::format("{} {}", coefficient.name, name_of(world.*coefficient.rule));
+    for (const Body& body : trial.scene.bodies) print.add({(body.*coefficient.of_body).value_or(-1)});
   }
   for (const auto& [name, value] : trial.parameters) {
     print.bytes += name;

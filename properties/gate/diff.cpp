@@ -1,11 +1,14 @@
 #include "properties/gate/diff.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "properties/baseline/precedent.hpp"
 #include "properties/result/band.hpp"
 #include "properties/result/coverage.hpp"
 #include "properties/result/verdict.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck {
 namespace {
@@ -36,6 +39,18 @@ std::vector<std::string> gaps_of_old(const Record& old) {
   return gaps;
 }
 
+// Each engine obeys `materials` by its own rule, so no trial would show that the rule has changed.
+void note_changed_rules(const EngineInfo& old, EngineRecord& engine) {
+  for (const Coefficient& coefficient : coefficients) {
+    const std::optional<CombineRule>& before = old.*coefficient.engine_rule;
+    const std::optional<CombineRule>& now = engine.info.*coefficient.engine_rule;
+    if (!before || !now || before == now) continue;
+    engine.remarks.push_back(
+        fmt::format("the old engine combines {} by {}, and this one by {}; each is held to its own rule",
+                    coefficient.name, name_of(*before), name_of(*now)));
+  }
+}
+
 }  // namespace
 
 void run_diff(GatePlan plan, const EngineUnderTest& old_engine, const EngineUnderTest& new_engine,
@@ -47,6 +62,7 @@ void run_diff(GatePlan plan, const EngineUnderTest& old_engine, const EngineUnde
   record.engines.erase(record.engines.begin());
   EngineRecord& engine = record.engines.front();
   narrow(engine, old_engine.info.pairs, old_engine.info.features);
+  note_changed_rules(old_engine.info, engine);
 
   // Only the pairs and features are shared. Each engine is judged at its own precision.
   EngineInfo shared = old_engine.info;

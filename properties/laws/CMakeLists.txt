@@ -14,6 +14,7 @@ slipcheck_library(laws
     galilean.cpp
     isotropy.cpp
     linear_momentum.cpp
+    materials.cpp
     max_dissipation.cpp
     mirror.cpp
     no_adhesion.cpp
@@ -34,5 +35,5 @@ slipcheck_library(laws
   LINK slipcheck_generate slipcheck_measure slipcheck_reference slipcheck_scene)
 
 slipcheck_test(laws
-  SOURCES tests/measure_test.cpp tests/verdict_test.cpp
+  SOURCES tests/materials_test.cpp tests/measure_test.cpp tests/verdict_test.cpp
   LINK slipcheck_cli)

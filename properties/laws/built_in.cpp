@@ -29,6 +29,7 @@
   DO(body_order) \
   DO(unit_scaling) \
   DO(equivalent_setups) \
+  DO(materials) \
   DO(determinism) \
   DO(reference_agreement) \
   DO(step_convergence) \

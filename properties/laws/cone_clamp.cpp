@@ -21,6 +21,7 @@
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
 #include "properties/measure/causes.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::laws::cone_clamp {
 namespace {
@@ -98,7 +99,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (!history) {
     if (runs[0].contacts.empty()) return undecided(not_one_body_and_support);
     judge_reports(trial.scene, runs[0], judging, comparisons);
-    return comparisons.result(trial.scene.world.friction, "no contact was reported");
+    return comparisons.result(most_friction(trial.scene), "no contact was reported");
   }
   // What the states show comes first: it needs no trust in the engine's own reports.
   judge_states(*history, judging, comparisons);

@@ -46,6 +46,7 @@
 #include "properties/generate/whole_scene.hpp"
 #include "properties/measure/contact_history.hpp"
 #include "properties/measure/geometry.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::laws::energy {
 namespace {
@@ -135,9 +136,11 @@ bool meets_conditions(const Scene& scene) {
   };
   if (!scene.loads.empty() || scales_masses(scene) || std::ranges::any_of(scene.bodies, drives)) return false;
   if (scene.bodies.size() != 2) {
-    const World& world = scene.world;
-    return scene.pairs.empty() &&
-           (world.restitution == 0 || (world.friction == 0 && world.spinning_friction == 0));
+    // Impacts at once with different restitutions can gain energy, even without friction.
+    const bool bounces_alike = std::ranges::all_of(
+        scene.bodies, [&](const Body& body) { return body.restitution == scene.bodies[0].restitution; });
+    const bool is_smooth = most_friction(scene) == 0 && scene.world.spinning_friction == 0;
+    return scene.pairs.empty() && (most_restitution(scene) == 0 || (bounces_alike && is_smooth));
   }
   const auto is_central = [](const Body& body) { return body.shape == Shape::sphere || !is_dynamic(body); };
   return restitution_between(scene, 0, 1) == 0 || friction_between(scene, 0, 1) == 0 ||
@@ -248,7 +251,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Magnitudes sizes = magnitudes(scene, runs[0]);
   Comparisons comparisons(judging, runs[0]);
   const double restitution =
-      scene.bodies.size() == 2 ? restitution_between(scene, 0, 1) : scene.world.restitution;
+      scene.bodies.size() == 2 ? restitution_between(scene, 0, 1) : most_restitution(scene);
   Energies lowest = energies_of(scene, states[0]);
   comparisons.plot(energy, 0, lowest.total);
   double slack_since = 0;

@@ -21,6 +21,7 @@
 #include "properties/generate/two_body_scene.hpp"
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::laws::rest {
 namespace {
@@ -149,7 +150,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double kick = norm(world.gravity) * world.dt;
   const bool bounces =
       stack.size() > 1 &&
-      restitution_between(scene, stack[0], stack[1]) + (stack.size() > 2 ? world.restitution : 0) > 0 &&
+      restitution_between(scene, stack[0], stack[1]) + (stack.size() > 2 ? most_restitution(scene) : 0) > 0 &&
       (stack.size() > 2 || world.restitution_threshold < 2 * kick);
   if (stack.size() < 2 || kick == 0 || !scene.loads.empty() || scales_masses(scene) || bounces ||
       mass_ratio(scene) > 1.001 * largest_mass_ratio) {

@@ -25,6 +25,7 @@
 #include "properties/generate/whole_scene.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::laws::total_angular_momentum {
 namespace {
@@ -134,8 +135,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   comparisons.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
   const std::optional<ContactHistory> history =
       judging.describe ? read_contact_history(scene, runs[0], judging) : std::nullopt;
-  if (!history) return comparisons.result(scene.world.friction);
-  Measure result = result_with_contact(comparisons, *history, judging, scene.world.friction);
+  if (!history) return comparisons.result(most_friction(scene));
+  Measure result = result_with_contact(comparisons, *history, judging, history->friction);
   if (wants_diagnosis(result, judging) && result.step <= history->steps()) {
     const Balance sums = balance(scene, states[result.step - 1], states[result.step], sizes, judging);
     attribute(result, cause_of(*history, result.step - 1, sums.after - sums.before));

@@ -4,13 +4,14 @@
 
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/uniqueness.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck {
 namespace {
 
-constexpr Quantity velocity{"velocity in the twin scene", "m/s"};
-constexpr Quantity spin{"angular velocity in the twin scene", "rad/s"};
-constexpr Quantity travel{"displacement in the twin scene", "m"};
+constexpr TwinQuantities in_the_twin_scene{{"velocity in the twin scene", "m/s"},
+                                           {"angular velocity in the twin scene", "rad/s"},
+                                           {"displacement in the twin scene", "m"}};
 
 // Counted: each of the two runs rounds the position of each of the two bodies.
 constexpr double rounded_positions = 2 * 2;
@@ -87,7 +88,7 @@ bool within(const Scene& scene, const Frame& a, const Frame& b, double speed, do
 // A of the header, in the original's units.
 double speed_allowance(const Scene& scene, const Twin& twin, const Magnitudes& sizes,
                        const Judging& judging) {
-  const double friction = scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : scene.world.friction;
+  const double friction = scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : most_friction(scene);
   return judging.iteration_tolerance * sizes.speed +
          rounding(judging, sizes.speed + norm(twin.transform.boost), scene.world.steps) +
          rounded_positions * corner_gain * (1 + friction_paths * friction) *
@@ -134,21 +135,29 @@ bool differs_as_by_a_tie(const Scene& scene, const Frame& frame, std::size_t bod
          speed;
 }
 
-Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory> runs,
-                const Judging& judging, double driver) {
+}  // namespace
+
+std::vector<Scene> controls_of(const Scene& scene, const Twin& twin, const Judging& judging) {
+  const double margin = gap_margin(scene, twin, judging);
+  return {grown(scene, margin), grown(scene, -margin), disturbed(scene, margin)};
+}
+
+TwinComparison compare_twins(const Scene& scene, const Twin& twin, const TwinRuns& runs,
+                             const Judging& judging, const TwinQuantities& quantities) {
   const Transform& transform = twin.transform;
   const double dt = scene.world.dt;
-  const double allowed = speed_allowance(scene, twin, magnitudes(scene, runs[0]), judging);
+  const double allowed = speed_allowance(scene, twin, magnitudes(scene, runs.original), judging);
   const double unit_speed = transform.length / transform.time;
-  const Uniqueness unique = steps_with_unique_solution(scene, runs[0], judging, transform.length != 1);
+  const Uniqueness unique = steps_with_unique_solution(scene, runs.original, judging, transform.length != 1);
   const auto expected = [&](int step, std::size_t i) {
-    return transformed(runs[0].states[step][i], transform, step * dt);
+    return transformed(runs.original.states[step][i], transform, step * dt);
   };
-  const auto measured = [&](int step, std::size_t i) { return runs[1].states[step][twin.index_of(i)]; };
+  const auto measured = [&](int step, std::size_t i) { return runs.twin.states[step][twin.index_of(i)]; };
   const auto has_parted_at_a_tie = [&](int step) {
-    const Frame& before = runs[0].states[step - 1];
-    for (const Trajectory& control : runs.subspan(2)) {
-      if (!within(scene, runs[0].states[step], control.states[step], control_share * allowed, step * dt))
+    const Frame& before = runs.original.states[step - 1];
+    for (const Trajectory& control : runs.controls) {
+      if (!within(scene, runs.original.states[step], control.states[step], control_share * allowed,
+                  step * dt))
         return true;
     }
     for (std::size_t i = 0; i < before.size(); ++i) {
@@ -164,29 +173,28 @@ Measure compare(const Scene& scene, const Twin& twin, std::span<const Trajectory
     return false;
   };
 
-  Comparisons comparisons(judging, runs[0]);
-  for (int step = 1; step <= unique.steps && !has_parted_at_a_tie(step); ++step) {
+  Comparisons comparisons(judging, runs.original);
+  int step = 1;
+  for (; step <= unique.steps && !has_parted_at_a_tie(step); ++step) {
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       const Body& body = scene.bodies[i];
       if (!is_dynamic(body)) continue;
       const BodyState wanted = expected(step, i);
       const BodyState found = measured(step, i);
       const Vec3 origin = transformed(body.start, transform, 0).position;
-      comparisons.equal(velocity, step, found.velocity, wanted.velocity, unit_speed * allowed);
-      comparisons.equal(spin, step, found.angular_velocity, wanted.angular_velocity,
+      comparisons.equal(quantities.velocity, step, found.velocity, wanted.velocity, unit_speed * allowed);
+      comparisons.equal(quantities.spin, step, found.angular_velocity, wanted.angular_velocity,
                         allowed / inner_radius(body) / transform.time);
-      comparisons.equal(travel, step, found.position - origin, wanted.position - origin,
+      comparisons.equal(quantities.travel, step, found.position - origin, wanted.position - origin,
                         transform.length * (allowed * step * dt + unique.overlap));
-      const Vec3 kick = runs[0].states[step][i].velocity - runs[0].states[step - 1][i].velocity -
+      const Vec3 kick = runs.original.states[step][i].velocity - runs.original.states[step - 1][i].velocity -
                         dt / body.mass * applied(scene, static_cast<int>(i), step - 1).force;
       comparisons.reach_if_sharp("contact", allowed, norm(kick));
     }
   }
-  return with_convergence_note(
-      comparisons.result(driver, "the scene has several right answers, or starts on a tie"), scene, judging);
+  const Measure measure = comparisons.result(0, "the scene has several right answers, or starts on a tie");
+  return {with_convergence_note(measure, scene, judging), step - 1, allowed};
 }
-
-}  // namespace
 
 Twin transformed_twin(const Scene& scene, const Transform& transform) {
   return {.scene = transformed(scene, transform), .transform = transform};
@@ -198,25 +206,22 @@ Vec3 direction_parameter(const Trial& trial, const std::string& name) {
 }
 
 Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
-  law.conditions +=
-      "The scene has one right answer: a ball against one support, a box that only slides or only spins, "
-      "the first impact of one corner, or frictionless balls without restitution. The comparison ends at a "
-      "tie, which shows as a control run with slightly larger, smaller or displaced bodies parting from the "
-      "scene, or as a difference along the normal in a step that starts or ends at zero gap.";
-  law.allowance =
-      "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + 2 μ) η (1/h + "
-      "speed/size), where η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. "
-      "Positions get that times the elapsed time.";
+  law.conditions += twin_conditions;
+  law.allowance = twin_allowance;
   law.regimes = {"contact"};
   law.scenes = [twin_of](const Trial& trial, const Judging& judging) {
-    Twin twin = twin_of(trial);
-    const double margin = gap_margin(trial.scene, twin, judging);
-    return std::vector{trial.scene, std::move(twin.scene), grown(trial.scene, margin),
-                       grown(trial.scene, -margin), disturbed(trial.scene, margin)};
+    const Twin twin = twin_of(trial);
+    std::vector all{trial.scene, twin.scene};
+    std::ranges::move(controls_of(trial.scene, twin, judging), std::back_inserter(all));
+    return all;
   };
   law.measure = [twin_of, driver = law.parameters.front()](
                     const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-    return compare(trial.scene, twin_of(trial), runs, judging, trial.parameter(driver, 0));
+    Measure measure = compare_twins(trial.scene, twin_of(trial), {runs[0], runs[1], runs.subspan(2)}, judging,
+                                    in_the_twin_scene)
+                          .measure;
+    measure.driver = trial.parameter(driver, 0);
+    return measure;
   };
   return law;
 }

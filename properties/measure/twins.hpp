@@ -22,6 +22,7 @@
 // where their ties lie. So three controls run too: the scene with every body grown, shrunk and displaced
 // by η. The comparison ends where a control parts from the scene.
 
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/transform.hpp"
 #include "slipcheck/law.hpp"
 
@@ -42,6 +43,41 @@ Twin transformed_twin(const Scene& scene, const Transform& transform);
 
 // The unit vector along the parameters NAME_x, NAME_y and NAME_z; z if they are absent.
 Vec3 direction_parameter(const Trial& trial, const std::string& name);
+
+// The three controls of `scene`.
+std::vector<Scene> controls_of(const Scene& scene, const Twin& twin, const Judging& judging);
+
+struct TwinRuns {
+  const Trajectory& original;
+  const Trajectory& twin;
+  std::span<const Trajectory> controls;
+};
+
+// The names under which the twin's states are reported.
+struct TwinQuantities {
+  Quantity velocity, spin, travel;
+};
+
+struct TwinComparison {
+  Measure measure;
+  int steps = 0;               // that were compared
+  double speed_allowance = 0;  // A, m/s
+};
+
+// Holds the twin's run to what the original's run says that it must be.
+TwinComparison compare_twins(const Scene& scene, const Twin& twin, const TwinRuns& runs,
+                             const Judging& judging, const TwinQuantities& quantities);
+
+// What compare_twins adds to a law's conditions, and its allowance.
+constexpr const char* twin_conditions =
+    "The scene has one right answer: a ball against one support, a box that only slides or only spins, "
+    "the first impact of one corner, or frictionless balls without restitution. The comparison ends at a "
+    "tie, which shows as a control run with slightly larger, smaller or displaced bodies parting from the "
+    "scene, or as a difference along the normal in a step that starts or ends at zero gap.";
+constexpr const char* twin_allowance =
+    "Converged: iteration tolerance × speed, plus the rounding of speeds, plus 8 (1 + 2 μ) η (1/h + "
+    "speed/size), where η = (16 + steps) ε × reach is what rounding adds up to in a gap or lever arm. "
+    "Positions get that times the elapsed time.";
 
 // Completes a law with the scenes and the measure that compare a trial with its twin. The driver is the
 // parameter named first in Law::parameters.

@@ -4,6 +4,7 @@
 
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck {
 namespace {
@@ -14,7 +15,7 @@ bool is_frictionless_balls(const Scene& scene) {
   const auto simple = [](const Body& body) {
     return body.shape == Shape::sphere || body.shape == Shape::plane;
   };
-  return scene.world.friction == 0 && scene.world.spinning_friction == 0 && scene.world.restitution == 0 &&
+  return most_friction(scene) == 0 && scene.world.spinning_friction == 0 && most_restitution(scene) == 0 &&
          scene.pairs.empty() && std::ranges::all_of(scene.bodies, simple);
 }
 

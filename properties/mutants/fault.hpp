@@ -23,6 +23,7 @@ struct Step {
   std::span<Contact* const> contacts() const { return batch.contacts_of(scene); }
   RigidBody& a(const Contact& contact) const { return batch.bodies[contact.a]; }
   RigidBody& b(const Contact& contact) const { return batch.bodies[contact.b]; }
+  const Body& source(const RigidBody& body) const { return scene.scene->bodies[body.index]; }
 
   // The pair's values as the scene gives them.
   double friction(const Contact& contact) const;

@@ -26,6 +26,16 @@ double none_along_x(const Step& /*step*/, const Contact& contact, double given) 
   return std::abs(contact.pair.normal.x) > 0.9999F ? 0 : given;
 }
 
+double friction_of_first_body(const Step& step, const Contact& contact, double given) {
+  return step.source(step.a(contact)).friction.value_or(given);
+}
+
+double least_friction_of_bodies(const Step& step, const Contact& contact, double given) {
+  const std::optional<double>& of_a = step.source(step.a(contact)).friction;
+  const std::optional<double>& of_b = step.source(step.b(contact)).friction;
+  return of_a && of_b ? std::min(*of_a, *of_b) : given;
+}
+
 void unlimit_twist(const Step& step) {
   for (Contact* contact : step.contacts()) {
     const bool has_twist = contact->count > 1 || step.world().spinning_friction > 0;
@@ -99,6 +109,12 @@ constexpr std::array friction_table{
     Fault{.name = "friction-product",
           .about = "the pair's friction is multiplied by itself",
           .friction = [](const Step&, const Contact&, double mu) { return mu * mu; }},
+    Fault{.name = "friction-of-first-body",
+          .about = "a pair has its first body's own friction, whatever the other's",
+          .friction = friction_of_first_body},
+    Fault{.name = "friction-minimum",
+          .about = "two bodies' own friction is combined by the minimum, whatever the rule",
+          .friction = least_friction_of_bodies},
     Fault{.name = "friction-over-point-count",
           .about = "friction is divided by the number of points",
           .friction = [](const Step&, const Contact& contact, double mu) { return mu / contact.count; }},

@@ -163,6 +163,12 @@ double duller_on_capsules(const Step& step, const Contact& contact, double given
   return has_capsule ? 0.99 * given : given;
 }
 
+double mean_restitution_of_bodies(const Step& step, const Contact& contact, double given) {
+  const std::optional<double>& of_a = step.source(step.a(contact)).restitution;
+  const std::optional<double>& of_b = step.source(step.b(contact)).restitution;
+  return of_a && of_b ? (*of_a + *of_b) / 2 : given;
+}
+
 constexpr std::array normal_table{
     Fault{.name = "restitution-2-percent-high",
           .about = "restitution is 2 % too high",
@@ -182,6 +188,9 @@ constexpr std::array normal_table{
     Fault{.name = "restitution-product",
           .about = "the pair's restitution is multiplied by itself",
           .restitution = [](const Step&, const Contact&, double e) { return e * e; }},
+    Fault{.name = "restitution-average",
+          .about = "two bodies' own restitution is averaged, whatever the rule",
+          .restitution = mean_restitution_of_bodies},
     Fault{.name = "absolute-bounce-threshold",
           .about = "nothing bounces below 1 m/s",
           .restitution = no_slow_bounces},

@@ -7,6 +7,7 @@
 #include "properties/result/json_mapping.hpp"
 #include "properties/result/marks.hpp"
 #include "properties/result/pairing.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::mapping {
 namespace {
@@ -275,6 +276,13 @@ static void fields(Io& io, EngineRecord& engine) {
   io.word("precision", engine.info.precision, {"float32", "float64"});
   io("pairs", engine.info.pairs);
   io("features", engine.info.features);
+  for (const Coefficient& coefficient : coefficients) {
+    std::optional<CombineRule>& rule = engine.info.*coefficient.engine_rule;
+    std::optional<std::string> name;
+    if (rule) name = name_of(*rule);
+    io(coefficient.rule_name, name);
+    if (name) rule = combine_rule_named(*name);
+  }
   io("studies", engine.studies);
   io("started", engine.started);
   io("not_yet_gated", engine.not_yet_gated);

@@ -46,6 +46,8 @@ std::vector<Number> numbers_of(Trial& trial) {
     numbers.push_back({&(world.*member), usual.*member});
   }
   for (Body& body : trial.scene.bodies) {
+    if (body.friction) numbers.push_back({&*body.friction, usual.friction});
+    if (body.restitution) numbers.push_back({&*body.restitution, usual.restitution});
     add_vector(numbers, body.inertia);
     add_vector(numbers, body.start.angular_velocity);
     add_vector(numbers, body.start.velocity);

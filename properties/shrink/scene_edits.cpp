@@ -6,6 +6,7 @@
 #include <set>
 
 #include "properties/measure/geometry.hpp"
+#include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
@@ -107,6 +108,8 @@ void propose_plain_body(Candidates& candidates, const Trial& trial, std::size_t 
   };
   reset([](Body& body) { body.start.angular_velocity = {}; });
   reset([](Body& body) { body.start.velocity = {}; });
+  reset([](Body& body) { body.friction.reset(); });
+  reset([](Body& body) { body.restitution.reset(); });
   if (!is_dynamic(trial.scene.bodies[i])) return;
   reset([](Body& body) { body.inertia = solid_inertia(body); });
   propose(candidates, trial, [&](Scene& scene) {
@@ -223,6 +226,10 @@ Candidates use_defaults(const Trial& trial) {
   for (const auto member : {&World::friction, &World::restitution, &World::spinning_friction,
                             &World::restitution_threshold, &World::speculative_distance}) {
     propose(candidates, trial, [&](Scene& scene) { scene.world.*member = usual.*member; });
+  }
+  for (const Coefficient& coefficient : coefficients) {
+    propose(candidates, trial,
+            [&](Scene& scene) { scene.world.*coefficient.rule = usual.*coefficient.rule; });
   }
   propose(candidates, trial, [&](Scene& scene) { scene.world.gravity = usual.gravity; });
   for (std::size_t i = 0; i < trial.scene.bodies.size(); ++i) propose_plain_body(candidates, trial, i);

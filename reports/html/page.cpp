@@ -13,6 +13,7 @@
 #include "reports/html/view.hpp"
 #include "reports/notices.hpp"
 #include "reports/reports.hpp"
+#include "scene/materials.hpp"
 
 namespace slipcheck::reports {
 namespace {
@@ -176,6 +177,16 @@ List small_print(const std::string& options) {
   return pieces;
 }
 
+// The engine's features, and the combine rules that go with `materials`.
+std::string features_text(const EngineInfo& info) {
+  std::string words = joined(info.features, ", ");
+  for (const Coefficient& coefficient : coefficients) {
+    const std::optional<CombineRule>& rule = info.*coefficient.engine_rule;
+    if (rule) words += fmt::format("; combines {} by {}", coefficient.name, name_of(*rule));
+  }
+  return words;
+}
+
 Data engine_view(const Record& record, const EngineRecord& engine) {
   const std::string spec = one_line(engine.spec);
   const std::size_t colon = std::min(spec.find(':'), spec.size());
@@ -192,7 +203,7 @@ Data engine_view(const Record& record, const EngineRecord& engine) {
                  started ? one_line(joined({engine.info.name, engine.info.version}, " ")) : "never started"},
                 {"precision", text(started ? precision : "")},
                 {"pairs", one_line(joined(engine.info.pairs, ", "))},
-                {"features", one_line(joined(engine.info.features, ", "))}};
+                {"features", one_line(features_text(engine.info))}};
 }
 
 std::string subtitle_of(const Record& record) {

@@ -17,12 +17,13 @@ class StyledEngine : public Engine {
  public:
   explicit StyledEngine(Style style)
       : style_(std::move(style)),
-        solver_(make_float_engine({.detect = style_.only_on_overlap ? Detection::fixed : Detection::continuous},
-                                  {.precision = style_.precision})) {}
+        solver_(
+            make_float_engine({.detect = style_.only_on_overlap ? Detection::fixed : Detection::continuous},
+                              {.precision = style_.precision})) {}
 
   EngineInfo info() const override {
     EngineInfo info = solver_->info();
-    info.features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides"};
+    info.features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides", "materials"};
     if (!style_.pairs.empty()) {
       info.pairs = style_.pairs;
       info.features = {};

@@ -1,0 +1,302 @@
+// Materials: two bodies with values of their own touch with
+//
+//   μ = F(μ₁, μ₂),    e = E(e₁, e₂),
+//
+// where F and E are the engine's declared rules, and a body without its own value has the world's. Every rule
+// is symmetric, so it does not matter which body is first.
+//
+// The scene is compared with a plain twin, in which no body has a value and the world has μ and e. At every
+// step x = x', v = v' and ω = ω'. Whatever else is wrong with an engine's friction or bounce is wrong in
+// both, so only the combining is judged.
+//
+// A sound engine's μ and e differ between the two by their rounding. That changes a speed by a few ε V, which
+// the term round(V, N) of measure/twins.hpp covers, and lets positions round differently from then on, which
+// is its η. So the allowance, and where the comparison ends, are those of every twin.
+//
+// Cause. With J the impulses summed over the run, a contact that slips throughout has |J_t| = μ J_n, and one
+// impact has J_n ∝ 1 + e. The values with which the engine ran the scene are therefore
+//
+//   μ* = μ (|J_t| / J_n) / (|J_t'| / J_n'),    e* = (1 + e) J_n / J_n' − 1,
+//
+// in which a factor that the engine has in both runs cancels. One more run, with the bodies' values
+// exchanged, tells a rule such as the minimum from an engine that reads one body only.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "properties/generate/scenarios.hpp"
+#include "properties/measure/causes.hpp"
+#include "properties/measure/twins.hpp"
+#include "scene/materials.hpp"
+
+namespace slipcheck::laws::materials {
+namespace {
+
+constexpr TwinQuantities quantities{{"velocity with the bodies' own values", "m/s"},
+                                    {"angular velocity with the bodies' own values", "rad/s"},
+                                    {"displacement with the bodies' own values", "m"}};
+
+// The runs of a trial. The controls of the plain twin follow.
+enum Run { own_values, exchanged_values, plain_twin };
+
+// One coefficient of a trial: the world's value, and those of the first and second body.
+struct Values {
+  CombineRule rule;
+  double of_world;
+  std::array<std::optional<double>, 2> own;
+
+  double of(int body) const { return own.at(body).value_or(of_world); }
+};
+
+Values values_in(const Scene& scene, const Coefficient& coefficient) {
+  return {scene.world.*coefficient.rule,
+          scene.world.*coefficient.of_world,
+          {scene.bodies[0].*coefficient.of_body, scene.bodies[1].*coefficient.of_body}};
+}
+
+void put(Scene& scene, const Coefficient& coefficient, const Values& values) {
+  scene.world.*coefficient.rule = values.rule;
+  scene.world.*coefficient.of_world = values.of_world;
+  for (int body = 0; body < 2; ++body) scene.bodies[body].*coefficient.of_body = values.own.at(body);
+}
+
+// Zero and one are frequent, since an engine may take either for a value that was not set.
+Values draw_values(Draw& draw, std::optional<CombineRule> declared, double most) {
+  const auto draw_value = [&](double simplest) {
+    const double lower = draw.uniform(simplest, 0);
+    const double higher = draw.uniform(simplest, most);
+    return draw.one_of({lower, lower, lower, lower, lower, higher, higher, higher, higher, higher, 0.0, 1.0});
+  };
+  const CombineRule any = combine_rules.at(draw.index(std::ssize(combine_rules)));
+  Values values{declared.value_or(any), draw_value(0.5), {draw_value(0.8), draw_value(0.2)}};
+  const int body = draw.index(2);
+  if (draw.chance(0.25)) values.own.at(body).reset();
+  return values;
+}
+
+// A body slides, or a ball strikes its support at a slant. A slide and the flatter strikes slip throughout at
+// up to `friction`. No step starts at zero gap, since that tie would end the comparison and says nothing of
+// materials.
+void arrange(Draw& draw, TwoBodyScene& draft, bool strikes, double friction) {
+  World& world = draft.world();
+  world.friction = friction;
+  if (!strikes) {
+    world.steps = 16;
+    slide(draw, draft, draw.uniform(20, 30));
+    set_gap(draft, -draft.pressing() * world.dt * world.dt / 100);
+    return;
+  }
+  world.gravity = {};
+  make_isotropic(draft.body());
+  // An impact at e = 1 takes 2 μ slip_gain times its approach from the slip. Only a floor is wide enough to
+  // be sure of a meeting at such a slant.
+  const double slipping = draw.uniform(2.2, 3) * friction * slip_gain(draft.body());
+  const double steep = draw.uniform(1, 0);
+  const bool is_floor = draft.support().shape != Shape::sphere && !is_dynamic(draft.support());
+  const double slant = draw.chance(0.5) || !is_floor ? steep : slipping;
+  // The top of draw_speed's range: a much slower impact would be lost in the rounding of the gap.
+  const double speed = draw.scale(0.1, 1, 0.5) * std::min(0.3 * draft.size() / world.dt, 50.0);
+  aim(draw, draft, speed * direction(slant * draw_heading(draw) - unit_z), 4);
+  draft.start().position -= draw.uniform(0.5, 0.1) * world.dt * draft.start().velocity;
+}
+
+std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
+  if (!engine.has_feature("materials")) return std::nullopt;
+  const bool wants_strike = draw.chance(0.6);
+  std::optional<TwoBodyScene> sliding =
+      draw_two_body_scene(draw, engine, {Shape::box, Shape::sphere}, Supports::floors);
+  std::optional<TwoBodyScene> striking = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::any);
+  if (!sliding && !striking) return std::nullopt;
+  const bool strikes = striking && (wants_strike || !sliding);
+  TwoBodyScene& draft = strikes ? *striking : *sliding;
+
+  const Values friction = draw_values(draw, engine.friction_combine, 1.4);
+  const Values restitution = draw_values(draw, engine.restitution_combine, 1);
+  // The most that any rule could make of them, and enough for a body to have a speed.
+  const double roughest =
+      std::max({friction.of(0), friction.of(1), friction.of(0) * friction.of(1), friction.of_world, 0.1});
+  arrange(draw, draft, strikes, roughest);
+  if (!strikes) vary_floor_motion(draw, engine, draft);
+
+  Trial trial = finish(draw, engine, std::move(draft));
+  put(trial.scene, friction_coefficient, friction);
+  trial.scene.world.restitution = 0;
+  if (strikes && engine.has_feature("restitution")) put(trial.scene, restitution_coefficient, restitution);
+  for (PairOverride& pair : trial.scene.pairs) pair.restitution.reset();  // an override of friction alone
+  return trial;
+}
+
+bool meets_conditions(const Scene& scene) { return scene.bodies.size() == 2 && has_materials(scene); }
+
+Scene without_materials(Scene scene) {
+  World& world = scene.world;
+  world.friction = pair_friction(world, scene.bodies[0], scene.bodies[1]);
+  world.restitution = pair_restitution(world, scene.bodies[0], scene.bodies[1]);
+  for (Body& body : scene.bodies) body.friction = body.restitution = std::nullopt;
+  return scene;
+}
+
+Scene with_values_exchanged(Scene scene) {
+  std::swap(scene.bodies[0].friction, scene.bodies[1].friction);
+  std::swap(scene.bodies[0].restitution, scene.bodies[1].restitution);
+  return scene;
+}
+
+std::vector<Scene> scenes(const Trial& trial, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  if (!meets_conditions(scene)) return {scene};
+  const Scene plain = without_materials(scene);
+  std::vector all{scene, with_values_exchanged(scene), plain};
+  std::ranges::move(controls_of(plain, {.scene = scene}, judging), std::back_inserter(all));
+  return all;
+}
+
+// The speeds that the contact's impulses add up to, along the normal and across it (m/s).
+struct Kick {
+  double normal = 0;
+  double friction = 0;
+};
+
+Kick kick_of(const ContactHistory& history, int steps) {
+  double normal = 0;
+  Vec3 friction;
+  for (int step = 0; step < std::min(steps, history.steps()); ++step) {
+    normal += history.impulses[step].normal;
+    friction += history.impulses[step].friction;
+  }
+  // The lighter of two free bodies shows it best.
+  const double mass = is_dynamic(history.support()) ? std::min(history.body().mass, history.support().mass)
+                                                    : history.body().mass;
+  return {normal / mass, norm(friction) / mass};
+}
+
+// A coefficient counts as tested if the bodies' values differ, and a tenth of its effect would have shown.
+std::vector<std::string> regimes_of(const Scene& scene, const ContactHistory& plain,
+                                    const TwinComparison& compared) {
+  const Kick kick = kick_of(plain, compared.steps);
+  const double rebound = kick.normal * plain.restitution / (1 + plain.restitution);
+  std::vector<std::string> regimes;
+  for (const auto& [coefficient, effect] :
+       {std::pair(friction_coefficient, kick.friction), std::pair(restitution_coefficient, rebound)}) {
+    const Values values = values_in(scene, coefficient);
+    const bool overridden = !scene.pairs.empty() && scene.pairs[0].*coefficient.of_pair;
+    if (overridden || values.of(0) == values.of(1) || 10 * compared.speed_allowance >= effect) continue;
+    regimes.emplace_back(coefficient.name);
+    regimes.emplace_back(values.of(0) > values.of(1) ? "first body's value greater"
+                                                     : "second body's value greater");
+    if (!values.own[0] || !values.own[1]) regimes.emplace_back("one body without its own");
+  }
+  std::ranges::sort(regimes);
+  regimes.erase(std::ranges::unique(regimes).begin(), regimes.end());
+  return regimes;
+}
+
+// What a coefficient acts as: in the scene, and with the bodies' values exchanged.
+using Acting = std::array<double, 2>;
+
+// The one way of combining that gives `acting`. If several do, the trial cannot tell which it is.
+Cause other_rule_cause(const Scene& scene, const Coefficient& coefficient, double due, const Acting& acting) {
+  struct Way {
+    Acting gives;
+    std::string mechanism;
+    std::string words;
+  };
+  const Values values = values_in(scene, coefficient);
+  const double first = values.of(0);
+  const double second = values.of(1);
+  const auto only = [&](int body) { return fmt::format("the value of '{}' alone", scene.bodies[body].name); };
+  std::vector<Way> ways{{{first, second}, "one-body", only(0)},
+                        {{second, first}, "one-body", only(1)},
+                        {{values.of_world, values.of_world}, "ignored", "the world's value"}};
+  for (const CombineRule rule : combine_rules) {
+    const double value = combine(rule, first, second);
+    ways.push_back({{value, value}, name_of(rule), fmt::format("the rule {}", name_of(rule))});
+  }
+  // Chosen: a fit leaves at most this share of the error, and an error under `least` is of the other
+  // coefficient.
+  constexpr double unexplained = 0.02;
+  constexpr double least = 1e-3;
+  const auto distance = [&](const Acting& to) { return std::hypot(acting[0] - to[0], acting[1] - to[1]); };
+  const double error = distance({due, due});
+  std::erase_if(ways, [&](const Way& way) { return !(distance(way.gives) < unexplained * error); });
+  if (ways.size() != 1 || error < least) return {};
+  return {"combine-rule/" + ways[0].mechanism,
+          fmt::format("wrong combine rule: {} of {:.4g} and {:.4g} acts as {:.3g}, not {:.3g}, which fits {}",
+                      coefficient.name, first, second, ways[0].gives[0], due, ways[0].words)};
+}
+
+// Chosen: a contact has slipped throughout if it ends with a twentieth of its slip, in the same direction.
+bool slips_throughout(const ContactHistory& history) {
+  const Vec3 first = history.contacts.front().slip();
+  return dot(history.contacts.back().slip(), first) > dot(first, first) / 20;
+}
+
+// The header's formulas need a normal that does not turn, and each holds only for its own kind of contact.
+Cause cause_of(const Scene& scene, const ContactHistory& plain, std::span<const Trajectory> runs,
+               const Judging& judging) {
+  if (!plain.on_floor()) return {};
+  const double mu = plain.friction;
+  const double e = plain.restitution;
+  const Kick due = kick_of(plain, plain.steps());
+  const bool is_one_impact = plain.is_ball() && plain.sizes.acceleration == 0;
+  bool slips = slips_throughout(plain);
+  Acting friction{};
+  Acting restitution{};
+  for (const Run run : {own_values, exchanged_values}) {
+    const std::optional<ContactHistory> history = read_contact_history(scene, runs[run], judging);
+    if (!history) return {};
+    const Kick kick = kick_of(*history, plain.steps());
+    slips = slips && slips_throughout(*history);
+    friction.at(run) = kick.friction / kick.normal * (mu > 0 ? mu * due.normal / due.friction : 1);
+    restitution.at(run) = (1 + e) * kick.normal / due.normal - 1;
+  }
+  if (is_one_impact && has_own(scene, restitution_coefficient)) {
+    if (Cause cause = other_rule_cause(scene, restitution_coefficient, e, restitution)) return cause;
+  }
+  if (!slips || !has_own(scene, friction_coefficient)) return {};
+  return other_rule_cause(scene, friction_coefficient, mu, friction);
+}
+
+Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+  const Scene& scene = trial.scene;
+  if (!meets_conditions(scene))
+    return undecided("the scene is not two bodies, one or both with values of their own");
+  const Scene plain = without_materials(scene);
+  const std::optional<ContactHistory> history = read_contact_history(plain, runs[plain_twin], judging);
+  if (!history) return undecided(not_one_body_and_support);
+  const TwinComparison compared =
+      compare_twins(plain, {.scene = scene},
+                    {runs[plain_twin], runs[own_values], runs.subspan(plain_twin + 1)}, judging, quantities);
+  Measure result = compared.measure;
+  const Values friction = values_in(scene, friction_coefficient);
+  result.driver = std::abs(friction.of(0) - friction.of(1));
+  result.regimes = regimes_of(scene, *history, compared);
+  if (!wants_diagnosis(result, judging)) return result;
+  result.contact = fmt::format("the pair should have friction {:.4g} and restitution {:.4g}",
+                               history->friction, history->restitution);
+  attribute(result, cause_of(scene, *history, runs, judging));
+  return result;
+}
+
+}  // namespace
+
+Law law() {
+  return {
+      .name = "materials",
+      .statement =
+          "a pair's friction and restitution follow the engine's declared rule, whichever body is first",
+      .conditions =
+          "The engine declares `materials`. One body slides on or strikes one support, and one or both have "
+          "values of their own. The twin has none, and its world has the combined values. " +
+          std::string(twin_conditions),
+      .allowance = twin_allowance,
+      .driver = "difference between the bodies' friction",
+      .regimes = {"friction", "first body's value greater", "second body's value greater",
+                  "one body without its own"},
+      .generate = generate,
+      .measure = measure,
+      .scenes = scenes};
+}
+
+}  // namespace slipcheck::laws::materials
