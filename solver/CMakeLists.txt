@@ -31,6 +31,7 @@ set_source_files_properties(direct/equations.cpp direct/linear.cpp direct/proble
 slipcheck_test(solver
   SOURCES tests/collision_test.cpp tests/models_test.cpp tests/stepping_test.cpp
   LINK slipcheck_solver slipcheck_io)
+slipcheck_test(meetings SOURCES tests/meeting_test.cpp LINK slipcheck_solver slipcheck_io)
 slipcheck_test(threads SOURCES tests/threads_test.cpp LINK slipcheck_solver slipcheck_io Threads::Threads)
 
 if(SLIPCHECK_TESTS)

@@ -89,8 +89,15 @@ void Seams<Real>::smooth(std::span<const RigidBody> bodies, std::span<Manifold<R
     first = end;
   }
   // Only now, so that no finding depends on the order of the bodies.
-  for (const Side& side : sides_) {
-    if (side.cover != Vec3{} && side.manifold->count > 0) remake(side);
+  std::erase_if(sides_, [](const Side& side) { return side.cover == Vec3{}; });
+  std::ranges::sort(sides_, {}, [](const Side& side) { return std::pair(side.manifold, side.body); });
+  for (auto side = sides_.begin(); side != sides_.end(); ++side) {
+    // Both bodies of a contact may have a plane for it.
+    if (const auto next = side + 1; next != sides_.end() && next->manifold == side->manifold) {
+      next->on_edge |= side->on_edge || !is_along(side->cover, -next->cover, parallel_face_angle);
+    } else {
+      remake(*side);
+    }
   }
 }
 
