@@ -7,13 +7,14 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 # Without the precompiled header: in a debug build, current fmt leaves a macro set that breaks Eigen's intrinsics.
 slipcheck_library(reference OWN_FLAGS
   SOURCES
-    collision/box.cpp collision/detect.cpp collision/pairs.cpp collision/segment.cpp
-    collision/sphere_capsule.cpp
+    collision/box.cpp collision/detect.cpp collision/face.cpp collision/hull.cpp collision/pairs.cpp
+    collision/seams.cpp collision/segment.cpp collision/sphere_capsule.cpp collision/tolerances.cpp
+    meeting/first_meeting.cpp meeting/review.cpp meeting/timeline.cpp
     models/formulate.cpp models/friction.cpp models/momentum_cap.cpp models/rigid.cpp models/soft.cpp
     number/real.cpp number/vector.cpp
     solve/admissible.cpp solve/certify.cpp solve/least_squares.cpp solve/linear.cpp solve/newton.cpp
     solve/path.cpp solve/problem.cpp solve/rows.cpp solve/sweeps.cpp
-    engine.cpp island.cpp pair.cpp solid.cpp stepper.cpp
+    engine.cpp island.cpp pair.cpp solid.cpp solved_island.cpp stepper.cpp
   LINK slipcheck_scene $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen> ${MPFR_LIBRARY} ${GMP_LIBRARY}
     Threads::Threads)
 target_compile_definitions(slipcheck_reference PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}")
@@ -45,5 +46,5 @@ endif()
 
 slipcheck_test(reference
   SOURCES tests/certificate_test.cpp tests/collision_test.cpp tests/engine_test.cpp tests/fclib_test.cpp
-    tests/problems.cpp
+    tests/meeting_test.cpp tests/problems.cpp
   LINK slipcheck_fclib slipcheck_reference slipcheck_io Boost::headers GTest::gmock)

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "reference/collision/detect.hpp"
+#include "reference/collision/tolerances.hpp"
+#include "reference/meeting/review.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -22,34 +23,24 @@ double largest_push(const std::vector<Solid>& solids) {
   return most;
 }
 
-// The normal impulse between each pair of the island.
-std::vector<Real> loads_of(const Formulation& formulation, const std::vector<Real>& impulses) {
-  std::vector<Real> loads(formulation.first_rows.size() - 1);
-  for (const Site& site : formulation.sites) {
-    for (const Term<double>& term : site.normal_rows)
-      loads[site.pair] += std::max(Real(), impulses[term.index]);
-  }
-  return loads;
+// What the step has added to a body's velocity so far, which a bounce at a meeting must know: the change by
+// gravity, loads and the solve at the step's start, or by the first two alone if that is less.
+Twist added_velocity(const Solid& pushed, const Solid& solved) {
+  const Twist by_push = pushed.velocity - pushed.approach;
+  const Twist in_all = solved.velocity - solved.approach;
+  return norm(by_push.linear) < norm(in_all.linear) ? by_push : in_all;
 }
 
-// A pair's couple is shared among its points as its load is.
-ContactImpulse report(const Manifold& manifold, const Site& site, const std::vector<Real>& impulses,
-                      const Real& load) {
-  const auto impulse = [&](int row) { return static_cast<double>(impulses[row]); };
-  ContactImpulse result{manifold.a, manifold.b, rounded(site.position), rounded(site.normal),
-                        static_cast<double>(site.gap)};
-  double moment = 0;
-  for (const Term<double>& term : site.normal_rows) {
-    result.normal_impulse += std::max(0.0, impulse(term.index));
-    moment += term.weight * std::max(0.0, impulse(term.index));
+// The island's manifolds, with only the points that touch.
+std::vector<Manifold> touching_manifolds(const Island& island) {
+  std::vector<Manifold> manifolds;
+  for (const Pair& pair : island.pairs) {
+    Manifold manifold = pair.manifold;
+    const Real touch = tolerances_of(*pair.solids[0], *pair.solids[1]).touch;
+    std::erase_if(manifold.points, [&](const Contact& point) { return point.gap > touch; });
+    if (!manifold.points.empty()) manifolds.push_back(std::move(manifold));
   }
-  if (result.normal_impulse <= 0) return result;
-  result.patch_radius = moment / result.normal_impulse;
-  for (const Term<Vec3>& term : site.friction_rows)
-    result.friction_impulse += impulse(term.index) * term.weight;
-  if (site.twist_row)
-    result.twist_impulse = static_cast<double>(impulses[*site.twist_row] * result.normal_impulse / load);
-  return result;
+  return manifolds;
 }
 
 }  // namespace
@@ -62,13 +53,13 @@ Stepper::Stepper(const Scene& scene, const ContactModel& model) : scene_(scene) 
 void Stepper::restart(const Frame& frame, int step) {
   for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i] = make_solid(scene_.bodies[i], frame[i]);
   step_ = step;
-  last_impulses_.clear();
+  last_ = {};
 }
 
 void Stepper::set_model(const ContactModel& model) {
   validate(model);
   model_ = model;
-  last_impulses_.clear();
+  last_ = {};
 }
 
 Frame Stepper::states() const {
@@ -96,79 +87,121 @@ bool Stepper::accelerate() {
   return solved;
 }
 
+bool Stepper::is_continuous() const {
+  return model_.contact == NormalModel::rigid && model_.detect == Detection::continuous;
+}
+
+// Gravity has not yet met the contacts, so it would take a tile that is dynamic down past one that is not.
+// The seams go by the velocities from before it.
+std::vector<Manifold> Stepper::manifolds(const Reach& reach) const {
+  if (!is_continuous()) return detect(solids_, reach);
+  Seams seams(solids_, scene_.world.dt, &Solid::approach);
+  return detect(solids_, reach, &seams);
+}
+
 std::vector<Island> Stepper::islands() const {
   const World& world = scene_.world;
-  Reach reach;
+  Reach reach{.touching = is_continuous()};
   if (model_.contact == NormalModel::rigid) reach.distance = world.speculative_distance;
   if (model_.contact == NormalModel::rigid && model_.detect != Detection::fixed) {
     // Bodies that fall together do not approach each other, until a contact stops one of them.
     reach.distance += 2 * world.dt * largest_push(solids_);
     reach.time = world.dt;
   }
-  return find_islands(scene_, solids_, detect(solids_, reach));
+  return find_islands(scene_, solids_, manifolds(reach));
 }
 
 double Stepper::step(std::vector<ContactImpulse>* contacts) {
-  double certificate = accelerate() ? 0 : no_certificate;
-  Impulses remembered;
+  Record record{.certificate = accelerate() ? 0 : no_certificate, .contacts = contacts};
+  const std::vector<Solid> pushed = solids_;
+  std::vector<SolvedIsland> first;
   std::vector<Twist> drift(solids_.size());
-  for (const Island& island : islands()) {
-    certificate = std::max(certificate, solve(island, remembered, contacts));
-    if (model_.contact == NormalModel::rigid) remove_overlap(island, drift);
+  for (Island& island : islands()) {
+    first.push_back(solve_island(std::move(island), solids_, scene_.world, model_, {}, last_.impulses));
+    if (model_.contact == NormalModel::rigid) remove_overlap(first.back().island, drift);
   }
-  last_impulses_ = std::move(remembered);
+
+  std::vector<Real> departures(solids_.size());
+  if (is_continuous() && record.certificate == 0) {
+    departures = keep_or_retake(first, pushed, record);
+  } else {
+    for (const SolvedIsland& solved : first) accept(solved, record);
+  }
+  move(departures, drift);
+  last_ = std::move(record.memory);
+  ++step_;
+  return record.certificate <= certificate_limit ? record.certificate : no_certificate;
+}
+
+// Makes a solve part of the step.
+void Stepper::accept(const SolvedIsland& solved, Record& record) {
+  record.certificate = std::max(record.certificate, solved.solution.certificate);
+  if (solved.solution.certificate > certificate_limit) uncertified_rows_ = solved.solution.impulses.size();
+  if (record.contacts != nullptr) report_impulses(solved, *record.contacts);
+  // An impact within the step is no guess for the start of the next.
+  if (!record.under_way) remember_impulses(solved, record.memory.impulses);
+  note_loaded_pairs(solved, record.memory.loaded);
+}
+
+// `pushed` has the bodies as they were before the `first` solves. Returns the time in the step at which each
+// body is left, to go straight on from there.
+std::vector<Real> Stepper::keep_or_retake(const std::vector<SolvedIsland>& first,
+                                          const std::vector<Solid>& pushed, Record& record) {
+  const double h = scene_.world.dt;
+  const std::vector<Ruling> rulings =
+      review(first, pushed, solids_, h, {last_.loaded, 2 * h * largest_push(pushed)});
+  for (const SolvedIsland& solved : first) {
+    if (rulings[solved.island.bodies.front()] != Ruling::retaken) {
+      accept(solved, record);
+      continue;
+    }
+    for (const int body : solved.island.bodies) solids_[body].velocity = pushed[body].velocity;
+    for (Island& part : find_islands(scene_, solids_, touching_manifolds(solved.island)))
+      accept(solve_island(std::move(part), solids_, scene_.world, model_, {}, last_.impulses), record);
+  }
+  if (std::ranges::count(rulings, Ruling::kept) == std::ssize(rulings))
+    return std::vector<Real>(solids_.size());
+
+  std::vector<Twist> added;
+  added.reserve(solids_.size());
+  for (std::size_t i = 0; i < solids_.size(); ++i) added.push_back(added_velocity(pushed[i], solids_[i]));
+  record.under_way = true;
+  Timeline timeline(solids_, rulings, h);
+  while (record.certificate <= certificate_limit) {
+    const std::optional<BodyPair> pair = timeline.advance();
+    if (!pair) break;
+    meet(*pair, added, timeline, record);
+  }
+  return timeline.rewind();
+}
+
+// Solves two bodies that have just met, with all that they touch. A body's last meeting does not bounce, and
+// takes in what can close in the rest of the step.
+void Stepper::meet(const BodyPair& pair, const std::vector<Twist>& added, Timeline& timeline,
+                   Record& record) {
+  const bool last = timeline.is_exhausted(pair);
+  Reach reach{.touching = true};
+  if (last) reach = {scene_.world.speculative_distance, timeline.time_left(), true};
+  const Instant instant{.share = timeline.now() / scene_.world.dt, .closed = !last};
+
+  std::vector<int> bodies{pair.first, pair.second};
+  Seams seams(solids_, timeline.time_left(), &Solid::velocity);
+  for (Island& island : find_islands(scene_, solids_, detect_around(solids_, bodies, reach, seams))) {
+    for (const int body : island.bodies) solids_[body].approach = solids_[body].velocity - added[body];
+    for (Pair& member : island.pairs) member.restitution = last ? 0 : member.restitution;
+    bodies.insert(bodies.end(), island.bodies.begin(), island.bodies.end());
+    accept(solve_island(std::move(island), solids_, scene_.world, model_, instant, {}), record);
+  }
+  std::erase_if(bodies, [&](int body) { return !solids_[body].dynamic(); });
+  timeline.redirect(bodies, !last);
+}
+
+// To the end of the step. The drift that removes overlap counts in full, however late a body sets out.
+void Stepper::move(const std::vector<Real>& departures, const std::vector<Twist>& drift) {
   const Real h = scene_.world.dt;
   for (std::size_t i = 0; i < solids_.size(); ++i) {
-    if (scene_.bodies[i].motion != Motion::fixed) advance_pose(solids_[i], solids_[i].velocity + drift[i], h);
-  }
-  ++step_;
-  return certificate <= certificate_limit ? certificate : no_certificate;
-}
-
-double Stepper::solve(const Island& island, Impulses& remembered, std::vector<ContactImpulse>* contacts) {
-  const Formulation formulation = formulate(island, scene_.world, model_);
-  const std::vector<int>& first_rows = formulation.first_rows;
-  const auto key = [&](std::size_t i) {
-    return std::pair(island.pairs[i].manifold.a, island.pairs[i].manifold.b);
-  };
-
-  std::vector<Real> guess(formulation.problem.rows.size());
-  for (std::size_t i = 0; i < island.pairs.size(); ++i) {
-    const auto last = last_impulses_.find(key(i));
-    if (last == last_impulses_.end() || std::ssize(last->second) != first_rows[i + 1] - first_rows[i])
-      continue;
-    std::copy(last->second.begin(), last->second.end(), guess.begin() + first_rows[i]);
-  }
-  const Solution solution = certify(formulation.problem, guess);
-  const std::vector<Real>& impulses = solution.impulses;
-  for (std::size_t i = 0; i < island.pairs.size(); ++i) {
-    remembered[key(i)].assign(impulses.begin() + first_rows[i], impulses.begin() + first_rows[i + 1]);
-  }
-
-  const std::vector<Twist> changes = velocity_changes(formulation.problem, impulses);
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    Twist& velocity = solids_[island.bodies[i]].velocity;
-    velocity = velocity + changes[i];
-  }
-  if (model_.spin == SpinModel::momentum_cap) cap_spin(island, loads_of(formulation, impulses));
-  if (contacts != nullptr) {
-    const std::vector<Real> loads = loads_of(formulation, impulses);
-    for (const Site& site : formulation.sites) {
-      contacts->push_back(report(island.pairs[site.pair].manifold, site, impulses, loads[site.pair]));
-    }
-  }
-  if (solution.certificate > certificate_limit) uncertified_rows_ = impulses.size();
-  return solution.certificate;
-}
-
-void Stepper::cap_spin(const Island& island, const std::vector<Real>& loads) {
-  for (std::size_t i = 0; i < loads.size(); ++i) {
-    const Pair& pair = island.pairs[i];
-    const std::array<Vector, 2> changes = momentum_cap(pair, loads[i], model_.static_ratio);
-    for (int side = 0; side < 2; ++side) {
-      Vector& spin = solids_[side == 0 ? pair.manifold.a : pair.manifold.b].velocity.angular;
-      spin = spin + changes[side];
-    }
+    if (scene_.bodies[i].motion == Motion::fixed) continue;
+    advance_pose(solids_[i], (1 - departures[i] / h) * solids_[i].velocity + drift[i], h);
   }
 }
 

@@ -2,13 +2,12 @@
 
 // The reference's step, in named stages.
 
-#include <map>
-#include <utility>
+#include <set>
 #include <vector>
 
-#include "reference/models/models.hpp"
-#include "reference/solve/certify.hpp"
-#include "slipcheck/engine.hpp"
+#include "reference/collision/detect.hpp"
+#include "reference/meeting/timeline.hpp"
+#include "reference/solved_island.hpp"
 
 namespace slipcheck::reference {
 
@@ -28,6 +27,7 @@ class Stepper {
   // The stages before the solve, for those who want a step's problem. `accelerate` applies the
   // gyroscopic term, gravity and loads, and is false if a body spins too fast for that.
   bool accelerate();
+  std::vector<Manifold> manifolds(const Reach& reach) const;  // with seams smoothed, if the model does that
   std::vector<Island> islands() const;
 
   // The number of rows of the last island that got no certificate; zero if there was none.
@@ -37,10 +37,26 @@ class Stepper {
   Frame states() const;
 
  private:
-  using Impulses = std::map<std::pair<int, int>, std::vector<Real>>;
+  // What a step leaves to the next.
+  struct Memory {
+    PairImpulses impulses;
+    std::set<BodyPair> loaded;
+  };
 
-  double solve(const Island& island, Impulses& remembered, std::vector<ContactImpulse>* contacts);
-  void cap_spin(const Island& island, const std::vector<Real>& loads);
+  // What the solves of a step add up to.
+  struct Record {
+    double certificate = 0;
+    std::vector<ContactImpulse>* contacts = nullptr;
+    Memory memory;
+    bool under_way = false;  // the bodies have left their start-of-step poses
+  };
+
+  bool is_continuous() const;
+  void accept(const SolvedIsland& solved, Record& record);
+  std::vector<Real> keep_or_retake(const std::vector<SolvedIsland>& first, const std::vector<Solid>& pushed,
+                                   Record& record);
+  void meet(const BodyPair& pair, const std::vector<Twist>& added, Timeline& timeline, Record& record);
+  void move(const std::vector<Real>& departures, const std::vector<Twist>& drift);
   void remove_overlap(const Island& island, std::vector<Twist>& drift) const;
 
   const Scene& scene_;
@@ -48,7 +64,7 @@ class Stepper {
   std::vector<Solid> solids_;
   int step_ = 0;
   std::size_t uncertified_rows_ = 0;
-  Impulses last_impulses_;  // by pair of bodies
+  Memory last_;
 };
 
 }  // namespace slipcheck::reference

@@ -84,8 +84,8 @@ ContactStep::ContactStep(const Scene& scene, int step, const Frame& before, cons
         std::max(apart(before[index], free_[index]), apart(before[index], after[index])));
   }
   const double largest_change = *std::ranges::max_element(speed_changes_);
-  std::vector<Manifold> manifolds = detect(
-      stepper_.solids(), {scene.world.dt * (search_gain * largest_change + tolerance_), 2 * scene.world.dt});
+  std::vector<Manifold> manifolds =
+      stepper_.manifolds({scene.world.dt * (search_gain * largest_change + tolerance_), 2 * scene.world.dt});
   exclude_doubtful_boxes(manifolds);
   collect(keep_closing_points(std::move(manifolds)));
 }

@@ -85,21 +85,6 @@ bool is_plain_face(const Solid& owner, int axis, const Polygon& whole, const Pol
   return inside || flat;
 }
 
-Manifold touch_box_face(const Solid& owner, int axis, const Vector& normal, const Solid& other) {
-  const Polygon whole = incident_face(other, normal);
-  const double size = std::min(dimensions_of(*owner.body).smallest, dimensions_of(*other.body).smallest);
-  const Real margin = 1e-9 * size;
-  Polygon polygon = whole;
-  for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
-    for (const Vector& outward : {owner.axes[side], -owner.axes[side]}) {
-      polygon = clip(polygon, outward, dot(owner.position, outward) + owner.body->half_extents[side], margin);
-    }
-  }
-  Manifold manifold = touch_face(polygon, owner.position + owner.body->half_extents[axis] * normal, normal);
-  manifold.ambiguous = !is_plain_face(owner, axis, whole, polygon, size);
-  return manifold;
-}
-
 // The edge along `axis` that lies furthest towards `direction`.
 Segment supporting_edge(const Solid& box, int axis, const Vector& direction) {
   Vector centre = box.position;
@@ -160,6 +145,21 @@ bool holds_a_corner(const Manifold& face, const Separation& separation, const Re
 }
 
 }  // namespace
+
+Manifold touch_box_face(const Solid& owner, int axis, const Vector& normal, const Solid& other) {
+  const Polygon whole = incident_face(other, normal);
+  const double size = std::min(dimensions_of(*owner.body).smallest, dimensions_of(*other.body).smallest);
+  const Real margin = 1e-9 * size;
+  Polygon polygon = whole;
+  for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
+    for (const Vector& outward : {owner.axes[side], -owner.axes[side]}) {
+      polygon = clip(polygon, outward, dot(owner.position, outward) + owner.body->half_extents[side], margin);
+    }
+  }
+  Manifold manifold = touch_face(polygon, owner.position + owner.body->half_extents[axis] * normal, normal);
+  manifold.ambiguous = !is_plain_face(owner, axis, whole, polygon, size);
+  return manifold;
+}
 
 Manifold collide_plane_box(const Solid& plane, const Solid& box, double /*reach*/) {
   return touch_face(incident_face(box, plane.axes[2]), plane.position, plane.axes[2]);

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "reference/collision/pairs.hpp"
-#include "slipcheck/error.hpp"
+#include "reference/collision/tolerances.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -37,12 +38,21 @@ Bounds bounds_of(const Solid& solid, int index, const Reach& reach) {
   return bounds;
 }
 
+std::vector<Bounds> bounds_of_all(std::span<const Solid> solids, const Reach& reach) {
+  std::vector<Bounds> bounds;
+  bounds.reserve(solids.size());
+  for (const Solid& solid : solids)
+    bounds.push_back(bounds_of(solid, static_cast<int>(bounds.size()), reach));
+  return bounds;
+}
+
 // Sweep and prune along x.
-std::vector<std::pair<int, int>> candidate_pairs(std::vector<Bounds> bounds) {
+std::vector<std::pair<int, int>> candidate_pairs(std::span<const Solid> solids, std::vector<Bounds> bounds) {
   std::sort(bounds.begin(), bounds.end(), [](const Bounds& a, const Bounds& b) { return a.from < b.from; });
   std::vector<std::pair<int, int>> pairs;
   for (std::size_t i = 0; i < bounds.size(); ++i) {
     for (std::size_t j = i + 1; j < bounds.size() && bounds[j].from <= bounds[i].to; ++j) {
+      if (!solids[bounds[i].index].dynamic() && !solids[bounds[j].index].dynamic()) continue;
       pairs.emplace_back(std::minmax(bounds[i].index, bounds[j].index));
     }
   }
@@ -52,13 +62,14 @@ std::vector<std::pair<int, int>> candidate_pairs(std::vector<Bounds> bounds) {
 
 // A and B have the shapes of `pair`, in its order.
 Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, const Solid& b,
-                 const Bounds& around_b, const Reach& reach) {
+                 const Bounds& around_b, const Reach& reach, Seams* seams) {
   const Vec3 offset = around_b.centre - around_a.centre;
   const bool on_plane = pair.a == Shape::plane;
   double closing =
       norm(around_b.velocity - around_a.velocity) + around_a.turning_speed + around_b.turning_speed;
   if (on_plane) closing += norm(rounded(a.velocity.angular)) * (norm(offset) + around_b.radius);
-  const double margin = reach.distance + reach.time * closing;
+  double margin = reach.distance + reach.time * closing;
+  if (reach.touching) margin = std::max(margin, tolerances_of(a, b).touch);
 
   const double centres = on_plane ? dot(offset, rounded(a.axes[2])) : norm(offset) - around_a.radius;
   // What rounding the poses to double does to a gap.
@@ -67,6 +78,9 @@ Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, 
   if (centres > 1.01 * (around_b.radius + margin) + rounding) return {};
 
   Manifold manifold = pair.collide(a, b, margin);
+  manifold.a = around_a.index;
+  manifold.b = around_b.index;
+  if (seams != nullptr) manifold = seams->smoothed(std::move(manifold));
   // Bodies that were placed touching do touch. Else that noise would choose which corners bear the load.
   for (Contact& point : manifold.points) {
     if (abs(point.gap) <= rounding) point = {point.on_b, point.on_b, point.normal, Real()};
@@ -75,25 +89,51 @@ Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, 
   return manifold;
 }
 
+Manifold manifold_of(std::span<const Solid> solids, const std::vector<Bounds>& bounds, int a, int b,
+                     const Reach& reach, Seams* seams) {
+  const ShapePair& pair = shape_pair_of(solids[a], solids[b]);
+  Manifold manifold = pair.a == solids[a].body->shape
+                          ? collide(pair, solids[a], bounds[a], solids[b], bounds[b], reach, seams)
+                          : flipped(collide(pair, solids[b], bounds[b], solids[a], bounds[a], reach, seams));
+  manifold.a = a;
+  manifold.b = b;
+  return manifold;
+}
+
 }  // namespace
 
-std::vector<Manifold> detect(std::span<const Solid> solids, const Reach& reach) {
-  std::vector<Bounds> bounds;
-  bounds.reserve(solids.size());
-  for (const Solid& solid : solids)
-    bounds.push_back(bounds_of(solid, static_cast<int>(bounds.size()), reach));
+std::vector<std::pair<int, int>> nearby_pairs(std::span<const Solid> solids, const Reach& reach) {
+  return candidate_pairs(solids, bounds_of_all(solids, reach));
+}
+
+std::vector<Manifold> detect(std::span<const Solid> solids, const Reach& reach, Seams* seams) {
+  const std::vector<Bounds> bounds = bounds_of_all(solids, reach);
   std::vector<Manifold> manifolds;
-  for (const auto& [a, b] : candidate_pairs(bounds)) {
-    if (!solids[a].dynamic() && !solids[b].dynamic()) continue;
-    const ShapePair* pair = find_shape_pair(solids[a].body->shape, solids[b].body->shape);
-    if (pair == nullptr) throw InputError("the reference has no collision for a pair of the scene's shapes");
-    Manifold manifold = pair->a == solids[a].body->shape
-                            ? collide(*pair, solids[a], bounds[a], solids[b], bounds[b], reach)
-                            : flipped(collide(*pair, solids[b], bounds[b], solids[a], bounds[a], reach));
-    if (manifold.points.empty()) continue;
-    manifold.a = a;
-    manifold.b = b;
-    manifolds.push_back(std::move(manifold));
+  for (const auto& [a, b] : candidate_pairs(solids, bounds)) {
+    Manifold manifold = manifold_of(solids, bounds, a, b, reach, seams);
+    if (!manifold.points.empty()) manifolds.push_back(std::move(manifold));
+  }
+  return manifolds;
+}
+
+std::vector<Manifold> detect_around(std::span<const Solid> solids, std::vector<int> bodies,
+                                    const Reach& reach, Seams& seams) {
+  const std::vector<Bounds> bounds = bounds_of_all(solids, reach);
+  const std::vector<std::pair<int, int>> pairs = candidate_pairs(solids, bounds);
+  std::map<std::pair<int, int>, Manifold> tried;
+  while (!bodies.empty()) {
+    const int body = bodies.back();
+    bodies.pop_back();
+    if (!solids[body].dynamic()) continue;
+    for (const auto& [a, b] : pairs) {
+      if ((a != body && b != body) || tried.contains({a, b})) continue;
+      const Manifold& manifold = tried[{a, b}] = manifold_of(solids, bounds, a, b, reach, &seams);
+      if (!manifold.points.empty()) bodies.push_back(a == body ? b : a);
+    }
+  }
+  std::vector<Manifold> manifolds;
+  for (auto& [pair, manifold] : tried) {
+    if (!manifold.points.empty()) manifolds.push_back(std::move(manifold));
   }
   return manifolds;
 }

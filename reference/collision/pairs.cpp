@@ -4,6 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "slipcheck/error.hpp"
+
 namespace slipcheck::reference {
 namespace {
 
@@ -30,6 +32,17 @@ const ShapePair* find_shape_pair(Shape one, Shape other) {
     if (std::minmax(pair.a, pair.b) == std::minmax(one, other)) return &pair;
   }
   return nullptr;
+}
+
+const ShapePair& shape_pair_of(const Solid& one, const Solid& other) {
+  const ShapePair* pair = find_shape_pair(one.body->shape, other.body->shape);
+  if (pair == nullptr) throw InputError("the reference has no collision for a pair of the scene's shapes");
+  return *pair;
+}
+
+Manifold collide_shapes(const Solid& a, const Solid& b, double reach) {
+  const ShapePair& pair = shape_pair_of(a, b);
+  return pair.a == a.body->shape ? pair.collide(a, b, reach) : flipped(pair.collide(b, a, reach));
 }
 
 bool has_shape_pairs(const Scene& scene) {

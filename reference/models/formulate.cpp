@@ -41,9 +41,10 @@ int Formulation::add(BlockKind kind, std::initializer_list<Row> rows, std::vecto
   return first;
 }
 
-Formulation formulate(const Island& island, const World& world, const ContactModel& model) {
+Formulation formulate(const Island& island, const World& world, const ContactModel& model,
+                      const Instant& instant) {
   const bool rigid = model.contact == NormalModel::rigid;
-  const NormalRows normals = rigid ? rigid_normal_rows(island, world) : NormalRows{};
+  const NormalRows normals = rigid ? rigid_normal_rows(island, world, instant) : NormalRows{};
   Formulation out{.problem = {.bodies = static_cast<int>(island.bodies.size())},
                   .first_rows = {0},
                   .bounces = normals.bounces};

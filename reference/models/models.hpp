@@ -26,20 +26,27 @@ struct Formulation {
   RowProblem problem;
   std::vector<Site> sites;
   std::vector<int> first_rows;  // of each pair, then the number of rows
-  bool bounces = false;
+  std::vector<bool> bounces;    // for each pair in rigid contact: whether any of its points does
 
   // Appends a block and returns its first row.
   int add(BlockKind kind, std::initializer_list<Row> rows, std::vector<Term<Real>> limit = {});
 };
 
-Formulation formulate(const Island& island, const World& world, const ContactModel& model);
+// When in its step an island is solved.
+struct Instant {
+  Real share;           // of the step that has passed
+  bool closed = false;  // every point is taken to have no gap
+};
+
+Formulation formulate(const Island& island, const World& world, const ContactModel& model,
+                      const Instant& instant = {});
 
 // Rigid contact: each pair's normal rows, with targets that close gaps or bounce.
 struct NormalRows {
   std::vector<std::vector<Row>> of_pair;
-  bool bounces = false;
+  std::vector<bool> bounces;
 };
-NormalRows rigid_normal_rows(const Island& island, const World& world);
+NormalRows rigid_normal_rows(const Island& island, const World& world, const Instant& instant);
 
 // Friction, for a pair whose normal rows are the last added, with one site each.
 void add_cone_friction(Formulation& out, const Pair& pair, LeverArm lever_arm);

@@ -1,8 +1,8 @@
 // Rigid contact: speculative gaps, Newton's restitution with Moreau's rule, and overlap removal.
 
 #include <algorithm>
-#include <limits>
 
+#include "reference/collision/tolerances.hpp"
 #include "reference/models/models.hpp"
 
 namespace slipcheck::reference {
@@ -11,21 +11,25 @@ namespace {
 // The velocity that just closes the gap in one step.
 Real closing_target(const Real& gap, const Real& h) { return gap > 0 ? -gap / h : Real(); }
 
-bool bounces(const Pair& pair, const Contact& contact, const Row& row, const World& world) {
-  if (pair.restitution <= 0 || contact.gap + world.dt * row.q >= 0) return false;
-  // What the last step's solution left over is no approach.
-  const double leftover = 1e-24 * row.speed;
-  return -approach_velocity(pair, row) > Real(world.restitution_threshold) + leftover;
+// The speed that a bounce reflects. At a meeting within the step, gravity and loads have all acted already:
+// of the present approach they gave a, and u is the rest. u + 2 alpha a keeps the energy that flight keeps.
+Real impact_speed(const Pair& pair, const Row& row, const Instant& instant) {
+  const Real u = -approach_velocity(pair, row);
+  if (is_zero(instant.share)) return u;
+  const Real present = -row.q;
+  return std::min(u + 2 * instant.share * (present - u), std::max(u, present));
 }
 
-// The overlap that is left alone, so that resting contacts stay closed.
-double slop(const Pair& pair) {
-  double size = std::numeric_limits<double>::infinity();
-  for (const Solid* solid : pair.solids) {
-    if (solid->dynamic()) size = std::min(size, dimensions_of(*solid->body).smallest);
-  }
-  return 1e-3 * size;
+bool bounces(const Pair& pair, const Contact& contact, const Row& row, const World& world,
+             const Instant& instant) {
+  if (pair.restitution <= 0) return false;
+  // What the last solution left over is no approach.
+  const double leftover = 1e-24 * row.speed;
+  const bool closes = instant.closed ? -row.q > leftover : contact.gap + world.dt * row.q < 0;
+  return closes && impact_speed(pair, row, instant) > Real(world.restitution_threshold) + leftover;
 }
+
+double slop(const Pair& pair) { return tolerances_of(*pair.solids[0], *pair.solids[1]).slop; }
 
 bool too_deep(const Pair& pair) {
   return std::any_of(pair.manifold.points.begin(), pair.manifold.points.end(),
@@ -34,26 +38,30 @@ bool too_deep(const Pair& pair) {
 
 }  // namespace
 
-NormalRows rigid_normal_rows(const Island& island, const World& world) {
+NormalRows rigid_normal_rows(const Island& island, const World& world, const Instant& instant) {
   NormalRows result;
+  const Real time_left = (1 - instant.share) * world.dt;
   for (const Pair& pair : island.pairs) {
     std::vector<Row>& rows = result.of_pair.emplace_back();
     rows.reserve(pair.manifold.points.size());
+    bool any = false;
     for (const Contact& contact : pair.manifold.points) {
       rows.push_back(normal_row(pair, contact));
-      result.bounces = result.bounces || bounces(pair, contact, rows.back(), world);
+      any = any || bounces(pair, contact, rows.back(), world, instant);
     }
+    result.bounces.push_back(any);
   }
+  const bool island_bounces = std::ranges::count(result.bounces, true) > 0;
   for (std::size_t index = 0; index < island.pairs.size(); ++index) {
     const Pair& pair = island.pairs[index];
     for (std::size_t i = 0; i < pair.manifold.points.size(); ++i) {
       const Contact& contact = pair.manifold.points[i];
       Row& row = result.of_pair[index][i];
-      Real target = closing_target(contact.gap, world.dt);
-      if (result.bounces) {
+      Real target = instant.closed ? Real() : closing_target(contact.gap, time_left);
+      if (island_bounces) {
         // Without Moreau's rule for the opening contacts, a bounce in a wedge can gain energy.
-        const Real rebound = -pair.restitution * approach_velocity(pair, row);
-        target = bounces(pair, contact, row, world) ? rebound : std::min(target, rebound);
+        const Real rebound = pair.restitution * impact_speed(pair, row, instant);
+        target = bounces(pair, contact, row, world, instant) ? rebound : std::min(target, rebound);
       }
       set_target(row, target);
     }
@@ -65,9 +73,10 @@ RowProblem overlap_problem(const Island& island, double h) {
   if (std::none_of(island.pairs.begin(), island.pairs.end(), too_deep)) return {};
   Formulation out{.problem = {.bodies = static_cast<int>(island.bodies.size())}};
   for (const Pair& pair : island.pairs) {
+    const double allowed = slop(pair);
     for (const Contact& contact : pair.manifold.points) {
       Row row = normal_row(pair, contact);
-      const Real excess = -contact.gap - slop(pair);
+      const Real excess = -contact.gap - allowed;
       // An open contact may give up what the real velocities leave of its gap.
       const Real target = excess > 0 ? excess / (5 * Real(h)) : closing_target(contact.gap + h * row.q, h);
       row.q = 0;

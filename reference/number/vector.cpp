@@ -58,6 +58,7 @@ Vector to_world(const Axes& axes, const Vector& body) {
 }
 
 Twist operator+(const Twist& a, const Twist& b) { return {a.linear + b.linear, a.angular + b.angular}; }
+Twist operator-(const Twist& a, const Twist& b) { return {a.linear - b.linear, a.angular - b.angular}; }
 Twist operator*(const Real& s, const Twist& a) { return {s * a.linear, s * a.angular}; }
 Real dot(const Twist& a, const Twist& b) { return dot(a.linear, b.linear) + dot(a.angular, b.angular); }
 

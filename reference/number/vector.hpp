@@ -55,6 +55,7 @@ struct Twist {
 };
 
 Twist operator+(const Twist& a, const Twist& b);
+Twist operator-(const Twist& a, const Twist& b);
 Twist operator*(const Real& s, const Twist& a);
 Real dot(const Twist& a, const Twist& b);
 

@@ -1,0 +1,141 @@
+#include "reference/meeting/review.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "reference/collision/detect.hpp"
+#include "reference/meeting/first_meeting.hpp"
+
+namespace slipcheck::reference {
+namespace {
+
+constexpr std::size_t largest_small_island = 1024;  // bodies times pairs with early points
+constexpr double landing_turn = 0.25;               // rad in the step
+constexpr double landing_tilt = 1e-3;               // rad between the two normals
+constexpr double tolerated_sinking = 0.1;           // of the pair's size
+
+Real nearest_gap(const Pair& pair) {
+  Real nearest = pair.manifold.points.front().gap;
+  for (const Contact& point : pair.manifold.points) nearest = std::min(nearest, point.gap);
+  return nearest;
+}
+
+// The widest gap across which the pair took an impulse. It must have taken one.
+Real widest_loaded_gap(const SolvedIsland& solved, std::size_t index) {
+  const Pair& pair = solved.island.pairs[index];
+  Real widest = nearest_gap(pair);
+  for (const int point : solved.loaded_points[index])
+    widest = std::max(widest, pair.manifold.points[point].gap);
+  return widest;
+}
+
+bool has_early_point(const SolvedIsland& solved, std::size_t index, const Lasting& lasting) {
+  if (solved.loaded_points[index].empty()) return false;
+  const Pair& pair = solved.island.pairs[index];
+  const Tolerances tolerances = tolerances_of(*pair.solids[0], *pair.solids[1]);
+  const Real widest = widest_loaded_gap(solved, index);
+  const bool rocks =
+      pair.restitution == 0 && nearest_gap(pair) <= tolerances.touch && widest <= tolerances.size;
+  const bool lasts =
+      lasting.loaded.contains(bodies_of(pair)) && !solved.formulation.bounces[index] && widest <= lasting.gap;
+  return widest > tolerances.touch && !rocks && !lasts;
+}
+
+bool has_face_across(const Solid& solid, const Vector& normal) {
+  if (solid.body->shape != Shape::box) return solid.body->shape == Shape::plane;
+  return std::ranges::any_of(solid.axes,
+                             [&](const Vector& axis) { return norm(cross(axis, normal)) <= 1e-9; });
+}
+
+bool turns_far(const Solid& solid, double h) {
+  return solid.body->shape != Shape::sphere && h * norm(rounded(solid.velocity.angular)) > landing_turn;
+}
+
+bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before, double h) {
+  const auto is_loaded = [](const std::vector<int>& points) { return !points.empty(); };
+  if (std::ranges::count_if(solved.loaded_points, is_loaded) != 1) return false;
+  const std::size_t index =
+      std::ranges::find_if(solved.loaded_points, is_loaded) - solved.loaded_points.begin();
+  const Pair& pair = solved.island.pairs[index];
+  const auto [a, b] = bodies_of(pair);
+  const Tolerances tolerances = tolerances_of(before[a], before[b]);
+  const Real widest = widest_loaded_gap(solved, index);
+  if (widest - nearest_gap(pair) > tolerances.touch || widest > tolerances.size) return false;
+  for (const Solid* solid : {&before[a], &before[b], pair.solids[0], pair.solids[1]}) {
+    if (turns_far(*solid, h)) return false;
+  }
+  // Only these two are needed, and a seam cannot part bodies that are to meet face on.
+  const std::array two{before[a], before[b]};
+  Seams seams(two, h, &Solid::velocity);
+  const std::optional<Meeting> meeting = first_meeting(two, seams, 0, 1, h, {});
+  return meeting && std::ranges::all_of(solved.loaded_points[index], [&](int point) {
+           const Vector& normal = pair.manifold.points[point].normal;
+           return (has_face_across(two[0], normal) || has_face_across(two[1], normal)) &&
+                  norm(rounded(normal) - meeting->normal) <= landing_tilt;
+         });
+}
+
+bool outruns_its_size(const Solid& solid, double h) {
+  const Dimensions dimensions = dimensions_of(*solid.body);
+  if (solid.body->shape == Shape::plane) return false;
+  const double speed =
+      norm(rounded(solid.velocity.linear)) + norm(rounded(solid.velocity.angular)) * dimensions.turning_arm;
+  return h * speed > dimensions.smallest;
+}
+
+// From its impulses alone.
+Ruling rule_on(const SolvedIsland& solved, std::span<const Solid> before, std::span<const Solid> after,
+               double h, const Lasting& lasting) {
+  const Island& island = solved.island;
+  std::size_t early = 0;
+  for (std::size_t index = 0; index < island.pairs.size(); ++index)
+    early += has_early_point(solved, index, lasting) ? 1 : 0;
+  if (island.bodies.size() * std::max<std::size_t>(early, 1) > largest_small_island &&
+      std::ranges::none_of(island.bodies, [&](int body) { return outruns_its_size(after[body], h); }))
+    return Ruling::crowd;
+  return early == 0 || is_plain_landing(solved, before, h) ? Ruling::kept : Ruling::retaken;
+}
+
+}  // namespace
+
+bool looks_for_meeting(std::span<const Solid> solids, std::span<const Ruling> rulings, const BodyPair& pair,
+                       double h) {
+  const auto [a, b] = pair;
+  if (rulings[a] != Ruling::crowd && rulings[b] != Ruling::crowd) return true;
+  return outruns_its_size(solids[a], h) || outruns_its_size(solids[b], h);
+}
+
+std::vector<Ruling> review(std::span<const SolvedIsland> islands, std::span<const Solid> before,
+                           std::span<const Solid> after, double h, const Lasting& lasting) {
+  std::vector<Ruling> rulings(after.size(), Ruling::kept);
+  std::vector<const Island*> island_of(after.size());
+  std::set<BodyPair> loaded;
+  for (const SolvedIsland& solved : islands) {
+    const Ruling ruling = rule_on(solved, before, after, h, lasting);
+    for (const int body : solved.island.bodies) {
+      rulings[body] = ruling;
+      island_of[body] = &solved.island;
+    }
+    note_loaded_pairs(solved, loaded);
+  }
+
+  const auto may_be_retaken = [&](int body) {
+    return after[body].dynamic() && rulings[body] == Ruling::kept;
+  };
+  Seams seams(after, h, &Solid::velocity);
+  for (const BodyPair& pair : nearby_pairs(after, {.time = h})) {
+    const auto [a, b] = pair;
+    if (!(may_be_retaken(a) || may_be_retaken(b)) || !looks_for_meeting(after, rulings, pair, h)) continue;
+    if (!first_meeting(after, seams, a, b, h, {tolerated_sinking, loaded.contains(pair)})) continue;
+    for (const int body : {a, b}) {
+      if (!may_be_retaken(body)) continue;
+      rulings[body] = Ruling::retaken;
+      if (island_of[body] == nullptr) continue;
+      for (const int member : island_of[body]->bodies) rulings[member] = Ruling::retaken;
+    }
+  }
+  return rulings;
+}
+
+}  // namespace slipcheck::reference

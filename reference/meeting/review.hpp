@@ -1,0 +1,34 @@
+#pragma once
+
+// Whether a step's first solve stands: "When the first solve stands" in docs/theory.md.
+
+#include <set>
+#include <span>
+#include <vector>
+
+#include "reference/solved_island.hpp"
+
+namespace slipcheck::reference {
+
+// What becomes of a dynamic body's island.
+enum class Ruling {
+  kept,
+  retaken,
+  crowd,  // kept, however it was solved
+};
+
+// What a pair needs to be a lasting one.
+struct Lasting {
+  const std::set<BodyPair>& loaded;  // in the last step
+  double gap = 0;                    // m: the widest
+};
+
+// A ruling for each body. `before` and `after` are the bodies on either side of the solve, in the same poses.
+std::vector<Ruling> review(std::span<const SolvedIsland> islands, std::span<const Solid> before,
+                           std::span<const Solid> after, double h, const Lasting& lasting);
+
+// Nobody looks for a meeting with a body of a crowd, but one that moves further than its own size in a step.
+bool looks_for_meeting(std::span<const Solid> solids, std::span<const Ruling> rulings, const BodyPair& pair,
+                       double h);
+
+}  // namespace slipcheck::reference

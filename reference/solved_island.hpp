@@ -1,0 +1,39 @@
+#pragma once
+
+// One solve of one island, and what is read from it.
+
+#include <map>
+#include <set>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "reference/models/models.hpp"
+#include "reference/solve/certify.hpp"
+#include "slipcheck/engine.hpp"
+
+namespace slipcheck::reference {
+
+using BodyPair = std::pair<int, int>;  // the lower index first
+using PairImpulses = std::map<BodyPair, std::vector<Real>>;
+
+inline BodyPair bodies_of(const Pair& pair) { return {pair.manifold.a, pair.manifold.b}; }
+
+struct SolvedIsland {
+  Island island;
+  Formulation formulation;
+  Solution solution;
+  // The points of each pair that took a normal impulse, beyond what the certificate leaves open. Empty for
+  // soft contact.
+  std::vector<std::vector<int>> loaded_points;
+};
+
+// Starts from the impulses in `guesses`, and gives the island's bodies their new velocities.
+SolvedIsland solve_island(Island island, std::span<Solid> solids, const World& world,
+                          const ContactModel& model, const Instant& instant, const PairImpulses& guesses);
+
+void remember_impulses(const SolvedIsland& solved, PairImpulses& remembered);
+void note_loaded_pairs(const SolvedIsland& solved, std::set<BodyPair>& loaded);
+void report_impulses(const SolvedIsland& solved, std::vector<ContactImpulse>& contacts);
+
+}  // namespace slipcheck::reference
