@@ -18,9 +18,12 @@ set_target_properties(slipcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 
 slipcheck_test(program SOURCES tests/gating_test.cpp tests/out_folder_test.cpp tests/program_test.cpp
   LINK slipcheck_cli GTest::gmock)
+slipcheck_test(long_work SOURCES tests/long_work_test.cpp LINK slipcheck_cli GTest::gmock)
 if(TARGET program_test)
-  target_compile_definitions(program_test PRIVATE SLIPCHECK_PROGRAM="$<TARGET_FILE:slipcheck>")
-  add_dependencies(program_test slipcheck)
+  foreach(test program_test long_work_test)
+    target_compile_definitions(${test} PRIVATE SLIPCHECK_PROGRAM="$<TARGET_FILE:slipcheck>")
+    add_dependencies(${test} slipcheck)
+  endforeach()
 endif()
 slipcheck_test(api SOURCES tests/api_test.cpp LINK slipcheck_cli GTest::gmock)
 if(TARGET api_test)

@@ -10,7 +10,7 @@ slipcheck_library(solver
     collision/seams.cpp meeting/encounter.cpp meeting/meetings.cpp meeting/path.cpp meeting/review.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
     direct/problem.cpp direct/step_system.cpp
-    kernel/bundles.cpp kernel/contact_solver.cpp kernel/kernel.cpp kernel/sluggish.cpp kernel/stage_runner.cpp
+    kernel/bundles.cpp kernel/contact_solver.cpp kernel/hidden_error.cpp kernel/kernel.cpp kernel/stage_runner.cpp
     models/momentum_cap.cpp models/restitution.cpp
   LINK slipcheck_scene hwy::hwy Threads::Threads)
 target_compile_definitions(slipcheck_solver PRIVATE SLIPCHECK_VERSION="${slipcheck_VERSION}")
@@ -32,6 +32,8 @@ slipcheck_test(solver
   SOURCES tests/collision_test.cpp tests/models_test.cpp tests/stepping_test.cpp
   LINK slipcheck_solver slipcheck_io)
 slipcheck_test(meetings SOURCES tests/meeting_test.cpp LINK slipcheck_solver slipcheck_io)
+slipcheck_test(convergence SOURCES tests/convergence_test.cpp tests/interruption_test.cpp
+  LINK slipcheck_solver slipcheck_reference slipcheck_io)
 slipcheck_test(threads SOURCES tests/threads_test.cpp LINK slipcheck_solver slipcheck_io Threads::Threads)
 
 if(SLIPCHECK_TESTS)

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "solver/kernel/sluggish.hpp"
+#include "solver/kernel/hidden_error.hpp"
 #include "solver/models/restitution.hpp"
 #include "solver/state/motion.hpp"
 
@@ -25,9 +25,11 @@ constexpr int most_fixed_overlap_sweeps = 2;
 constexpr int most_direct_bodies = 64;
 constexpr int check_interval = 6;
 constexpr double least_gain = 4;
-// Sweeps will do unless the impulses need a tolerance this many times as fine. What they hide is then at most
-// a tenth of a contact's load.
+// Sweeps will do unless an island needs a tolerance this many times as fine. What they hide is then at most a
+// tenth of a contact's load.
 constexpr double most_fineness_for_sweeps = 100;
+// Of the scale: 16 roundings in double.
+constexpr double finest_tolerance = 4e-15;
 // A residual above this, after the direct method, means that no solution was found.
 constexpr double unsolved = 1e-3;
 constexpr int most_velocity_sweeps = 1000;
@@ -88,11 +90,22 @@ void ContactSolver<Real>::solve_velocities() {
   runner_.run_all(kernel.store);
   if (iterations_ == 0) {
     // Soft contact's own compliance ties the impulses to the velocities.
-    if (batch_.model.contact == NormalModel::rigid) find_sluggish_islands();
+    if (batch_.model.contact == NormalModel::rigid) find_hidden_errors();
     finish_directly(Unknowns::velocities, velocity_tolerance<Real>);
   }
   for (std::size_t i = runner_.start().island; i < runner_.end().island; ++i)
-    residuals_[i] = islands_[i].violation / std::max(islands_[i].scale, std::numeric_limits<Real>::min());
+    residuals_[i] = residual_of(islands_[i]);
+}
+
+// An island that falls far short of its finer tolerance is measured against that, so as not to pass for
+// solved.
+template <class Real>
+Real ContactSolver<Real>::residual_of(const Island& island) {
+  if (island.violation > most_fineness_for_sweeps * island.finer)
+    return static_cast<Real>(
+        std::max<double>(std::min(velocity_tolerance<float> * island.violation / island.finer, 1.0),
+                         island.violation / island.scale));
+  return island.violation / std::max(island.scale, std::numeric_limits<Real>::min());
 }
 
 template <class Real>
@@ -178,18 +191,40 @@ bool ContactSolver<Real>::has_direct(int island) const {
   return method_.direct && partition_.bodies_in(island) <= most_direct_bodies;
 }
 
+// Marks for the direct method the islands in which the sweeps' tolerance would hide too much.
 template <class Real>
-void ContactSolver<Real>::find_sluggish_islands() {
-  for (std::size_t i = runner_.start().link; i < runner_.end().link; ++i) {
-    const int index = partition_.island_of(i);
-    if (!has_direct(index)) continue;
-    Island& island = islands_[index];
-    const double tolerance = velocity_tolerance<Real> * island.scale;
-    const double needed = tolerance_for_impulses(batch_, *batch_.contacts[i], tolerance);
-    if (!(most_fineness_for_sweeps * needed < tolerance)) continue;
-    island.finer = std::min(island.finer, needed);
-    island.progress = Progress::stalled;
+void ContactSolver<Real>::find_hidden_errors() {
+  for (const SceneState<Real>* scene : batch_.running) {
+    const Pushes pushes = scene->scene->loads.empty() ? Pushes{} : pushes_in(*scene->scene, scene->step);
+    const bool has_dwarfed_push = pushes.strongest > most_fineness_for_sweeps * pushes.weakest;
+    const double for_pushes = has_dwarfed_push ? velocity_tolerance<float> * pushes.weakest : HUGE_VAL;
+    const std::size_t end = std::min(scene->end_contact, runner_.end().link);
+    for (std::size_t i = std::max(scene->first_contact, runner_.start().link); i < end; ++i) {
+      const int index = partition_.island_of(i);
+      if (has_direct(index)) tighten_for(*batch_.contacts[i], for_pushes, islands_[index]);
+    }
   }
+  for (Island& island : loaded_islands()) {
+    // Chasing what double cannot resolve would move the load at random. Left alone, it takes millions of
+    // steps to grow to the tolerance of float.
+    if (island.has_unresolved && island.violation <= velocity_tolerance<float> * island.scale)
+      island.progress = Progress::done;
+    if (island.finer < HUGE_VAL) island.progress = Progress::stalled;
+  }
+}
+
+template <class Real>
+void ContactSolver<Real>::tighten_for(const Manifold<Real>& manifold, double for_pushes,
+                                      Island& island) const {
+  double load = 0;
+  for (int i = 0; i < manifold.count; ++i) load += manifold.impulses[i].normal;
+  if (!(load > 0)) return;
+  const Mobilities mobilities = mobilities_of(batch_, manifold);
+  island.has_unresolved = island.has_unresolved || mobilities.has_unresolved;
+  const double tolerance = velocity_tolerance<Real> * island.scale;
+  const double needed = std::max(std::min(for_pushes, tolerance_for_impulses(mobilities, load, tolerance)),
+                                 finest_tolerance * island.scale);
+  if (most_fineness_for_sweeps * needed < tolerance) island.finer = std::min(island.finer, needed);
 }
 
 template <class Real>

@@ -1,7 +1,7 @@
 #pragma once
 
 // Drives the kernel over a step's contacts: a fixed number of sweeps, or sweeps until each island has
-// converged, with the direct method for small islands that stall or have sluggish bodies.
+// converged, with the direct method for small islands that stall or need a finer tolerance.
 
 #include <vector>
 
@@ -44,10 +44,11 @@ class ContactSolver {
   enum class Progress { done, sweeping, stalled };
   struct Island {
     Progress progress = Progress::done;
-    Real violation = 0;       // m/s, or m in overlap removal, like the next two
-    Real scale = 0;           // what the violation is measured against
-    Real checkpoint = 0;      // the violation a few sweeps ago
-    double finer = HUGE_VAL;  // m/s: the tolerance that its sluggish bodies need, if they need one
+    Real violation = 0;           // m/s, or m in overlap removal, like the next two
+    Real scale = 0;               // what the violation is measured against
+    Real checkpoint = 0;          // the violation a few sweeps ago
+    double finer = HUGE_VAL;      // m/s: the tolerance against hidden errors, if it needs one
+    bool has_unresolved = false;  // as in Mobilities, at any contact
   };
 
   void solve_velocities();
@@ -63,8 +64,10 @@ class ContactSolver {
   void start_from_demand();
   void sweep_until(Stage sweep, double tolerance, int most_sweeps);
   bool has_direct(int island) const;
-  void find_sluggish_islands();
+  void find_hidden_errors();
+  void tighten_for(const Manifold<Real>& manifold, double for_pushes, Island& island) const;
   void finish_directly(Unknowns unknowns, double tolerance);
+  static Real residual_of(const Island& island);
   void report_residuals();
 
   Batch<Real>& batch_;

@@ -22,6 +22,9 @@ void Meetings<Real>::settle(SceneState<Real>& scene, std::span<const Real> resid
   if (review_.rule(scene)) {
     scene_ = &scene;
     courses_.assign(scene.bodies.size(), {});
+    // An interrupted step leaves these behind.
+    agenda_.clear();
+    changed_.clear();
     start_again(residuals);
     keep_appointments();
   }
