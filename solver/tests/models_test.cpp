@@ -103,12 +103,16 @@ TEST(LeverArm, PerBodyLosesTheCoupleAcrossTheGap) {
     }
     return change;
   };
-  const Trajectory run = simulate(scene, per_body);
+  // Only swept contacts catch two balls across a gap.
+  const auto swept_with = [&](LeverArm lever_arm) {
+    return simulate(scene, {.lever_arm = lever_arm, .detect = Detection::swept});
+  };
+  const Trajectory run = swept_with(LeverArm::per_body);
   const ContactImpulse& impact = run.contacts[0].at(0);
   EXPECT_GT(norm(impact.friction_impulse), 0.1);
   EXPECT_LT(norm(momentum_change(run) - impact.gap * cross(impact.normal, impact.friction_impulse)), 1e-7);
-  EXPECT_LT(norm(momentum_change(simulate(scene))), 1e-7);
-  EXPECT_LT(norm(momentum_change(simulate(scene, midpoint))), 1e-7);
+  EXPECT_LT(norm(momentum_change(swept_with(LeverArm::mass_weighted))), 1e-7);
+  EXPECT_LT(norm(momentum_change(swept_with(LeverArm::midpoint))), 1e-7);
 }
 
 TEST(Pyramid, IsRootTwoTooStrongOnTheDiagonalAndRightAlongATangent) {
