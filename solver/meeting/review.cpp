@@ -141,13 +141,15 @@ bool Review<Real>::is_plain_landing(const Manifold<Real>& manifold, double dt) c
   const Vec3 normal = widen(manifold.pair.normal);
   if (widest_loaded_gap(manifold) > std::min(least_gap(manifold) + tolerance.touch, tolerance.size))
     return false;
-  if (!is_face_normal(a.collider, normal) && !is_face_normal(b.collider, normal)) return false;
+  // The other lever arms are there to show what acting across a gap does, also between balls.
+  const bool needs_flat = batch_.model.lever_arm == LeverArm::mass_weighted;
+  if (needs_flat && !is_face_normal(a.collider, normal) && !is_face_normal(b.collider, normal)) return false;
   const double turn = std::max(turn_of(a, dt), turn_of(b, dt));
   if (turn > most_landing_turn) return false;
   // Then the contact's rows are exact.
   if (turn == 0 && !is_bounded(a.collider.shape)) return true;
   const std::optional<Meeting> meeting = first_meeting(a, b, {.to = dt});
-  return meeting && norm(meeting->normal - normal) < same_plane_angle;
+  return meeting && (!needs_flat || norm(meeting->normal - normal) < same_plane_angle);
 }
 
 // Contacts were made out to what the bodies could close before the solve, plus the speculative distance and
