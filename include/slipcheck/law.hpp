@@ -24,6 +24,9 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
+// A trial that has this parameter, and not as 0, goes only to engines with the feature `continuous`.
+constexpr const char* needs_continuous = "needs_continuous";
+
 // All that a measure may know beside the trajectories. It never learns which engine made them.
 struct Judging {
   Precision precision = Precision::float32;
@@ -89,6 +92,8 @@ struct Law {
   // Raise it when the measure comes to give other ratios for the same runs. Baselines then compare the law by
   // their bands, and do not take the difference for a change in the engine.
   int revision = 1;
+  // For a law with long runs: each of its trials counts as this many of those that a run is asked for.
+  int cost = 1;
 };
 
 // The built-in laws, then the registered ones.

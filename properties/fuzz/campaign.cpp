@@ -103,12 +103,16 @@ class Campaign {
     return settings_.trials > 0 ? settings_.trials : std::numeric_limits<std::int64_t>::max();
   }
 
-  // Among the laws that are gated; null if none is.
-  Cursor* furthest_behind() const {
-    Cursor* last = nullptr;
+  // The trials that a law has been handed so far, each counted at its cost.
+  std::int64_t spent_on(std::size_t law) const {
+    return plan_.laws[law]->cost * first_trial_of(cursors_[law].next_chain);
+  }
+
+  // Among the laws that are gated.
+  std::optional<std::size_t> furthest_behind() const {
+    std::optional<std::size_t> last;
     for (std::size_t law = 0; law < cursors_.size(); ++law) {
-      if (results_[law].gated && (last == nullptr || cursors_[law].next_chain < last->next_chain))
-        last = &cursors_[law];
+      if (results_[law].gated && (!last || spent_on(law) < spent_on(*last))) last = law;
     }
     return last;
   }
@@ -121,17 +125,18 @@ class Campaign {
       reopened_.pop_back();
       return task;
     }
-    Cursor* cursor = furthest_behind();
-    if (cursor == nullptr || first_trial_of(cursor->next_chain) >= end()) return std::nullopt;
-    const Task task{static_cast<std::size_t>(cursor - cursors_.data()), cursor->next_chain};
-    cursor->open_chains[task.chain] = 0;
-    cursor->next_chain += settings_.shard.count;
+    const std::optional<std::size_t> law = furthest_behind();
+    if (!law || spent_on(*law) >= end()) return std::nullopt;
+    Cursor& cursor = cursors_[*law];
+    const Task task{*law, cursor.next_chain};
+    cursor.open_chains[task.chain] = 0;
+    cursor.next_chain += settings_.shard.count;
     return task;
   }
 
   void run_chain(const Task& task, bool climbs_from_corpus, EngineInstance& instance) {
     const Law& law = *plan_.laws[task.law];
-    Chain chain(law, settings_.seed, task.chain, end(),
+    Chain chain(law, settings_.seed, task.chain, settings_.trials > 0 ? settings_.trials_of(law) : end(),
                 climbs_from_corpus ? corpus_.recipes(law) : std::span<const Recipe>());
     const std::int64_t first = first_trial_of(task.chain);
     while (!is_over()) {
@@ -193,8 +198,8 @@ class Campaign {
   void keep_up(const std::string& activity) {
     const double now = elapsed();
     if (settings_.progress) {
-      const auto chain = furthest_behind()->next_chain;
-      const double by_trials = static_cast<double>(first_trial_of(chain)) / static_cast<double>(end());
+      const std::int64_t spent = spent_on(furthest_behind().value_or(0));
+      const double by_trials = static_cast<double>(spent) / static_cast<double>(end());
       settings_.progress(
           progress_of(record_.results, activity, std::max(by_trials, seconds_ > 0 ? now / seconds_ : 0)));
     }

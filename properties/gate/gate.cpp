@@ -78,8 +78,9 @@ class Gate {
     const Law& law = *plan_.laws[index];
     const Shard& shard = settings_.shard;
     const std::int64_t first = shard.index + batch * batch_size * shard.count;
-    std::vector<TrialRecord> records = run_trials(
-        law, settings_.seed, batch_from(first, settings_.trials, shard.count), instance, settings_.judging);
+    std::vector<TrialRecord> records =
+        run_trials(law, settings_.seed, batch_from(first, settings_.trials_of(law), shard.count), instance,
+                   settings_.judging);
     const bool is_whole = !settings_.stopped();
     // A scene that the stop cut short says nothing of the engine.
     if (!is_whole)
@@ -183,7 +184,7 @@ class Gate {
   const Settings& settings_;
   std::span<Result> results_;
   std::int64_t law_count_;
-  std::int64_t batches_;  // of each law, in this shard
+  std::int64_t batches_;  // of each law, in this shard; the later ones of a costly law are empty
 
   std::mutex mutex_;  // guards the rest, and the tallies while trials run
   std::vector<std::int64_t> batches_done_;

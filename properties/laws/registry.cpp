@@ -31,6 +31,7 @@ void register_law(Law law) {
   if (law.name.empty() || !law.generate || !law.measure) {
     throw InputError(fmt::format("the law '{}' needs a name, a generator and a measure", law.name));
   }
+  if (law.cost < 1) throw InputError(fmt::format("the cost of the law '{}' must be at least 1", law.name));
   const auto same_name = [&](const Law& other) { return lower_case(other.name) == lower_case(law.name); };
   if (std::ranges::any_of(registry(), same_name)) {
     throw InputError(fmt::format("a law named '{}' already exists", law.name));

@@ -37,6 +37,9 @@ std::vector<Scene> scenes_of(const Law& law, TrialRecord& record, const EngineIn
     return decline(TrialStatus::undecided,
                    fmt::format("the scene is invalid: {}.{}: {}", fault->table, fault->key, fault->cause));
   }
+  // No scene shows that it asks for this promise, so a trial says so.
+  if (record.trial->parameter(needs_continuous, 0) != 0 && !engine.has_feature("continuous"))
+    return decline(TrialStatus::unsupported, "needs the feature continuous");
   std::vector<Scene> scenes;
   try {
     scenes = law.scenes ? law.scenes(*record.trial, judging) : std::vector{record.trial->scene};

@@ -22,7 +22,7 @@ Progress progress_of(std::span<const Result> results, const std::string& activit
 
 struct Settings {
   std::uint64_t seed = CheckOptions{}.seed;
-  std::int64_t trials = CheckOptions{}.trials;  // for each law, over all shards
+  std::int64_t trials = CheckOptions{}.trials;  // for each law of cost 1, over all shards
   int jobs = 1;
   Shard shard;
   Judging judging;
@@ -36,6 +36,7 @@ struct Settings {
   const std::atomic<bool>* stop = nullptr;
   std::function<void(const Progress&)> progress;  // called by one thread at a time
 
+  std::int64_t trials_of(const Law& law) const { return (trials + law.cost - 1) / law.cost; }
   bool stopped() const { return stop != nullptr && *stop; }
 };
 
