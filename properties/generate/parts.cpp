@@ -12,6 +12,7 @@ namespace {
 
 constexpr double shortest_step = 0.0005;
 constexpr double longest_step = 0.02;
+constexpr double usual_top_speed = 50;
 
 }  // namespace
 
@@ -50,9 +51,27 @@ double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size)
 }
 
 double draw_speed(Draw& draw, double size, double dt) {
-  const double fastest = std::min(0.3 * size / dt, 50.0);
+  const double fastest = std::min(0.3 * size / dt, usual_top_speed);
   const double slowest = fastest / 200;
   return draw.scale(slowest, fastest, std::clamp(1.0, slowest, fastest));
+}
+
+double step_for(double wanted, double travel) {
+  return std::clamp(std::max(wanted, travel / usual_top_speed), shortest_step, longest_step);
+}
+
+double draw_fast_travel(Draw& draw, double size, World& world) {
+  constexpr double top_speed = 200;
+  const double travel = std::max(size / 2, std::min(size * draw.scale(0.5, 10, 2), top_speed * longest_step));
+  const double dt = std::max(world.dt, std::min(travel / top_speed, longest_step));
+  world.gravity = std::pow(world.dt / dt, 2) * world.gravity;
+  world.dt = dt;
+  return travel;
+}
+
+double draw_phase_between_substeps(Draw& draw) {
+  const double clear_of_substeps = draw.one_of({0.45, 0.03, 0.52, 0.91});
+  return clear_of_substeps + draw.uniform(0, 0.03);
 }
 
 Vec3 draw_heading(Draw& draw) {
@@ -91,6 +110,29 @@ Body wall(const char* name, const Quat& orientation) {
       .name = name, .shape = Shape::plane, .motion = Motion::fixed, .start = {.orientation = orientation}};
 }
 
+Body with_motion(Body body, Motion motion) {
+  body.motion = motion;
+  body.mass = 0;
+  body.inertia = {};
+  return body;
+}
+
+std::vector<Body> tiles_between(std::span<const double> xs, std::span<const double> ys, double thickness) {
+  std::vector<Body> tiles;
+  for (std::size_t i = 1; i < xs.size(); ++i) {
+    for (std::size_t j = 1; j < ys.size(); ++j) {
+      const Vec3 low{xs[i - 1], ys[j - 1], -thickness};
+      const Vec3 high{xs[i], ys[j], 0};
+      tiles.push_back({.name = "tile" + std::to_string(tiles.size()),
+                       .shape = Shape::box,
+                       .motion = Motion::fixed,
+                       .half_extents = (high - low) / 2,
+                       .start = {(high + low) / 2}});
+    }
+  }
+  return tiles;
+}
+
 void draw_inertia(Draw& draw, Body& body) {
   const Vec3 solid = solid_inertia(body);
   // Scaling the second moments of mass along each axis keeps the inertia possible. A shell has 5/3.
@@ -116,6 +158,18 @@ std::vector<Shape> known_solids(const EngineInfo& engine) {
     }
   }
   return solids;
+}
+
+std::optional<std::array<Shape, 2>> draw_pair(Draw& draw, const EngineInfo& engine,
+                                              std::initializer_list<Shape> partners) {
+  std::vector<std::array<Shape, 2>> pairs;
+  for (const Shape solid : known_solids(engine)) {
+    for (const Shape partner : partners) {
+      if (engine.has_pair(solid, partner)) pairs.push_back({solid, partner});
+    }
+  }
+  if (pairs.empty()) return std::nullopt;
+  return pairs[draw.index(static_cast<int>(pairs.size()))];
 }
 
 EngineInfo with_only_pairs(EngineInfo engine, std::initializer_list<std::array<Shape, 2>> pairs) {

@@ -28,6 +28,17 @@ double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size)
 // A speed that moves a body by at most 0.3 of its size in a step, so that no sound engine tunnels.
 double draw_speed(Draw& draw, double size, double dt);
 
+// The step nearest to `wanted` within the range, and if possible long enough to cover `travel` at 50 m/s.
+double step_for(double wanted, double travel);
+
+// Half to ten times the size, for a body to move in one step. It lengthens the world's step if the speed
+// would exceed 200 m/s, near which some engines stop, and weakens gravity to keep the fall in a step as it
+// was.
+double draw_fast_travel(Draw& draw, double size, World& world);
+
+// A share of a step that is clear of the ends of up to eight substeps.
+double draw_phase_between_substeps(Draw& draw);
+
 // A unit vector in the x-y plane; the axes and diagonals are frequent.
 Vec3 draw_heading(Draw& draw);
 
@@ -37,6 +48,12 @@ Body draw_body(Draw& draw, Shape shape, double size, double mass);
 // A static plane through the origin.
 Body wall(const char* name, const Quat& orientation);
 
+// The same solid as a fixed or kinematic body, which has no mass.
+Body with_motion(Body body, Motion motion);
+
+// Fixed boxes with their tops at z = 0, one between each two neighbours of `xs` and of `ys`, which both rise.
+std::vector<Body> tiles_between(std::span<const double> xs, std::span<const double> ys, double thickness);
+
 // Draws the inertia again, after a change of the body's dimensions.
 void draw_inertia(Draw& draw, Body& body);
 
@@ -45,6 +62,10 @@ void make_isotropic(Body& body);
 
 // The solids that appear in any of the engine's pairs.
 std::vector<Shape> known_solids(const EngineInfo& engine);
+
+// Any solid, and one of `partners` with which the engine lets it collide.
+std::optional<std::array<Shape, 2>> draw_pair(Draw& draw, const EngineInfo& engine,
+                                              std::initializer_list<Shape> partners);
 
 // The engine as if it declared no pairs but these.
 EngineInfo with_only_pairs(EngineInfo engine, std::initializer_list<std::array<Shape, 2>> pairs);

@@ -34,7 +34,7 @@ std::optional<PlacedScene> place_whole_scene(Draw& draw, const EngineInfo& engin
 std::optional<PlacedScene> place_contact_configuration(Draw& draw, const EngineInfo& engine,
                                                        Surroundings surroundings, double mass_ratio);
 
-// Either of the two, with up to eight bodies: what the fuzzer explores.
+// Either of the two with up to eight bodies, or a scene of passing_scene.hpp: what the fuzzer explores.
 std::optional<Scene> draw_any_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings);
 
 inline std::optional<Trial> as_trial(std::optional<Scene> scene) {

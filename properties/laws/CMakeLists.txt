@@ -10,13 +10,16 @@ slipcheck_library(laws
     determinism.cpp
     energy.cpp
     equivalent_setups.cpp
+    fast_impact.cpp
     free_flight.cpp
     galilean.cpp
     isotropy.cpp
     linear_momentum.cpp
+    long_rest.cpp
     materials.cpp
     max_dissipation.cpp
     mirror.cpp
+    near_miss.cpp
     no_adhesion.cpp
     non_penetration.cpp
     normal_axis_invariance.cpp
@@ -24,6 +27,7 @@ slipcheck_library(laws
     rest.cpp
     restitution.cpp
     rolling_end_state.cpp
+    seam.cpp
     slide_spin_coupling.cpp
     slide_stays_flat.cpp
     spin_down.cpp
@@ -35,5 +39,5 @@ slipcheck_library(laws
   LINK slipcheck_generate slipcheck_measure slipcheck_reference slipcheck_scene)
 
 slipcheck_test(laws
-  SOURCES tests/materials_test.cpp tests/measure_test.cpp tests/verdict_test.cpp
+  SOURCES tests/materials_test.cpp tests/measure_test.cpp tests/meeting_laws_test.cpp tests/verdict_test.cpp
   LINK slipcheck_cli)

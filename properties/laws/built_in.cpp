@@ -33,7 +33,11 @@
   DO(determinism) \
   DO(reference_agreement) \
   DO(step_convergence) \
-  DO(central_impact)
+  DO(central_impact) \
+  DO(near_miss) \
+  DO(seam) \
+  DO(fast_impact) \
+  DO(long_rest)
 // clang-format on
 
 #define SLIPCHECK_DECLARE(name)     \

@@ -22,6 +22,10 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
 }
 
+std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
+  return as_trial(draw_any_scene(draw, engine, Surroundings::any));
+}
+
 // Another scene runs in between, to leave behind whatever state the engine wrongly keeps.
 std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   Scene between = transformed(trial.scene, {.mirror = true, .mass = 2});
@@ -60,7 +64,8 @@ Law law() {
           .regimes = {"contact"},
           .generate = generate,
           .measure = measure,
-          .scenes = scenes};
+          .scenes = scenes,
+          .explore = explore};
 }
 
 }  // namespace slipcheck::laws::determinism

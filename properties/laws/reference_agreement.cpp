@@ -19,7 +19,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "properties/generate/whole_scene.hpp"
+#include "properties/generate/passing_scene.hpp"
 #include "properties/measure/comparisons.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/island_check.hpp"
@@ -73,6 +73,21 @@ std::optional<Trial> draw_trial(Draw& draw, const EngineInfo& engine, int most_b
   }
 }
 
+std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
+  Draw for_passing = draw;
+  std::optional<Scene> passing = sometimes_draw_passing_scene(for_passing, engine, Surroundings::any);
+  std::optional<Trial> trial = draw_trial(draw, engine, 8, 4, extreme_mass_ratio);
+  // Several attempts can read as far as the choice of a passing scene, which is then one of theirs.
+  if (!passing || draw.used() > passing_choice) return trial;
+  passing->world.steps = std::min(passing->world.steps, 6);
+  passing->world.restitution = 0;
+  std::vector<int> placement(passing->bodies.size());
+  passing = made_unambiguous({std::move(*passing), std::move(placement)});
+  if (!passing) return trial;
+  draw = for_passing;
+  return as_trial(std::move(passing));
+}
+
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const Scene& scene = trial.scene;
   const Trajectory& run = runs[0];
@@ -123,8 +138,7 @@ Law law() {
       .generate = [](Draw& draw,
                      const EngineInfo& engine) { return draw_trial(draw, engine, 3, 3, usual_mass_ratio); },
       .measure = measure,
-      .explore = [](Draw& draw,
-                    const EngineInfo& engine) { return draw_trial(draw, engine, 8, 4, extreme_mass_ratio); }};
+      .explore = explore};
 }
 
 }  // namespace slipcheck::laws::reference_agreement

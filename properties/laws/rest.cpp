@@ -87,20 +87,6 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   return finish(draw, engine, std::move(*draft));
 }
 
-bool is_level(const Body& body, const Vec3& up) {
-  const Vec3 local = rotate(inverse(body.start.orientation), up);
-  switch (body.shape) {
-    case Shape::box:
-    case Shape::plane:
-      return is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
-    case Shape::capsule:
-      return is_negligible(local.z, 1);
-    case Shape::sphere:
-      return true;
-  }
-  unknown_shape(body.shape);
-}
-
 // Whether `body` stays put above `base`, which is anywhere beneath it in the stack.
 bool is_balanced_on(const Body& base, const Body& body, const Vec3& up) {
   const double offset = norm(tangential(body.start.position - base.start.position, up));

@@ -35,25 +35,11 @@ namespace {
 constexpr Quantity rebound{"rebound speed", "m/s"};
 constexpr Quantity flat_spin{"corner speed from spin after a flat impact", "m/s"};
 
-// Chosen: each of a face's four corners may be off by the allowance, and their errors are added.
-constexpr double corners_of_a_face = 4;
-
-// Where a step or a substep ends just as a face arrives, rounding decides which corners touch.
-bool ends_a_substep(double phase, double width) {
-  constexpr int most_substeps = 8;
-  for (int substeps = 1; substeps <= most_substeps; ++substeps) {
-    if (std::abs(std::remainder(phase * substeps, 1)) < width * substeps) return true;
-  }
-  return false;
-}
-
 void drop_flat(Draw& draw, TwoBodyScene& draft) {
   World& world = draft.world();
   world.gravity = {};
   const double travel = draw.uniform(0.1, 0.3) * draft.size();
-  const double clear_of_substeps = draw.one_of({0.45, 0.03, 0.52, 0.91});
-  const double phase = clear_of_substeps + draw.uniform(0, 0.03);
-  set_gap(draft, (1 + phase) * travel);
+  set_gap(draft, (1 + draw_phase_between_substeps(draw)) * travel);
   draft.start().velocity.z = -travel / world.dt;
   world.steps = 3 + Impact::steps;
 }

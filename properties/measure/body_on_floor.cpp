@@ -91,4 +91,24 @@ ImpulseRate rate_per_normal_impulse(const ContactHistory& history, int steps,
   return {variance > 0 ? (steps * sum_xy - sum_x * sum_y) / variance : 0, x};
 }
 
+bool is_level(const Body& body, const Vec3& up) {
+  const Vec3 local = rotate(inverse(body.start.orientation), up);
+  switch (body.shape) {
+    case Shape::box:
+    case Shape::plane:
+      return is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
+    case Shape::capsule:
+      return is_negligible(local.z, 1);
+    case Shape::sphere:
+      return true;
+  }
+  unknown_shape(body.shape);
+}
+
+double tilt_since_start(const Body& body, const BodyState& state, const Vec3& up) {
+  if (body.shape == Shape::sphere) return 0;
+  if (body.shape == Shape::capsule) return std::abs(dot(rotate(state.orientation, unit_z), up));
+  return norm(cross(rotate(state.orientation * inverse(body.start.orientation), up), up));
+}
+
 }  // namespace slipcheck

@@ -55,6 +55,12 @@ constexpr const char* not_a_body_on_a_floor =
 // Whether `value` is zero but for the rounding of a scene whose terms have size `scale`.
 inline bool is_negligible(double value, double scale) { return std::abs(value) <= 1e-9 * scale; }
 
+// Whether the body starts with a face, or a capsule with its side, at right angles to `up`.
+bool is_level(const Body& body, const Vec3& up);
+
+// The sine of the angle by which a body that started level has left that attitude. A ball never does.
+double tilt_since_start(const Body& body, const BodyState& state, const Vec3& up);
+
 // The fastest that the body falls or rises, or that a box's corner swings about its centre, in the run.
 double settling_speed(const ContactHistory& history, const BodyOnFloor& setup);
 

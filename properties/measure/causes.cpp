@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "properties/measure/geometry.hpp"
+
 namespace slipcheck {
 namespace {
 
@@ -134,6 +136,32 @@ Cause lift_cause(const ContactHistory& history, int step) {
           "fits lift from slip: the cone feeds slip into the normal row (rise {:.3g} m/s, at most μ × slip = "
           "{:.3g})",
           rise, coupling)};
+}
+
+Cause ghost_contact_cause(const Scene& scene, std::array<int, 2> pair, const Frame& before,
+                          const Frame& unhindered, const Frame& after) {
+  const auto gap_after = [&](const Frame& motions, double time) {
+    const auto moved = [&](int i) {
+      return coasted(
+          {before[i].position, before[i].orientation, motions[i].velocity, motions[i].angular_velocity},
+          time);
+    };
+    return gap_between(scene.bodies[pair[0]], moved(pair[0]), scene.bodies[pair[1]], moved(pair[1]));
+  };
+  const double gap = gap_after(before, 0);
+  // δ + h u_n: where the gap would end if it kept the rate that it has at the start.
+  const auto foreseen_gap = [&](const Frame& motions) {
+    constexpr double moment = 1e-4;  // of the step
+    return gap + (gap_after(motions, moment * scene.world.dt) - gap) / moment;
+  };
+  const double shortfall = -foreseen_gap(unhindered);
+  if (gap <= 0 || shortfall <= 0 || !fits(foreseen_gap(after) + shortfall, shortfall)) return {};
+  return {"ghost-contact",
+          "fits gap + h u_n = 0: the pair is held to the plane in which it was nearest before the step"};
+}
+
+std::string gap_before_parting(double gap, int step) {
+  return fmt::format("gap {:.4g} mm before step {}, which gave the first impulse", 1000 * gap, step);
 }
 
 }  // namespace slipcheck

@@ -36,4 +36,12 @@ Cause per_axis_mass_cause(const ContactHistory& history, int step);
 // Why a sliding body left the floor at or before `step`.
 Cause lift_cause(const ContactHistory& history, int step);
 
+// Why two bodies that were apart in the frame `before` have the velocities of `after`, and not those of
+// `unhindered`, with which they would not have met.
+Cause ghost_contact_cause(const Scene& scene, std::array<int, 2> pair, const Frame& before,
+                          const Frame& unhindered, const Frame& after);
+
+// For Measure::contact: the gap at the start of the step in which a run left its twin.
+std::string gap_before_parting(double gap, int step);
+
 }  // namespace slipcheck

@@ -47,4 +47,11 @@ std::optional<Impact> read_impact(const ContactHistory& history) {
   return impact;
 }
 
+bool ends_a_substep(double phase, double width) {
+  for (int substeps = 1; substeps <= most_substeps; ++substeps) {
+    if (std::abs(std::remainder(phase * substeps, 1)) < width * substeps) return true;
+  }
+  return false;
+}
+
 }  // namespace slipcheck

@@ -35,4 +35,14 @@ struct Impact {
 // Nothing if the run has no whole impact, or a second corner or end comes near during it.
 std::optional<Impact> read_impact(const ContactHistory& history);
 
+// Chosen: each of a face's four corners may be off by the allowance, and their errors are added.
+constexpr double corners_of_a_face = 4;
+
+// Chosen: the most substeps whose ends the laws keep clear of.
+constexpr int most_substeps = 8;
+
+// Whether a step or a substep ends within `width` of `phase`, both in steps. If a face arrives just then,
+// rounding decides which corners touch.
+bool ends_a_substep(double phase, double width);
+
 }  // namespace slipcheck

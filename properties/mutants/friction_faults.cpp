@@ -1,5 +1,7 @@
 // Faults in the size and direction of friction.
 
+#include <algorithm>
+
 #include "properties/mutants/fault.hpp"
 
 namespace slipcheck::mutants {
@@ -87,6 +89,14 @@ void creep(const Step& step) {
   });
 }
 
+double once_for_each_tile(const Step& step, const Contact& /*contact*/, double given) {
+  const auto is_on_a_tile = [&](const Contact* other) {
+    const RigidBody& support = other->moves[0] ? step.b(*other) : step.a(*other);
+    return !support.is_dynamic() && support.collider.shape == Shape::box && other->count > 0;
+  };
+  return given * std::max(1.0, static_cast<double>(std::ranges::count_if(step.contacts(), is_on_a_tile)));
+}
+
 constexpr std::array friction_table{
     Fault{.name = "friction-2-percent-high",
           .about = "friction is 2 % too high",
@@ -94,6 +104,9 @@ constexpr std::array friction_table{
     Fault{.name = "friction-2-percent-low",
           .about = "friction is 2 % too low",
           .friction = [](const Step&, const Contact&, double mu) { return 0.98 * mu; }},
+    Fault{.name = "friction-for-each-tile",
+          .about = "each fixed box under a body gives the friction of its whole weight",
+          .friction = once_for_each_tile},
     Fault{.name = "friction-on-heavy-bodies",
           .about = "friction is 2 % too high above 100 kg",
           .friction = stronger_on_heavy_bodies},

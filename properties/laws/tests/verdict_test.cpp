@@ -71,6 +71,10 @@ std::vector<ModelRow> model_table() {
        {.spin = SpinModel::momentum_cap},
        {"total-angular-momentum", "unit-scaling"},
        {"linear-momentum"}},
+      {"swept",
+       {.detect = Detection::swept},
+       {"near-miss", "seam"},
+       {"no-adhesion", "fast-impact", "long-rest"}},
       {"soft", {.contact = NormalModel::soft}, {"slide-stays-flat", "stiction"}, {"linear-momentum"}},
   };
 }
@@ -106,8 +110,9 @@ TEST(SlowStyles, OtherSoundSteppersRaiseNoAlarm) {
 
 TEST(SlowStyles, AnEngineWithFewPairsAndNoFeaturesIsJudgedByNearlyEveryLaw) {
   const std::vector<std::pair<Names, Names>> pairs_and_unsupported{
-      {{"box-plane", "plane-sphere", "sphere-sphere"}, {"restitution", "central-impact"}},
-      {{"plane-sphere"}, {"total-angular-momentum", "restitution", "central-impact", "slide-spin-coupling"}},
+      {{"box-plane", "plane-sphere", "sphere-sphere"}, {"restitution", "central-impact", "seam"}},
+      {{"plane-sphere"},
+       {"total-angular-momentum", "restitution", "central-impact", "slide-spin-coupling", "seam"}},
       {{"box-box"},
        {"contact-angular-momentum", "rolling-end-state", "restitution", "central-impact", "galilean"}},
   };
@@ -159,6 +164,8 @@ TEST(SlowDiagnosis, NamesTheMechanismOnlyWhereItIsThere) {
       {float_with({.lever_arm = LeverArm::per_body}), "total-angular-momentum", "at its own surface"},
       {float_with({.friction = FrictionModel::pyramid}), "cone-clamp", "square friction limit"},
       {float_with({.contact = NormalModel::soft}), "slide-stays-flat", "lift from slip"},
+      {float_with({.detect = Detection::swept}), "near-miss", "gap + h u_n = 0"},
+      {float_with({.detect = Detection::swept}), "seam", "gap + h u_n = 0"},
       {mutant("per-axis-tangent-mass"), "max-dissipation", "per-axis mass"},
       {mutant("linear-damping"), "free-flight", "linear damping of 1 %"},
       {mutant("angular-damping"), "free-flight", "angular damping"},

@@ -1,0 +1,197 @@
+// The laws about whether and when bodies meet, long-rest, and the scenes that the fuzzer draws for such
+// faults.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "properties/generate/passing_scene.hpp"
+#include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
+#include "properties/measure/paths.hpp"
+#include "properties/mutants/catches.hpp"
+#include "properties/mutants/mutants.hpp"
+#include "properties/trial/pipeline.hpp"
+#include "slipcheck/check.hpp"
+#include "slipcheck/simulation.hpp"
+
+namespace slipcheck {
+namespace {
+
+EngineFactory detecting(Detection detect) {
+  return [detect] { return make_float_engine({.detect = detect}); };
+}
+
+Body solid_at(Body body, const Vec3& position, const Vec3& velocity) {
+  body.mass = 1;
+  body.inertia = solid_inertia(body);
+  body.start = {.position = position, .velocity = velocity};
+  return body;
+}
+
+Body small_cube(const Vec3& position, const Vec3& velocity) {
+  return solid_at({.name = "cube", .shape = Shape::box, .half_extents = {0.1, 0.1, 0.1}}, position, velocity);
+}
+
+// Fixed, with its top at z = 0, and from `low` to `high` in x.
+Body block_between(const char* name, double low, double high, double thickness = 1) {
+  Body block = tiles_between(std::array{low, high}, std::array{-3.0, 3.0}, thickness)[0];
+  block.name = name;
+  return block;
+}
+
+Judgement judged(const char* law, const Trial& trial, const EngineFactory& engine) {
+  EngineInstance instance(engine);
+  return run_trial(find_law(law), trial, instance, {}).judgement;
+}
+
+void expect_only_ghosts_fail(const char* law, const Trial& trial) {
+  const Judgement sound = judged(law, trial, detecting(Detection::continuous));
+  EXPECT_TRUE(sound.judged() && !sound.failed()) << sound.reason << " " << sound.ratio;
+  const Judgement ghostly = judged(law, trial, detecting(Detection::swept));
+  EXPECT_TRUE(ghostly.failed()) << ghostly.reason;
+  EXPECT_EQ(ghostly.measure.mechanism, "ghost-contact");
+}
+
+void expect_undecided(const char* law, Trial trial, const std::function<void(Scene&)>& edit) {
+  edit(trial.scene);
+  const Judgement judgement = judged(law, trial, detecting(Detection::swept));
+  EXPECT_EQ(judgement.status, TrialStatus::undecided);
+  EXPECT_FALSE(judgement.reason.starts_with("the scene is invalid")) << judgement.reason;
+}
+
+// A rod of half length 2 and radius 0.25 turns through a right angle, and so sweeps out to 2.25 on the
+// diagonal.
+TEST(Paths, AGapThatIsLeastBetweenTheFramesCounts) {
+  const Body rod{.shape = Shape::capsule, .radius = 0.25, .half_length = 2};
+  const Body ball{.radius = 0.5};
+  const BodyState upright;
+  const BodyState lying{.orientation = rotation({0, std::numbers::pi / 2, 0})};
+  const BodyState beside{.position = 2.85 * direction({1, 0, 1})};
+  EXPECT_TRUE(stays_clear({rod, upright, lying}, {ball, beside, beside}, 0.075));
+  EXPECT_FALSE(stays_clear({rod, upright, lying}, {ball, beside, beside}, 0.101));
+
+  const BodyState left{.position = {-50, 0.85, 0}};
+  const BodyState right{.position = {70, 0.85, 0}};
+  EXPECT_TRUE(stays_clear({rod, upright, upright}, {ball, left, right}, 0.075));
+  EXPECT_FALSE(stays_clear({rod, upright, upright}, {ball, left, right}, 0.101));
+  EXPECT_NEAR(passing_distance({rod, upright, upright}, {ball, left, right}).value_or(0), 0.85, 1e-12);
+}
+
+TEST(NearMiss, JudgesACubeThatSkimsABlockAndNotOneThatHitsIt) {
+  const Trial skim{
+      .scene = {.world = {.gravity = {}, .dt = 0.01, .steps = 4},
+                .bodies = {block_between("block", 0, 2), small_cube({-0.13, 0, 0.101}, {2, 0, 0})}}};
+  expect_only_ghosts_fail("near-miss", skim);
+  expect_undecided("near-miss", skim, [](Scene& scene) { scene.bodies[1].start.position.z = 0.099; });
+  expect_undecided("near-miss", skim, [](Scene& scene) { scene.world.gravity = {0, 0, -9.81}; });
+}
+
+TEST(Seam, JudgesAFlushSeamAndAStepDownAndNoRealEdge) {
+  Trial slide{.scene = {.world = {.dt = 0.005, .steps = 6, .friction = 0},
+                        .bodies = {block_between("left", -2, 0), block_between("right", 0, 2),
+                                   small_cube({-0.125, 0, 0.1}, {2, 0, 0})}}};
+  expect_only_ghosts_fail("seam", slide);
+  expect_undecided("seam", slide, [](Scene& scene) { scene.bodies[1].start.position.z += 0.001; });
+  expect_undecided("seam", slide, [](Scene& scene) { scene.bodies[1].start.position.x += 0.001; });
+  expect_undecided("seam", slide, [](Scene& scene) { scene.world.steps = 1; });
+  slide.scene.bodies[1].start.position.z -= 0.001;
+  expect_only_ghosts_fail("seam", slide);
+}
+
+// It promises that nothing tunnels, but looks only as far as the speculative distance.
+class Boastful : public Engine {
+ public:
+  EngineInfo info() const override { return make_float_engine()->info(); }
+  Outcome run(const Scene& scene, const RunOptions& options) override { return solver_->run(scene, options); }
+
+ private:
+  std::unique_ptr<Engine> solver_ = make_float_engine({.detect = Detection::fixed});
+};
+
+TEST(FastImpact, AsksOnlyAnEngineThatPromisesItToStopABody) {
+  const Body ball{.name = "ball", .radius = 0.1};
+  const Body target = solid_at({.name = "target", .radius = 0.1}, {}, {});
+  for (const Body& obstacle : {block_between("wall", -3, 3, 0.01), target}) {
+    Trial shot{{.world = {.gravity = {}, .dt = 0.01, .steps = 3},
+                .bodies = {obstacle, solid_at(ball, {0, 0, 0.5}, {0, 0, -100})}},
+               {{needs_continuous, 1}}};
+    const Judgement sound = judged("fast-impact", shot, detecting(Detection::continuous));
+    EXPECT_TRUE(sound.judged() && !sound.failed()) << obstacle.name;
+    EXPECT_TRUE(judged("fast-impact", shot, [] { return std::make_unique<Boastful>(); }).failed())
+        << obstacle.name;
+    EXPECT_EQ(judged("fast-impact", shot, detecting(Detection::fixed)).status, TrialStatus::unsupported);
+    shot.parameters.clear();
+    EXPECT_EQ(judged("fast-impact", shot, detecting(Detection::fixed)).status, TrialStatus::undecided);
+  }
+}
+
+TEST(LongRest, JudgesOnlyALongRunInBalance) {
+  const Body globe{.name = "globe", .motion = Motion::fixed, .radius = 50, .start = {{0, 0, -50}}};
+  const Trial rocking{
+      .scene = {.world = {.dt = 0.002, .steps = 2000}, .bodies = {globe, small_cube({0.005, 0, 0.1}, {})}}};
+  const Judgement sound = judged("long-rest", rocking, detecting(Detection::continuous));
+  EXPECT_TRUE(sound.judged() && !sound.failed()) << sound.reason << " " << sound.ratio;
+  expect_undecided("long-rest", rocking, [](Scene& scene) { scene.world.steps = 1999; });
+  expect_undecided("long-rest", rocking, [](Scene& scene) { scene.world.friction = 0; });
+  expect_undecided("long-rest", rocking, [](Scene& scene) { scene.world.dt = 0.02; });
+}
+
+TEST(SlowMutants, EachOfTheseIsCaughtByItsOwnLawAlone) {
+  std::vector<const Law*> laws;
+  for (const Law& law : all_laws()) laws.push_back(&law);
+  const Settings settings;
+  for (const auto& [mutant, law] : {std::pair{"ghosts-between-free-bodies", "near-miss"},
+                                    {"friction-for-each-tile", "seam"},
+                                    {"fast-bodies-stop-dead", "fast-impact"},
+                                    {"normals-age", "long-rest"}}) {
+    std::vector<std::string> catchers;
+    for (const Catch& caught : find_catches(laws, find_mutant(mutant).make, settings, settings.trials))
+      catchers.push_back(caught.law);
+    EXPECT_EQ(catchers, std::vector<std::string>{law}) << mutant;
+  }
+}
+
+TEST(Generators, ATapeWithoutThePassingChoiceKeepsItsScene) {
+  const EngineInfo engine = make_float_engine()->info();
+  for (int index = 0; index < 200; ++index) {
+    Tape tape = random_tape(1, "whole", index);
+    Draw earlier(tape);
+    const std::optional<Scene> scene =
+        earlier.chance(0.4)
+            ? draw_contact_configuration(earlier, engine, Surroundings::any, extreme_mass_ratio)
+            : draw_whole_scene(earlier, engine, Surroundings::any, 8, 1e3);
+    ASSERT_LE(earlier.used(), passing_choice);
+    tape.resize(earlier.used());
+    Draw now(tape);
+    EXPECT_EQ(draw_any_scene(now, engine, Surroundings::any), scene) << index;
+  }
+}
+
+TEST(Generators, TheFuzzerDrawsTilesFixedSolidsAndFastBodies) {
+  const EngineInfo engine = make_float_engine()->info();
+  int tiled = 0, scattered = 0, fast = 0;
+  for (int index = 0; index < 200; ++index) {
+    Tape tape = random_tape(1, "whole", index);
+    Draw draw(tape);
+    const Scene scene = draw_any_scene(draw, engine, Surroundings::any).value();
+    const auto count = [&](const char* prefix) {
+      return std::ranges::count_if(scene.bodies,
+                                   [&](const Body& body) { return body.name.starts_with(prefix); });
+    };
+    tiled += count("tile") > 1 ? 1 : 0;
+    scattered += count("fixed") > 1 ? 1 : 0;
+    fast += static_cast<int>(std::ranges::any_of(scene.bodies, [&](const Body& body) {
+      return is_dynamic(body) && scene.world.dt * norm(body.start.velocity) > inner_radius(body);
+    }));
+    // As a corpus saves it.
+    tape.resize(draw.used());
+    Draw again(tape);
+    EXPECT_EQ(draw_any_scene(again, engine, Surroundings::any), scene) << index;
+  }
+  EXPECT_GE(std::min({tiled, scattered, fast}), 10);
+}
+
+}  // namespace
+}  // namespace slipcheck
