@@ -114,6 +114,14 @@ for (const engine of engines) {
   });
 }
 
+test("an engine that declares another rule than it uses fails, with the real rule as the cause", () => {
+  const jolt = path.join(process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines"), "slipcheck-jolt");
+  const misdeclared = `exec:sh -c "'${jolt}' | sed -u 1s/geometric-mean/min/"`;
+  const { status, text } = check("--engine", misdeclared, "--law", "materials", "--trials", "50");
+  assert.equal(status, 1, text);
+  assert.match(text, /fits the rule geometric-mean/);
+});
+
 test("an engine is not given a case that means another rule than its own", () => {
   const world = { ...towardsWall, friction_combine: "min" };
   const run = slipcheck("run", caseFile({ world, body: [wall, { ...ball, friction: 0.1 }] }), "--engine", "mujoco");

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "io/protocol/protocol.hpp"
+#include "scene/materials.hpp"
 #include "slipcheck/protocol.hpp"
 
 namespace slipcheck {
@@ -46,10 +47,18 @@ bool read_line(std::string& line) {
   return letter != EOF || !line.empty();
 }
 
+// An engine with a fixed rule combines by it whatever a request names, as one that speaks the protocol itself
+// would. The sender answers for the two being the same, and so finds out if it was told the wrong rule.
+void adopt_fixed_rules(const EngineInfo& info, World& world) {
+  for (const Coefficient& coefficient : coefficients)
+    world.*coefficient.rule = (info.*coefficient.engine_rule).value_or(world.*coefficient.rule);
+}
+
 std::string answer(Engine& engine, const EngineInfo& info, std::string_view line) {
   Request request;
   try {
     request = parse_request(line);
+    adopt_fixed_rules(info, request.scene.world);
     if (const auto reason = why_unsupported(info, request.scene)) {
       return format_reply({.status = Outcome::Status::unsupported, .reason = *reason}, request.tag);
     }

@@ -9,17 +9,14 @@
 // step x = x', v = v' and ω = ω'. Whatever else is wrong with an engine's friction or bounce is wrong in
 // both, so only the combining is judged.
 //
-// A sound engine's μ and e differ between the two by their rounding. That changes a speed by a few ε V, which
-// the term round(V, N) of measure/twins.hpp covers, and lets positions round differently from then on, which
-// is its η. So the allowance, and where the comparison ends, are those of every twin.
+// A sound engine's μ and e differ between the two at most by their rounding. That changes a speed by a few ε
+// V, which the term round(V, N) of measure/twins.hpp covers, and lets positions round differently from then
+// on, which is its η. So the allowance, and where the comparison ends, are those of every twin.
 //
-// Cause. With J the impulses summed over the run, a contact that slips throughout has |J_t| = μ J_n, and one
-// impact has J_n ∝ 1 + e. The values with which the engine ran the scene are therefore
-//
-//   μ* = μ (|J_t| / J_n) / (|J_t'| / J_n'),    e* = (1 + e) J_n / J_n' − 1,
-//
-// in which a factor that the engine has in both runs cancels. One more run, with the bodies' values
-// exchanged, tells a rule such as the minimum from an engine that reads one body only.
+// A cause is found by experiment, since a formula would mistake an engine's other faults for a rule. The
+// plain twin is run again with each value that another way of combining would give, and the scene with the
+// bodies' values exchanged, which tells a rule such as the minimum from an engine that reads one body only. A
+// way is named if it alone reproduces both runs.
 
 #include <fmt/format.h>
 
@@ -37,8 +34,8 @@ constexpr TwinQuantities quantities{{"velocity with the bodies' own values", "m/
                                     {"angular velocity with the bodies' own values", "rad/s"},
                                     {"displacement with the bodies' own values", "m"}};
 
-// The runs of a trial. The controls of the plain twin follow.
-enum Run { own_values, exchanged_values, plain_twin };
+// The runs of a trial. The plain twin's controls follow, and then its experiments.
+enum Run { own_values, exchanged_values, plain_twin, first_control };
 
 // One coefficient of a trial: the world's value, and those of the first and second body.
 struct Values {
@@ -61,11 +58,15 @@ void put(Scene& scene, const Coefficient& coefficient, const Values& values) {
   for (int body = 0; body < 2; ++body) scene.bodies[body].*coefficient.of_body = values.own.at(body);
 }
 
+// The nearest (k / 32)². Every rule, and the root of a product, is exact for two such numbers in single
+// precision. The engine then has the same bits in both runs, and no rounding that it could amplify.
+double exactly_combinable(double value) { return std::pow(std::round(32 * std::sqrt(value)) / 32, 2); }
+
 // Zero and one are frequent, since an engine may take either for a value that was not set.
 Values draw_values(Draw& draw, std::optional<CombineRule> declared, double most) {
   const auto draw_value = [&](double simplest) {
-    const double lower = draw.uniform(simplest, 0);
-    const double higher = draw.uniform(simplest, most);
+    const double lower = exactly_combinable(draw.uniform(simplest, 0));
+    const double higher = exactly_combinable(draw.uniform(simplest, most));
     return draw.one_of({lower, lower, lower, lower, lower, higher, higher, higher, higher, higher, 0.0, 1.0});
   };
   const CombineRule any = combine_rules.at(draw.index(std::ssize(combine_rules)));
@@ -82,8 +83,8 @@ void arrange(Draw& draw, TwoBodyScene& draft, bool strikes, double friction) {
   World& world = draft.world();
   world.friction = friction;
   if (!strikes) {
-    world.steps = 16;
-    slide(draw, draft, draw.uniform(20, 30));
+    world.steps = 12;
+    slide(draw, draft, draw.uniform(15, 25));
     set_gap(draft, -draft.pressing() * world.dt * world.dt / 100);
     return;
   }
@@ -120,9 +121,14 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (!strikes) vary_floor_motion(draw, engine, draft);
 
   Trial trial = finish(draw, engine, std::move(draft));
-  put(trial.scene, friction_coefficient, friction);
+  enum Tested { friction_alone, restitution_alone, both };
+  const Tested wish =
+      draw.one_of({restitution_alone, restitution_alone, restitution_alone, friction_alone, both});
+  const Tested tested = strikes && engine.has_feature("restitution") ? wish : friction_alone;
+  trial.scene.world.friction = friction.of_world;
   trial.scene.world.restitution = 0;
-  if (strikes && engine.has_feature("restitution")) put(trial.scene, restitution_coefficient, restitution);
+  if (tested != restitution_alone) put(trial.scene, friction_coefficient, friction);
+  if (tested != friction_alone) put(trial.scene, restitution_coefficient, restitution);
   for (PairOverride& pair : trial.scene.pairs) pair.restitution.reset();  // an override of friction alone
   return trial;
 }
@@ -143,12 +149,64 @@ Scene with_values_exchanged(Scene scene) {
   return scene;
 }
 
+// A way to come by one coefficient: the values that it gives in the scene, and with the bodies' exchanged.
+struct Way {
+  std::array<double, 2> gives;
+  std::string mechanism;  // empty for a value that stands for all those beyond the ways with a name
+  std::string words;
+};
+
+std::vector<Way> ways_to_combine(const Scene& scene, const Coefficient& coefficient) {
+  const Values values = values_in(scene, coefficient);
+  const double first = values.of(0);
+  const double second = values.of(1);
+  const auto only = [&](int body) { return fmt::format("the value of '{}' alone", scene.bodies[body].name); };
+  std::vector<Way> ways{{{first, second}, "one-body", only(0)},
+                        {{second, first}, "one-body", only(1)},
+                        {{values.of_world, values.of_world}, "ignored", "the world's value"}};
+  for (const CombineRule rule : combine_rules) {
+    const double value = combine(rule, first, second);
+    ways.push_back({{value, value}, name_of(rule), fmt::format("the rule {}", name_of(rule))});
+  }
+  // All friction that is enough to stick acts alike, and so may all restitution that is too little to show.
+  // The last way then fits too, so that the most extreme of the others is not named for a value beyond it.
+  const auto [least, most] = std::ranges::minmax(ways, {}, [](const Way& way) { return way.gives[0]; });
+  const double beyond = coefficient.of_world == &World::friction ? 1.25 * most.gives[0] : least.gives[0] / 2;
+  if (beyond > 0) ways.push_back({{beyond, beyond}});
+  return ways;
+}
+
+// The plain twin with one coefficient at another value.
+struct Experiment {
+  const Coefficient* coefficient;
+  double value;
+
+  bool operator==(const Experiment&) const = default;
+};
+
+std::vector<Experiment> experiments_of(const Scene& scene) {
+  std::vector<Experiment> experiments;
+  for (const Coefficient& coefficient : coefficients) {
+    if (!has_own(scene, coefficient)) continue;
+    for (const Way& way : ways_to_combine(scene, coefficient)) {
+      const Experiment experiment{&coefficient, way.gives[0]};
+      if (std::ranges::count(experiments, experiment) == 0) experiments.push_back(experiment);
+    }
+  }
+  return experiments;
+}
+
 std::vector<Scene> scenes(const Trial& trial, const Judging& judging) {
   const Scene& scene = trial.scene;
   if (!meets_conditions(scene)) return {scene};
   const Scene plain = without_materials(scene);
   std::vector all{scene, with_values_exchanged(scene), plain};
   std::ranges::move(controls_of(plain, {.scene = scene}, judging), std::back_inserter(all));
+  for (const auto& [coefficient, value] : experiments_of(scene)) {
+    Scene& varied = all.emplace_back(plain);
+    varied.world.*coefficient->of_world = value;
+    for (PairOverride& pair : varied.pairs) (pair.*coefficient->of_pair).reset();
+  }
   return all;
 }
 
@@ -192,70 +250,45 @@ std::vector<std::string> regimes_of(const Scene& scene, const ContactHistory& pl
   return regimes;
 }
 
-// What a coefficient acts as: in the scene, and with the bodies' values exchanged.
-using Acting = std::array<double, 2>;
-
-// The one way of combining that gives `acting`. If several do, the trial cannot tell which it is.
-Cause other_rule_cause(const Scene& scene, const Coefficient& coefficient, double due, const Acting& acting) {
-  struct Way {
-    Acting gives;
-    std::string mechanism;
-    std::string words;
-  };
-  const Values values = values_in(scene, coefficient);
-  const double first = values.of(0);
-  const double second = values.of(1);
-  const auto only = [&](int body) { return fmt::format("the value of '{}' alone", scene.bodies[body].name); };
-  std::vector<Way> ways{{{first, second}, "one-body", only(0)},
-                        {{second, first}, "one-body", only(1)},
-                        {{values.of_world, values.of_world}, "ignored", "the world's value"}};
-  for (const CombineRule rule : combine_rules) {
-    const double value = combine(rule, first, second);
-    ways.push_back({{value, value}, name_of(rule), fmt::format("the rule {}", name_of(rule))});
+// The most by which the speed of any point differs between two runs (m/s).
+double distance(const Scene& scene, const Trajectory& a, const Trajectory& b) {
+  double most = 0;
+  for (std::size_t frame = 0; frame < a.states.size(); ++frame) {
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+      const BodyState& x = a.states[frame][i];
+      const BodyState& y = b.states[frame][i];
+      most =
+          std::max(most, norm(x.velocity - y.velocity) +
+                             outer_radius(scene.bodies[i]) * norm(x.angular_velocity - y.angular_velocity));
+    }
   }
-  // Chosen: a fit leaves at most this share of the error, and an error under `least` is of the other
-  // coefficient.
-  constexpr double unexplained = 0.02;
-  constexpr double least = 1e-3;
-  const auto distance = [&](const Acting& to) { return std::hypot(acting[0] - to[0], acting[1] - to[1]); };
-  const double error = distance({due, due});
-  std::erase_if(ways, [&](const Way& way) { return !(distance(way.gives) < unexplained * error); });
-  if (ways.size() != 1 || error < least) return {};
-  return {"combine-rule/" + ways[0].mechanism,
-          fmt::format("wrong combine rule: {} of {:.4g} and {:.4g} acts as {:.3g}, not {:.3g}, which fits {}",
-                      coefficient.name, first, second, ways[0].gives[0], due, ways[0].words)};
+  return most;
 }
 
-// Chosen: a contact has slipped throughout if it ends with a twentieth of its slip, in the same direction.
-bool slips_throughout(const ContactHistory& history) {
-  const Vec3 first = history.contacts.front().slip();
-  return dot(history.contacts.back().slip(), first) > dot(first, first) / 20;
-}
-
-// The header's formulas need a normal that does not turn, and each holds only for its own kind of contact.
-Cause cause_of(const Scene& scene, const ContactHistory& plain, std::span<const Trajectory> runs,
-               const Judging& judging) {
-  if (!plain.on_floor()) return {};
-  const double mu = plain.friction;
-  const double e = plain.restitution;
-  const Kick due = kick_of(plain, plain.steps());
-  const bool is_one_impact = plain.is_ball() && plain.sizes.acceleration == 0;
-  bool slips = slips_throughout(plain);
-  Acting friction{};
-  Acting restitution{};
-  for (const Run run : {own_values, exchanged_values}) {
-    const std::optional<ContactHistory> history = read_contact_history(scene, runs[run], judging);
-    if (!history) return {};
-    const Kick kick = kick_of(*history, plain.steps());
-    slips = slips && slips_throughout(*history);
-    friction.at(run) = kick.friction / kick.normal * (mu > 0 ? mu * due.normal / due.friction : 1);
-    restitution.at(run) = (1 + e) * kick.normal / due.normal - 1;
+Cause cause_of(const Scene& scene, std::span<const Trajectory> runs) {
+  // Chosen: the share of the error that a way may leave unexplained. The right one leaves only rounding.
+  constexpr double unexplained = 1e-3;
+  const double near = unexplained * distance(scene, runs[own_values], runs[plain_twin]);
+  const std::vector<Experiment> experiments = experiments_of(scene);
+  const std::span<const Trajectory> results = runs.last(experiments.size());
+  std::vector<Cause> fitting;
+  for (const Coefficient& coefficient : coefficients) {
+    if (!has_own(scene, coefficient)) continue;
+    const Values values = values_in(scene, coefficient);
+    for (const Way& way : ways_to_combine(scene, coefficient)) {
+      const auto reproduces = [&](Run run) {
+        const auto found = std::ranges::find(experiments, Experiment{&coefficient, way.gives.at(run)});
+        return distance(scene, runs[run], results[found - experiments.begin()]) < near;
+      };
+      if (!reproduces(own_values) || !reproduces(exchanged_values)) continue;
+      if (way.mechanism.empty()) return {};
+      fitting.push_back(
+          {"combine-rule/" + way.mechanism,
+           fmt::format("wrong combine rule: {} of {:.4g} and {:.4g} acts as {:.4g}, which fits {}",
+                       coefficient.name, values.of(0), values.of(1), way.gives[0], way.words)});
+    }
   }
-  if (is_one_impact && has_own(scene, restitution_coefficient)) {
-    if (Cause cause = other_rule_cause(scene, restitution_coefficient, e, restitution)) return cause;
-  }
-  if (!slips || !has_own(scene, friction_coefficient)) return {};
-  return other_rule_cause(scene, friction_coefficient, mu, friction);
+  return fitting.size() == 1 ? fitting[0] : Cause{};
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
@@ -265,9 +298,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Scene plain = without_materials(scene);
   const std::optional<ContactHistory> history = read_contact_history(plain, runs[plain_twin], judging);
   if (!history) return undecided(not_one_body_and_support);
-  const TwinComparison compared =
-      compare_twins(plain, {.scene = scene},
-                    {runs[plain_twin], runs[own_values], runs.subspan(plain_twin + 1)}, judging, quantities);
+  const TwinComparison compared = compare_twins(
+      plain, {.scene = scene},
+      {runs[plain_twin], runs[own_values], runs.subspan(first_control, twin_controls)}, judging, quantities);
   Measure result = compared.measure;
   const Values friction = values_in(scene, friction_coefficient);
   result.driver = std::abs(friction.of(0) - friction.of(1));
@@ -275,7 +308,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (!wants_diagnosis(result, judging)) return result;
   result.contact = fmt::format("the pair should have friction {:.4g} and restitution {:.4g}",
                                history->friction, history->restitution);
-  attribute(result, cause_of(scene, *history, runs, judging));
+  attribute(result, cause_of(scene, runs));
   return result;
 }
 

@@ -44,7 +44,8 @@ Twin transformed_twin(const Scene& scene, const Transform& transform);
 // The unit vector along the parameters NAME_x, NAME_y and NAME_z; z if they are absent.
 Vec3 direction_parameter(const Trial& trial, const std::string& name);
 
-// The three controls of `scene`.
+// The controls of `scene`, of which there are this many.
+constexpr std::size_t twin_controls = 3;
 std::vector<Scene> controls_of(const Scene& scene, const Twin& twin, const Judging& judging);
 
 struct TwinRuns {

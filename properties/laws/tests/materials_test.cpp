@@ -76,6 +76,18 @@ TEST(MaterialsLaw, TellsOneBodysValueAndTheWorldsFromARule) {
   });
 }
 
+TEST(MaterialsLaw, NamesNoRuleForAValueThatNoneGives) {
+  const auto add = [](Scene& scene) {
+    if (!has_own(scene, friction_coefficient)) return;
+    const double usual = scene.world.friction;
+    const double sum = scene.bodies[0].friction.value_or(usual) + scene.bodies[1].friction.value_or(usual);
+    for (Body& body : scene.bodies) body.friction = sum + 1;
+  };
+  const EngineFactory engine = [&] { return std::make_unique<Miscombining>(CombineRule::min, add); };
+  EXPECT_EQ(check_law(find_law("materials"), engine, {.trials = 48}).verdict, Verdict::fail);
+  EXPECT_TRUE(mechanisms_of(engine).empty());
+}
+
 TEST(MaterialsLaw, PassesFaultsThatAreNotOfTheCombining) {
   for (const char* name :
        {"square-limit", "friction-2-percent-high", "friction-capped", "restitution-product"}) {
