@@ -61,22 +61,22 @@ void expect_undecided(const char* law, Trial trial, const std::function<void(Sce
   EXPECT_FALSE(judgement.reason.starts_with("the scene is invalid")) << judgement.reason;
 }
 
-// A rod of half length 2 and radius 0.25 turns through a right angle, and so sweeps out to 2.25 on the
+// A stick of half length 2 and radius 0.25 turns through a right angle, and so sweeps out to 2.25 on the
 // diagonal.
 TEST(Paths, AGapThatIsLeastBetweenTheFramesCounts) {
-  const Body rod{.shape = Shape::capsule, .radius = 0.25, .half_length = 2};
-  const Body ball{.radius = 0.5};
+  const Body stick{.shape = Shape::capsule, .radius = 0.25, .half_length = 2};
+  const Body bead{.radius = 0.5};
   const BodyState upright;
   const BodyState lying{.orientation = rotation({0, std::numbers::pi / 2, 0})};
   const BodyState beside{.position = 2.85 * direction({1, 0, 1})};
-  EXPECT_TRUE(stays_clear({rod, upright, lying}, {ball, beside, beside}, 0.075));
-  EXPECT_FALSE(stays_clear({rod, upright, lying}, {ball, beside, beside}, 0.101));
+  EXPECT_TRUE(stays_clear({stick, upright, lying}, {bead, beside, beside}, 0.075));
+  EXPECT_FALSE(stays_clear({stick, upright, lying}, {bead, beside, beside}, 0.101));
 
   const BodyState left{.position = {-50, 0.85, 0}};
   const BodyState right{.position = {70, 0.85, 0}};
-  EXPECT_TRUE(stays_clear({rod, upright, upright}, {ball, left, right}, 0.075));
-  EXPECT_FALSE(stays_clear({rod, upright, upright}, {ball, left, right}, 0.101));
-  EXPECT_NEAR(passing_distance({rod, upright, upright}, {ball, left, right}).value_or(0), 0.85, 1e-12);
+  EXPECT_TRUE(stays_clear({stick, upright, upright}, {bead, left, right}, 0.075));
+  EXPECT_FALSE(stays_clear({stick, upright, upright}, {bead, left, right}, 0.101));
+  EXPECT_NEAR(passing_distance({stick, upright, upright}, {bead, left, right}).value_or(0), 0.85, 1e-12);
 }
 
 TEST(NearMiss, JudgesACubeThatSkimsABlockAndNotOneThatHitsIt) {
@@ -111,11 +111,11 @@ class Boastful : public Engine {
 };
 
 TEST(FastImpact, AsksOnlyAnEngineThatPromisesItToStopABody) {
-  const Body ball{.name = "ball", .radius = 0.1};
+  const Body bullet{.name = "ball", .radius = 0.1};
   const Body target = solid_at({.name = "target", .radius = 0.1}, {}, {});
   for (const Body& obstacle : {block_between("wall", -3, 3, 0.01), target}) {
     Trial shot{{.world = {.gravity = {}, .dt = 0.01, .steps = 3},
-                .bodies = {obstacle, solid_at(ball, {0, 0, 0.5}, {0, 0, -100})}},
+                .bodies = {obstacle, solid_at(bullet, {0, 0, 0.5}, {0, 0, -100})}},
                {{needs_continuous, 1}}};
     const Judgement sound = judged("fast-impact", shot, detecting(Detection::continuous));
     EXPECT_TRUE(sound.judged() && !sound.failed()) << obstacle.name;
