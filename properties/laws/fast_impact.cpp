@@ -3,8 +3,8 @@
 // Bounce. An engine that waits for overlap finds such a body deep in its support, with all of its corners. So
 // every engine is judged only where that changes nothing: on a plane or a thick box, and with all low points
 // arriving at one speed u under the centre. Removing a deep overlap may tilt the body, so a box or capsule
-// that spins must have isotropic inertia, or it would then tumble. Without gravity, and without friction or
-// without slip,
+// that spins must have isotropic inertia, or it would then tumble. Without gravity, and without friction
+// unless a ball comes head on,
 //
 //   v' = v + (1 + e) u n,    ω' = ω.
 //
@@ -81,8 +81,8 @@ std::optional<Trial> draw_bounce(Draw& draw, const EngineInfo& engine) {
   const Vec3 sideways = slant * travel / world.dt * draw_heading(draw);
   const Vec3 axis = draw.unit_vector();
   const double spin = draw.around_zero(0.3) / world.dt;
-  if (draw.chance(0.6)) {
-    world.friction = 0;
+  if (draw.chance(0.6) || body.shape != Shape::sphere) world.friction = 0;
+  if (draw.chance(0.7) && world.friction == 0) {
     make_isotropic(body);
     body.start.velocity += sideways;
     body.start.angular_velocity = spin * (body.shape == Shape::sphere ? axis : unit_z);
@@ -183,7 +183,7 @@ bool lands_squarely(const Body& body, const Vec3& normal, bool has_friction) {
                       is_negligible(norm(cross(rotate(start.orientation, unit_z), normal)), 1);
   if (!is_level(body, normal) && !on_end) return false;
   if (has_friction) {
-    return start.angular_velocity == Vec3{} &&
+    return body.shape == Shape::sphere && start.angular_velocity == Vec3{} &&
            is_negligible(norm(tangential(start.velocity, normal)), norm(start.velocity));
   }
   return body.shape == Shape::sphere || start.angular_velocity == Vec3{} ||
@@ -336,27 +336,26 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law law() {
-  return {
-      .name = "fast-impact",
-      .statement =
-          "a body that moves half to ten times its size in a step bounces as a slow one does, and with the "
-          "feature continuous it passes through nothing",
-      .conditions =
-          "For every engine: a ball, a flat box or a level or upright capsule meets a plane or a box too "
-          "thick "
-          "to cross in a step, without gravity, and without friction or without slip. For one that declares "
-          "continuous: thin walls, pairs and a body struck towards a wall, in any attitude and with spin.",
-      .allowance =
-          "Converged: that of restitution, plus √(2 × iteration tolerance) of the impulse along the face of "
-          "a box, plus twice the error of a twin whose step is short enough to make "
-          "it slow. A body has passed through once it is wholly beyond a wall, or its centre has gone by "
-          "another's within half the sum of their inner radii.",
-      .driver = "travel in a step over size",
-      .regimes = {"thick support"},
-      .generate = generate,
-      .measure = measure,
-      .scenes = scenes,
-      .parameters = {needs_continuous}};
+  return {.name = "fast-impact",
+          .statement =
+              "a body that moves half to ten times its size in a step bounces as a slow one does, and with "
+              "the feature continuous it passes through nothing",
+          .conditions =
+              "For every engine: a ball, a flat box or a level or upright capsule meets a plane or a box too "
+              "thick to cross in a step, without gravity, and without friction unless a ball comes head on. "
+              "For one that declares continuous: thin walls, pairs and a body struck towards a wall, in any "
+              "attitude and with spin.",
+          .allowance =
+              "Converged: that of restitution, plus √(2 × iteration tolerance) of the impulse along the face "
+              "of a box, plus twice the error of a twin whose step is short enough to make it slow. A body "
+              "has passed through once it is wholly beyond a wall, or its centre has gone by another's "
+              "within half the sum of their inner radii.",
+          .driver = "travel in a step over size",
+          .regimes = {"thick support"},
+          .generate = generate,
+          .measure = measure,
+          .scenes = scenes,
+          .parameters = {needs_continuous}};
 }
 
 }  // namespace slipcheck::laws::fast_impact

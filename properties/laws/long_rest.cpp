@@ -13,14 +13,13 @@
 //   holds has D = 0. θ is round(1) on a plane, and round(X / R) on a ball of radius R. On a box it is
 //   round(X / ℓ), plus twice the tilt of a sliding box, whose own face may give the normal. A normal that is
 //   not a plane's, or between two balls, also gets tol.
-// - A round body on top of a fixed ball is in unstable balance, and an error grows as cosh(t √(g / R)). The
-// run
-//   must end by t √(g / R) = 2, where its speed has gained sinh(2) / 2 < 2 by that. So θ is doubled there.
-// - A slab of half height c, set down level with its centre a from the top of the ball, rocks through the
-// angle
-//   2 a / (R − c) at the rate Ω = √(m g (R − c) / (I + m c²)). Semi-implicit Euler is stable up to Ω h = 2,
-//   and the scene must keep to half of that. The centre sways by c times the angle, and twice that is a
-//   chosen margin.
+// - A round body on top of a fixed ball is in unstable balance, and an error grows as cosh(t √(g / R)).
+//   The run must end by t √(g / R) = 2, where that has multiplied its speed by sinh(2) / 2 < 2. So θ is
+//   doubled there.
+// - A slab of half height c, set down level with its centre a from the top of the ball, rocks through
+//   the angle 2 a / (R − c) at the rate Ω = √(m g (R − c) / (I + m c²)). Semi-implicit Euler is stable up
+//   to Ω h = 2, and the scene must keep to half of that. The centre sways by c times the angle, and twice
+//   that is a chosen margin.
 //
 // Energy over weight may rise by B + a² / (R − c) + 2 θ D + (ε X / h)² / (2 g). The second term is twice the
 // rocking's energy, of which a stepper misplaces the share Ω h / 2. θ D is the energy of running off, once as
@@ -239,22 +238,21 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law law() {
-  return {
-      .name = "long-rest",
-      .statement = "over 2,000 steps a resting body neither drifts, rolls off, sinks nor gains energy",
-      .conditions =
-          "One body in balance, without restitution, on a floor or on top of a fixed ball of radius R. A box "
-          "may stand on a slope of up to μ / 2, or rock on the ball by up to a radian of its cycle a step. A "
-          "round body on the ball is judged only in a run shorter than 2 √(R / g).",
-      .allowance =
-          "First order: 8 (1 + μ) g h² for settling, plus 2 × iteration tolerance × g h² a step, plus "
-          "rounding and the rocking that the scene starts. What can roll or slide also gets θ g t² / 2, for "
-          "the uncertainty θ of the normal.",
-      .driver = "fall in a step over size",
-      .regimes = {"resting"},
-      .generate = generate,
-      .measure = measure,
-      .cost = 16};
+  return {.name = "long-rest",
+          .statement = "over 2,000 steps a resting body neither drifts, rolls off, sinks nor gains energy",
+          .conditions =
+              "One body in balance, without restitution, on a floor or on top of a fixed ball of radius R. A "
+              "box may stand on a slope of up to μ / 2, or rock on the ball by up to a radian of its cycle a "
+              "step. A round body on the ball is judged only in a run shorter than 2 √(R / g).",
+          .allowance =
+              "First order: 8 (1 + μ) g h² for settling, plus 2 × iteration tolerance × g h² a step, plus "
+              "rounding and the rocking that the scene starts. What can roll or slide also gets θ g t² / 2, "
+              "for the uncertainty θ of the normal.",
+          .driver = "fall in a step over size",
+          .regimes = {"resting"},
+          .generate = generate,
+          .measure = measure,
+          .cost = 16};
 }
 
 }  // namespace slipcheck::laws::long_rest

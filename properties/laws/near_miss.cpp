@@ -245,19 +245,18 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 }  // namespace
 
 Law law() {
-  return {
-      .name = "near-miss",
-      .statement = "bodies whose paths stay clear of each other keep their velocities",
-      .conditions =
-          "Two bodies without loads. Each is also run alone, and those paths stay apart, for a step beyond "
-          "the run, by more than a thousandth of the size plus h² (g + ω (r ω + 2 u)), which is how far "
-          "first-order paths can differ at the relative speed u.",
-      .allowance = "Exact: the rounding of the velocities, against those of each body alone.",
-      .driver = "travel in a step over size",
-      .regimes = {"slow", "fast", "spinning"},
-      .generate = generate,
-      .measure = measure,
-      .scenes = scenes};
+  return {.name = "near-miss",
+          .statement = "bodies whose paths stay clear of each other keep their velocities",
+          .conditions =
+              "Two bodies without loads. Each is also run alone, and those paths stay apart, for a step "
+              "beyond the run, by more than a thousandth of the size plus h² (g + ω (r ω + 2 u)), which is "
+              "how far first-order paths can differ at the relative speed u.",
+          .allowance = "Exact: the rounding of the velocities, against those of each body alone.",
+          .driver = "travel in a step over size",
+          .regimes = {"slow", "fast", "spinning"},
+          .generate = generate,
+          .measure = measure,
+          .scenes = scenes};
 }
 
 }  // namespace slipcheck::laws::near_miss

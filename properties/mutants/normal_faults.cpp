@@ -169,27 +169,36 @@ double mean_restitution_of_bodies(const Step& step, const Contact& contact, doub
   return of_a && of_b ? (*of_a + *of_b) / 2 : given;
 }
 
+// How far the pair's bodies move against each other in a step, over the size of a dynamic one.
+double relative_travel(const Step& step, const Contact& contact) {
+  const RigidBody& a = step.a(contact);
+  const RigidBody& b = step.b(contact);
+  return step.world().dt * norm(b.approach.linear - a.approach.linear) /
+         (b.is_dynamic() ? b : a).collider.size;
+}
+
 // A point that seems to touch is never checked for whether the bodies meet.
-void trust_contacts_of_free_pairs(const Step& step) {
+void trust_contacts_of_fast_pairs(const Step& step) {
   step.for_points([&](Contact& contact, int i) {
-    if (!contact.moves[0] || !contact.moves[1] || contact.pair.target[i] >= 0) return;
-    contact.points[i].gap = 0;
+    if (!contact.moves[0] || !contact.moves[1] || relative_travel(step, contact) < 1) return;
+    contact.points[i].gap = std::min(contact.points[i].gap, 0.0F);
     contact.odometers = -HUGE_VAL;
   });
 }
 
 double dead_when_fast(const Step& step, const Contact& contact, double given) {
-  const RigidBody& a = step.a(contact);
-  const RigidBody& b = step.b(contact);
-  const double size = (b.is_dynamic() ? b : a).collider.size;
-  return step.world().dt * norm(b.approach.linear - a.approach.linear) > 3 * size ? 0 : given;
+  return relative_travel(step, contact) > 3 ? 0 : given;
 }
 
-void lean_old_normals(const Step& step) {
+void turn_old_contacts(const Step& step) {
   if (step.scene.step < 256) return;
+  const auto turned = [](const solver::Triple<float>& v) {
+    return solver::narrow<float>(rotate(rotation({0.003, 0.004, 0.005}), widen(v)));
+  };
   for (Contact* contact : step.contacts()) {
-    const Vec3 normal = widen(contact->pair.normal);
-    contact->pair.normal = solver::narrow<float>(rotate(rotation({0.003, 0.004, 0.005}), normal));
+    if (!contact->moves[1]) continue;
+    contact->pair.normal = turned(contact->pair.normal);
+    for (auto& point : contact->points) point.arm = turned(point.arm);
   }
 }
 
@@ -267,16 +276,16 @@ constexpr std::array normal_table{
     Fault{.name = "bounded-world",
           .about = "the broad phase loses pairs more than 100 m from the origin",
           .aimed = lose_distant_pairs},
-    Fault{.name = "ghosts-between-free-bodies",
-          .about =
-              "two dynamic bodies are held to the plane in which they were nearest, even if they would miss",
-          .aimed = trust_contacts_of_free_pairs},
+    Fault{
+        .name = "ghosts-between-fast-bodies",
+        .about = "two fast bodies are held to the plane in which they were nearest, even if they would miss",
+        .aimed = trust_contacts_of_fast_pairs},
     Fault{.name = "fast-bodies-stop-dead",
           .about = "a body that moves over three times its size in a step does not bounce",
           .restitution = dead_when_fast},
-    Fault{.name = "normals-age",
-          .about = "after 256 steps, normals lean by up to 0.4 degrees",
-          .detected = lean_old_normals},
+    Fault{.name = "contacts-age",
+          .about = "after 256 steps, contacts are turned by 0.4 degrees",
+          .detected = turn_old_contacts},
     Fault{.name = "stops-too-soon", .about = "the solver stops after two sweeps", .iterations = 2},
 };
 

@@ -138,14 +138,18 @@ TEST(LongRest, JudgesOnlyALongRunInBalance) {
   expect_undecided("long-rest", rocking, [](Scene& scene) { scene.world.dt = 0.02; });
 }
 
+TEST(LongRest, GetsASixteenthOfTheTrials) {
+  EXPECT_EQ(check_law(find_law("long-rest"), detecting(Detection::continuous), {.trials = 33}).trials, 3);
+}
+
 TEST(SlowMutants, EachOfTheseIsCaughtByItsOwnLawAlone) {
   std::vector<const Law*> laws;
   for (const Law& law : all_laws()) laws.push_back(&law);
   const Settings settings;
-  for (const auto& [mutant, law] : {std::pair{"ghosts-between-free-bodies", "near-miss"},
+  for (const auto& [mutant, law] : {std::pair{"ghosts-between-fast-bodies", "near-miss"},
                                     {"friction-for-each-tile", "seam"},
                                     {"fast-bodies-stop-dead", "fast-impact"},
-                                    {"normals-age", "long-rest"}}) {
+                                    {"contacts-age", "long-rest"}}) {
     std::vector<std::string> catchers;
     for (const Catch& caught : find_catches(laws, find_mutant(mutant).make, settings, settings.trials))
       catchers.push_back(caught.law);
