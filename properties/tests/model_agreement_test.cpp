@@ -143,18 +143,71 @@ Sample draw_sample(Draw& draw) {
   return sample;
 }
 
+// A fast ball and a spinning body of any shape, which hit at any angle or just miss. There is one point of
+// contact, and the shapes fix its normal.
+Scene draw_fast_pass(Draw& draw) {
+  Body target = draw_body(draw, draw.one_of({Shape::box, Shape::capsule, Shape::sphere}), 0.1);
+  target.motion = draw.one_of({Motion::dynamic, Motion::kinematic});
+  target.start = {{}, rotation(draw_vector(draw, 2)), draw_vector(draw, 1), draw_vector(draw, 30)};
+  Body ball = draw_body(draw, Shape::sphere, 0.1);
+  ball.start = {
+      Vec3{-0.55, 0, 0} + draw_vector(draw, 0.18), {}, {draw.uniform(50, 150), 0, 0}, draw_vector(draw, 30)};
+  return {.world = {.friction = draw.uniform(0, 0.5), .restitution = draw.uniform(0.3, 1)},
+          .bodies = {target, ball}};
+}
+
+// Three falling balls with gaps between them, which a blow crosses within the step.
+Scene draw_row(Draw& draw) {
+  Scene scene{.world = {.friction = draw.uniform(0, 0.3), .restitution = draw.uniform(0.3, 1)}};
+  for (const double x : {-0.205, 0.0, 0.205}) {
+    scene.bodies.push_back(draw_body(draw, Shape::sphere, 0.1));
+    scene.bodies.back().start.position = Vec3{x, 0, 0} + draw_vector(draw, 0.002);
+  }
+  scene.bodies[0].start.velocity.x = draw.uniform(2, 8);
+  return scene;
+}
+
+// Any shape slides up to and over the seam of two tiles, sunk into them by less than the slop.
+Scene draw_seam(Draw& draw) {
+  Scene scene{.world = {.friction = 0}};
+  for (const double x : {-1, 1}) {
+    scene.bodies.push_back(
+        {.shape = Shape::box, .motion = Motion::fixed, .half_extents = {1, 1, 0.5}, .start = {{x, 0, -0.5}}});
+  }
+  Body body = draw_body(draw, draw.one_of({Shape::box, Shape::capsule, Shape::sphere}), 0.1);
+  const Quat lying = rotation({body.shape == Shape::capsule ? std::acos(0.0) : 0, 0, 0});
+  body.start = {{}, rotation({0, 0, draw.around_zero(3)}) * lying, {draw.uniform(5, 10), 0, 0}};
+  body.start.position = {-draw.uniform(0, 0.2), 0, half_height(body) - draw.uniform(0, 5e-5)};
+  scene.bodies.push_back(body);
+  return scene;
+}
+
+Sample draw_meeting(Draw& draw) {
+  Scene scene = draw.one_of({draw_fast_pass, draw_row, draw_seam})(draw);
+  scene.world.dt = 0.01;
+  scene.world.steps = 1;
+  tilt(draw, scene);
+  for (Body& body : scene.bodies) {
+    body.name = fmt::format("body{}", &body - scene.bodies.data());
+    if (body.motion == Motion::dynamic) body.inertia = solid_inertia(body);
+  }
+  return {scene};
+}
+
+std::vector<Sample> draw_samples(Sample (*draw_one)(Draw&)) {
+  std::vector<Sample> drawn;
+  std::mt19937 bits(1);
+  std::vector<std::uint32_t> tape(Draw::tape_length);
+  while (drawn.size() < scene_count) {
+    for (std::uint32_t& choice : tape) choice = static_cast<std::uint32_t>(bits());
+    Draw draw(tape);
+    drawn.push_back(draw_one(draw));
+  }
+  return drawn;
+}
+
 const std::vector<Sample>& samples() {
-  static const std::vector<Sample> all = [] {
-    std::vector<Sample> drawn;
-    std::mt19937 bits(1);
-    std::vector<std::uint32_t> tape(Draw::tape_length);
-    while (drawn.size() < scene_count) {
-      for (std::uint32_t& choice : tape) choice = static_cast<std::uint32_t>(bits());
-      Draw draw(tape);
-      drawn.push_back(draw_sample(draw));
-    }
-    return drawn;
-  }();
+  static const std::vector<Sample> all = draw_samples(draw_sample);
   return all;
 }
 
@@ -244,6 +297,7 @@ std::vector<Variant> variants() {
       {"per_body", {.lever_arm = per_body}, {}},
       {"momentum_cap", {.spin = cap}, {}},
       {"static_ratio", {.spin = cap, .static_ratio = 3}, {.spin = cap}},
+      {"swept_detection", {.detect = Detection::swept}, {}},
       {"fixed_detection", {.detect = Detection::fixed}, {}},
       {"pyramid_midpoint", {.friction = pyramid, .lever_arm = midpoint}, {.friction = pyramid}},
       {"pyramid_per_body_cap", {pyramid, per_body, cap}, {pyramid, per_body}},
@@ -282,6 +336,19 @@ TEST(SoftPyramid, HasNoComplianceWithoutFriction) {
     const std::vector<Frame> frames = engine->run(scene, {}).trajectory.states;
     EXPECT_NEAR(frames.at(1)[1].velocity.z, expected, allowance(scene, frames[0], Precision::float64));
   }
+}
+
+// Swept detection gets most of these scenes wrong, so they do put the two searches for meetings to work.
+TEST(SlowMeetingAgreement, FloatMatchesTheReferenceAtSeamsNearMissesAndImpactsInTurn) {
+  const std::vector<Sample> meetings = draw_samples(draw_meeting);
+  int unlike_swept = 0;
+  for (const Sample& sample : meetings) {
+    EXPECT_LE(disagreement(sample.scene, {}, {}, Precision::float64), 1)
+        << "scene " << &sample - meetings.data();
+    unlike_swept +=
+        disagreement(sample.scene, {.detect = Detection::swept}, {}, Precision::float64) > 1 ? 1 : 0;
+  }
+  EXPECT_GT(unlike_swept, scene_count / 2);
 }
 
 class SlowModelAgreement : public testing::TestWithParam<Variant> {};

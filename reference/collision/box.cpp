@@ -185,9 +185,13 @@ Manifold collide_boxes(const Solid& a, const Solid& b, double reach) {
   if (edges->distance > reach) return {};
   // Faces within 2.5 degrees of each other rest on their clipped outline, not on one pair of edges.
   constexpr double parallel_cosine = 0.999;
-  const bool edges_lead =
-      edges->distance > face.distance + margin && abs(dot(edges->normal, face.normal)) < parallel_cosine;
-  if (edges_lead || (manifold.points.empty() && edges->distance > 0)) return touch_edges(a, b, *edges);
+  // Within 0.001 rad, the face's normal is as good as theirs.
+  constexpr double same_cosine = 1 - 5e-7;
+  const Real cosine =
+      edges->distance > face.distance + margin ? abs(dot(edges->normal, face.normal)) : Real(1);
+  if (cosine < parallel_cosine || (manifold.points.empty() && edges->distance > 0))
+    return touch_edges(a, b, *edges);
+  if (cosine < same_cosine) manifold.crossing = touch_edges(a, b, *edges).points.front();
   return manifold;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "reference/number/vector.hpp"
@@ -18,11 +19,15 @@ struct Manifold {
   std::vector<Contact> points;
   // The shapes do not fix the points and normals, so a sound engine may choose others.
   bool ambiguous = false;
+  // Where two edges cross, if that is the nearest contact of boxes whose points are those of a face.
+  std::optional<Contact> crossing;
 };
 
 // The same contacts with A and B exchanged.
 inline Manifold flipped(Manifold manifold) {
-  for (Contact& point : manifold.points) point = {point.on_b, point.on_a, -point.normal, point.gap};
+  const auto flip = [](Contact& point) { point = {point.on_b, point.on_a, -point.normal, point.gap}; };
+  for (Contact& point : manifold.points) flip(point);
+  if (manifold.crossing) flip(*manifold.crossing);
   return manifold;
 }
 

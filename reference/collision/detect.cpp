@@ -60,6 +60,20 @@ std::vector<std::pair<int, int>> candidate_pairs(std::span<const Solid> solids, 
   return pairs;
 }
 
+// An outline's corner where two edges cross has the face's normal, up to 2.5 degrees from the true one. So
+// the true contact takes its place. In an overlap the two lie a little apart.
+Manifold with_true_crossing(Manifold manifold, const Solid& a, const Solid& b) {
+  if (!manifold.crossing) return manifold;
+  const Contact crossing = *manifold.crossing;
+  const double size = tolerances_of(a, b).size;
+  std::erase_if(manifold.points, [&](const Contact& point) {
+    return norm(point.on_a - crossing.on_a) <= 0.05 * size + abs(crossing.gap);
+  });
+  manifold.points.push_back(crossing);
+  manifold.ambiguous = true;
+  return manifold;
+}
+
 // A and B have the shapes of `pair`, in its order.
 Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, const Solid& b,
                  const Bounds& around_b, const Reach& reach, Seams* seams) {
@@ -80,7 +94,7 @@ Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, 
   Manifold manifold = pair.collide(a, b, margin);
   manifold.a = around_a.index;
   manifold.b = around_b.index;
-  if (seams != nullptr) manifold = seams->smoothed(std::move(manifold));
+  if (seams != nullptr) manifold = seams->smoothed(with_true_crossing(std::move(manifold), a, b));
   // Bodies that were placed touching do touch. Else that noise would choose which corners bear the load.
   for (Contact& point : manifold.points) {
     if (abs(point.gap) <= rounding) point = {point.on_b, point.on_b, point.normal, Real()};

@@ -171,6 +171,17 @@ TEST(Meeting, AGrazeDeflectsByItsAngle) {
   }
 }
 
+// Two slabs lean by a degree, one about x and the other about y, so their long edges cross at right angles.
+TEST(Meeting, EdgesThatCrossPushAcrossBoth) {
+  const Quat about_x = rotation({0.017, 0, 0}), about_y = rotation({0, 0.017, 0});
+  const Vec3 half{0.2, 0.2, 0.1};
+  const Body lower = with_motion(box(half, {rotate(about_x, {0, -0.2, -0.1}), about_x}), Motion::fixed);
+  const Body upper = box(half, {rotate(about_y, {-0.2, 0, 0.1}) + Vec3{0, 0, 0.002}, about_y, {0, 0, -1}});
+  const Vec3 velocity = last_frame_tilted(in_space({lower, upper}, 0.5))[1].velocity;
+  EXPECT_GT(velocity.z, -0.9);
+  EXPECT_NEAR(std::hypot(velocity.x, velocity.y), 0, rounding);
+}
+
 // The blow travels 5 mm in the step, of which the gaps take 1 mm each.
 TEST(Meeting, ImpactsComeInTurnAndAreAllReported) {
   const Scene scene =
