@@ -148,8 +148,11 @@ void Stepper::accept(const SolvedIsland& solved, Record& record) {
 std::vector<Real> Stepper::keep_or_retake(const std::vector<SolvedIsland>& first,
                                           const std::vector<Solid>& pushed, Record& record) {
   const double h = scene_.world.dt;
-  const std::vector<Ruling> rulings =
-      review(first, pushed, solids_, h, {last_.loaded, 2 * h * largest_push(pushed)});
+  const Circumstances circumstances{.h = h,
+                                    .last_loaded = last_.loaded,
+                                    .lasting_gap = 2 * h * largest_push(pushed),
+                                    .lands_on_curves = model_.lever_arm != LeverArm::mass_weighted};
+  const std::vector<Ruling> rulings = review(first, pushed, solids_, circumstances);
   for (const SolvedIsland& solved : first) {
     if (rulings[solved.island.bodies.front()] != Ruling::retaken) {
       accept(solved, record);

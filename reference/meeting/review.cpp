@@ -30,15 +30,15 @@ Real widest_loaded_gap(const SolvedIsland& solved, std::size_t index) {
   return widest;
 }
 
-bool has_early_point(const SolvedIsland& solved, std::size_t index, const Lasting& lasting) {
+bool has_early_point(const SolvedIsland& solved, std::size_t index, const Circumstances& step) {
   if (solved.loaded_points[index].empty()) return false;
   const Pair& pair = solved.island.pairs[index];
   const Tolerances tolerances = tolerances_of(*pair.solids[0], *pair.solids[1]);
   const Real widest = widest_loaded_gap(solved, index);
   const bool rocks =
       pair.restitution == 0 && nearest_gap(pair) <= tolerances.touch && widest <= tolerances.size;
-  const bool lasts =
-      lasting.loaded.contains(bodies_of(pair)) && !solved.formulation.bounces[index] && widest <= lasting.gap;
+  const bool lasts = step.last_loaded.contains(bodies_of(pair)) && !solved.formulation.bounces[index] &&
+                     widest <= step.lasting_gap;
   return widest > tolerances.touch && !rocks && !lasts;
 }
 
@@ -52,7 +52,8 @@ bool turns_far(const Solid& solid, double h) {
   return solid.body->shape != Shape::sphere && h * norm(rounded(solid.velocity.angular)) > landing_turn;
 }
 
-bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before, double h) {
+bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before, const Circumstances& step) {
+  const double h = step.h;
   const auto is_loaded = [](const std::vector<int>& points) { return !points.empty(); };
   if (std::ranges::count_if(solved.loaded_points, is_loaded) != 1) return false;
   const std::size_t index =
@@ -69,7 +70,8 @@ bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before,
   const std::array two{before[a], before[b]};
   Seams seams(two, h, &Solid::velocity);
   const std::optional<Meeting> meeting = first_meeting(two, seams, 0, 1, h, {});
-  return meeting && std::ranges::all_of(solved.loaded_points[index], [&](int point) {
+  if (!meeting) return false;
+  return step.lands_on_curves || std::ranges::all_of(solved.loaded_points[index], [&](int point) {
            const Vector& normal = pair.manifold.points[point].normal;
            return (has_face_across(two[0], normal) || has_face_across(two[1], normal)) &&
                   norm(rounded(normal) - meeting->normal) <= landing_tilt;
@@ -86,15 +88,15 @@ bool outruns_its_size(const Solid& solid, double h) {
 
 // From its impulses alone.
 Ruling rule_on(const SolvedIsland& solved, std::span<const Solid> before, std::span<const Solid> after,
-               double h, const Lasting& lasting) {
+               const Circumstances& step) {
   const Island& island = solved.island;
   std::size_t early = 0;
   for (std::size_t index = 0; index < island.pairs.size(); ++index)
-    early += has_early_point(solved, index, lasting) ? 1 : 0;
+    early += has_early_point(solved, index, step) ? 1 : 0;
   if (island.bodies.size() * std::max<std::size_t>(early, 1) > largest_small_island &&
-      std::ranges::none_of(island.bodies, [&](int body) { return outruns_its_size(after[body], h); }))
+      std::ranges::none_of(island.bodies, [&](int body) { return outruns_its_size(after[body], step.h); }))
     return Ruling::crowd;
-  return early == 0 || is_plain_landing(solved, before, h) ? Ruling::kept : Ruling::retaken;
+  return early == 0 || is_plain_landing(solved, before, step) ? Ruling::kept : Ruling::retaken;
 }
 
 }  // namespace
@@ -107,12 +109,13 @@ bool looks_for_meeting(std::span<const Solid> solids, std::span<const Ruling> ru
 }
 
 std::vector<Ruling> review(std::span<const SolvedIsland> islands, std::span<const Solid> before,
-                           std::span<const Solid> after, double h, const Lasting& lasting) {
+                           std::span<const Solid> after, const Circumstances& step) {
+  const double h = step.h;
   std::vector<Ruling> rulings(after.size(), Ruling::kept);
   std::vector<const Island*> island_of(after.size());
   std::set<BodyPair> loaded;
   for (const SolvedIsland& solved : islands) {
-    const Ruling ruling = rule_on(solved, before, after, h, lasting);
+    const Ruling ruling = rule_on(solved, before, after, step);
     for (const int body : solved.island.bodies) {
       rulings[body] = ruling;
       island_of[body] = &solved.island;

@@ -17,15 +17,17 @@ enum class Ruling {
   crowd,  // kept, however it was solved
 };
 
-// What a pair needs to be a lasting one.
-struct Lasting {
-  const std::set<BodyPair>& loaded;  // in the last step
-  double gap = 0;                    // m: the widest
+// What the review must know of the step, beside its solves.
+struct Circumstances {
+  double h = 0;
+  const std::set<BodyPair>& last_loaded;  // the pairs that took an impulse in the last step
+  double lasting_gap = 0;                 // m: the widest across which such a pair lasts
+  bool lands_on_curves = false;           // so that the faulty lever arms act across the gap between balls
 };
 
 // A ruling for each body. `before` and `after` are the bodies on either side of the solve, in the same poses.
 std::vector<Ruling> review(std::span<const SolvedIsland> islands, std::span<const Solid> before,
-                           std::span<const Solid> after, double h, const Lasting& lasting);
+                           std::span<const Solid> after, const Circumstances& step);
 
 // Nobody looks for a meeting with a body of a crowd, but one that moves further than its own size in a step.
 bool looks_for_meeting(std::span<const Solid> solids, std::span<const Ruling> rulings, const BodyPair& pair,

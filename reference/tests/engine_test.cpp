@@ -166,8 +166,10 @@ TEST(Model, OnlyPerBodyLeverArmsLoseAngularMomentum) {
   scene.world.gravity = {};
   for (const LeverArm lever_arm : {LeverArm::mass_weighted, LeverArm::midpoint, LeverArm::per_body}) {
     const Frame end = simulate(scene, {.lever_arm = lever_arm}).states.back();
-    const double momentum =
-        3 * 0.201 * end[1].velocity.x + 0.004 * end[0].angular_velocity.y + 0.012 * end[1].angular_velocity.y;
+    const auto about_origin = [](const BodyState& state) {
+      return cross(state.position, state.velocity).y + 0.004 * state.angular_velocity.y;
+    };
+    const double momentum = about_origin(end[0]) + 3 * about_origin(end[1]);
     const double lost = lever_arm == LeverArm::per_body ? 0.001 * end[0].velocity.x : 0;
     EXPECT_NEAR(momentum, 3 * 0.201 - lost, exactly);
   }
