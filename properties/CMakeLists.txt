@@ -3,4 +3,5 @@ foreach(folder measure generate laws result trial shrink baseline gate fuzz muta
 endforeach()
 
 slipcheck_test(catalogue SOURCES tests/catalogue_test.cpp LINK slipcheck_reference slipcheck_solver slipcheck_io)
-slipcheck_test(model_agreement SOURCES tests/model_agreement_test.cpp LINK slipcheck::slipcheck)
+slipcheck_test(model_agreement SOURCES tests/model_agreement_test.cpp
+  LINK slipcheck_generate slipcheck_reference slipcheck_solver)

@@ -50,8 +50,12 @@ Stepper::Stepper(const Scene& scene, const ContactModel& model) : scene_(scene) 
   for (const Body& body : scene.bodies) solids_.push_back(make_solid(body, body.start));
 }
 
-void Stepper::restart(const Frame& frame, int step) {
+void Stepper::set_states(const Frame& frame) {
   for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i] = make_solid(scene_.bodies[i], frame[i]);
+}
+
+void Stepper::restart(const Frame& frame, int step) {
+  set_states(frame);
   step_ = step;
   last_ = {};
 }

@@ -18,6 +18,8 @@ class Stepper {
 
   // Continues from another's frame after `step` steps, and forgets the last impulses.
   void restart(const Frame& frame, int step);
+  // Takes over another's frame, and still knows which pairs took an impulse in the last step.
+  void set_states(const Frame& frame);
   void set_model(const ContactModel& model);
 
   // Takes a whole step and returns its worst certificate, or infinity if it has none. If `contacts` is

@@ -9,6 +9,7 @@
 #include <limits>
 #include <random>
 
+#include "reference/stepper.hpp"
 #include "slipcheck/draw.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"
@@ -248,19 +249,19 @@ double allowance(const Scene& scene, const Frame& before, Precision precision) {
 }
 
 // The worst error over its allowance. The reference takes each step from the float solver's own frame, so
-// errors do not add up, while the float solver keeps its warm start and its manifolds.
-double disagreement(Scene scene, const ContactModel& of_float, const ContactModel& of_reference,
+// errors do not add up, while each keeps its warm start and knows its lasting pairs.
+double disagreement(const Scene& scene, const ContactModel& of_float, const ContactModel& of_reference,
                     Precision precision) {
   const Outcome outcome = make_float_engine(of_float, {.precision = precision})->run(scene, {});
   if (outcome.status != Outcome::Status::ok) throw InputError(outcome.reason);
   const std::vector<Frame>& frames = outcome.trajectory.states;
   const bool has_ball = std::ranges::count(scene.bodies, Shape::sphere, &Body::shape) > 0;
+  reference::Stepper stepper(scene, of_reference);
   double worst = 0;
   for (std::size_t step = 0; step + 1 < frames.size(); ++step) {
-    for (std::size_t i = 0; step > 0 && i < scene.bodies.size(); ++i) scene.bodies[i].start = frames[step][i];
-    const std::unique_ptr<Simulation> reference = make_reference_simulation(scene, of_reference);
-    EXPECT_LE(reference->step(), 1e-12) << "the reference has no certificate";
-    const Frame expected = reference->states();
+    if (step > 0) stepper.set_states(frames[step]);
+    EXPECT_LE(stepper.step(), 1e-12) << "the reference has no certificate";
+    const Frame expected = stepper.states();
     double error = speed_between(scene, frames[step + 1], expected);
     // Overlap removal stops at 1 %, but one sweep solves a ball's single row, so there positions must agree
     // too.

@@ -63,9 +63,7 @@ bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before,
   const Tolerances tolerances = tolerances_of(before[a], before[b]);
   const Real widest = widest_loaded_gap(solved, index);
   if (widest - nearest_gap(pair) > tolerances.touch || widest > tolerances.size) return false;
-  for (const Solid* solid : {&before[a], &before[b], pair.solids[0], pair.solids[1]}) {
-    if (turns_far(*solid, h)) return false;
-  }
+  if (turns_far(before[a], h) || turns_far(before[b], h)) return false;
   // Only these two are needed, and a seam cannot part bodies that are to meet face on.
   const std::array two{before[a], before[b]};
   Seams seams(two, h, &Solid::velocity);
