@@ -138,7 +138,8 @@ Law law() {
       .generate = [](Draw& draw,
                      const EngineInfo& engine) { return draw_trial(draw, engine, 3, 3, usual_mass_ratio); },
       .measure = measure,
-      .explore = explore};
+      .explore = explore,
+      .revision = 2};
 }
 
 }  // namespace slipcheck::laws::reference_agreement

@@ -16,7 +16,9 @@
 //
 // Removing an overlap of depth d moves a body by up to d without changing its velocity, which changes H by
 // up to d m |v − v_c|. It also turns the body by about d / ℓ, which changes I ω by up to ΔI ω d / ℓ. Both
-// are added in a step in which some body moved other than by its final velocity.
+// are added in a step in which some body moved other than by its final velocity. A body that moves over half
+// the smallest size in a step can enter and leave an overlap between two frames, so d is then at least twice
+// that travel, which is what two such bodies close.
 //
 // The symbols are listed in measure/allowance.hpp.
 
@@ -64,12 +66,17 @@ Vec3 total_momentum(const Scene& scene, const Frame& places, const Frame& motion
 }
 
 // The deepest overlap that an engine can have met in the step.
-double possible_overlap(const Scene& scene, const Frame& before, const Frame& after) {
+double possible_overlap(const Scene& scene, const Frame& before, const Frame& after, double size) {
+  const Vec3 centre_velocity = centre_of(scene, before, &BodyState::velocity);
+  double travel = 0;
+  for (const BodyState& state : before)
+    travel = std::max(travel, scene.world.dt * norm(state.velocity - centre_velocity));
+  const double unseen = travel > size / 2 ? 2 * travel : 0;
   Frame unhindered;
   unhindered.reserve(before.size());
   for (const BodyState& state : before) unhindered.push_back(coasted(state, scene.world.dt));
   return -std::min(
-      {least_gap(scene, before, 0), least_gap(scene, unhindered, 0), least_gap(scene, after, 0)});
+      {least_gap(scene, before, 0), least_gap(scene, unhindered, 0), least_gap(scene, after, 0), -unseen});
 }
 
 Balance balance(const Scene& scene, const Frame& before, const Frame& after, const Magnitudes& sizes,
@@ -101,7 +108,7 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
                                  rounding(judging, sizes.reach);
   }
   // An engine that both substeps and removes overlap keeps neither total exactly.
-  if (displaced) sums.slack += possible_overlap(scene, before, after) * relative_momentum;
+  if (displaced) sums.slack += possible_overlap(scene, before, after, sizes.size) * relative_momentum;
   return sums;
 }
 
@@ -160,7 +167,8 @@ Law law() {
       .regimes = {"contact"},
       .generate = draw_free_collision,
       .measure = measure,
-      .explore = explore_free_bodies};
+      .explore = explore_free_bodies,
+      .revision = 2};
 }
 
 }  // namespace slipcheck::laws::total_angular_momentum

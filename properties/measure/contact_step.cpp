@@ -55,6 +55,17 @@ bool is_flat_around(const Body& body, const BodyState& state, const Vec3& point,
   unknown_shape(body.shape);
 }
 
+// m: how far the body's surface has moved other than by its final velocities. One that is struck and stopped
+// again within the step shows it in no other way.
+double unexplained_travel(const Body& body, const BodyState& before, const BodyState& after, double dt) {
+  if (after == before) return 0;
+  const BodyState steady =
+      coasted({before.position, before.orientation, after.velocity, after.angular_velocity}, dt);
+  const double turn = norm(rotation_vector(after.orientation * inverse(steady.orientation)));
+  return norm(after.position - steady.position) +
+         (body.shape == Shape::sphere ? 0 : outer_radius(body) * turn);
+}
+
 double fastest_closing(const ContactMotion& contact) {
   return -std::min({dot(contact.before, contact.normal), dot(contact.free, contact.normal),
                     dot(contact.after, contact.normal)});
@@ -80,6 +91,8 @@ ContactStep::ContactStep(const Scene& scene, int step, const Frame& before, cons
       return norm(a.velocity - b.velocity) + radius * norm(a.angular_velocity - b.angular_velocity);
     };
     speeds_.push_back(apart(before[index], {}));
+    detours_.push_back(excursion_margin *
+                       unexplained_travel(scene.bodies[index], before[index], after[index], scene.world.dt));
     speed_changes_.push_back(
         std::max(apart(before[index], free_[index]), apart(before[index], after[index])));
   }
@@ -102,7 +115,7 @@ double ContactStep::velocity_excursion(int a, int b) const {
 
 // The gap that two bodies could close, whichever way they face.
 double ContactStep::closable_gap(int a, int b) const {
-  return scene_.world.dt * (speeds_[a] + speeds_[b] + velocity_excursion(a, b));
+  return scene_.world.dt * (speeds_[a] + speeds_[b] + velocity_excursion(a, b)) + detours_[a] + detours_[b];
 }
 
 ContactMotion ContactStep::motion_of(const Manifold& manifold, const Contact& contact) const {
@@ -142,7 +155,7 @@ ContactMotion ContactStep::motion_of(const Manifold& manifold, const Contact& co
 
 bool ContactStep::may_close(const ContactMotion& contact, int a, int b) const {
   const double closing = std::max(0.0, fastest_closing(contact));
-  return contact.gap <=
+  return contact.gap - detours_[a] - detours_[b] <=
          scene_.world.dt * (closing + velocity_excursion(a, b) + contact.turning * contact.speed);
 }
 

@@ -4,7 +4,7 @@
 //
 // A point belongs to a problem if its gap δ can close within the step:
 //
-//   δ ≤ h (closing speed + excursion + φ u)
+//   δ ≤ h (closing speed + excursion + φ u) + detours
 //
 // The closing speed is the largest of three: at the start, after gravity and loads alone, and as the
 // engine left it. The excursion is how far the speed may stray from those in between. u is the speed at
@@ -15,6 +15,8 @@
 // The second term is there because an engine may put the point anywhere across the gap and anywhere along
 // the step's travel. Travel over a flat that is not dynamic changes no lever arm that matters, and is left
 // out. ℓ is the size of the pair's smaller dynamic body. See allowance.hpp for the other symbols.
+//
+// A body's detour is twice as far as it has moved other than by its final velocities, a chosen margin.
 
 #include <vector>
 
@@ -73,6 +75,7 @@ class ContactStep {
   reference::Stepper stepper_;
   Frame free_;
   std::vector<double> speeds_, speed_changes_;  // m/s, by body: of its surface, and its change in the step
+  std::vector<double> detours_;                 // m, by body
   std::vector<bool> excluded_;
   std::vector<SteppedIsland> islands_;
   bool whole_ = true;

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "properties/generate/passing_scene.hpp"
+#include "properties/laws/tests/other_styles.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/paths.hpp"
@@ -140,6 +141,31 @@ TEST(LongRest, JudgesOnlyALongRunInBalance) {
 
 TEST(LongRest, GetsASixteenthOfTheTrials) {
   EXPECT_EQ(check_law(find_law("long-rest"), detecting(Detection::continuous), {.trials = 33}).trials, 3);
+}
+
+// The lower ball is at rest in both frames, but between them it is struck and crosses its gap to the floor.
+TEST(ReferenceAgreement, PosesAContactThatABodyReachesBetweenTwoFrames) {
+  const Trial struck{
+      .scene = {.world = {.dt = 0.005, .steps = 1},
+                .bodies = {wall("floor", {}), solid_at({.name = "lower", .radius = 0.1}, {0, 0, 0.102}, {}),
+                           solid_at({.name = "upper", .radius = 0.1}, {0, 0, 0.302}, {0, 0, -2})}}};
+  for (const Style& style : {Style{}, Style{.substeps = 4}}) {
+    const Judgement judgement = judged("reference-agreement", struck, styled(style));
+    EXPECT_TRUE(judgement.judged() && !judgement.failed()) << judgement.reason << " " << judgement.ratio;
+  }
+}
+
+// The ball is clear of the bar in both frames, and overlaps it at the end of the first substep.
+TEST(TotalAngularMomentum, AllowsForAnOverlapBetweenTwoFrames) {
+  const Body bar{.name = "bar", .shape = Shape::box, .half_extents = {0.4, 0.1, 0.1}};
+  const Trial graze{
+      .scene = {.world = {.dt = 0.005, .steps = 1},
+                .bodies = {solid_at(bar, {}, {0, -20, 0}),
+                           solid_at({.name = "ball", .radius = 0.1}, {0, -0.21, 0}, {200, 0, 0})}}};
+  const Judgement judgement =
+      judged("total-angular-momentum", graze,
+             styled({.substeps = 3, .only_on_overlap = true, .precision = Precision::float64}));
+  EXPECT_TRUE(judgement.judged() && !judgement.failed()) << judgement.reason << " " << judgement.ratio;
 }
 
 TEST(SlowMutants, EachOfTheseIsCaughtByItsOwnLawAlone) {
