@@ -16,9 +16,10 @@
 //
 // Removing an overlap of depth d moves a body by up to d without changing its velocity, which changes H by
 // up to d m |v − v_c|. It also turns the body by about d / ℓ, which changes I ω by up to ΔI ω d / ℓ. Both
-// are added in a step in which some body moved other than by its final velocity. A body that moves over half
-// the smallest size in a step can enter and leave an overlap between two frames, so d is then at least twice
-// that travel, which is what two such bodies close.
+// are added in a step in which some body moved other than by its final velocity. d is the deepest at the end
+// of the step, or at any eighth of the paths that the bodies would take without contact. A body that moves
+// over half the smallest size in a step can hide more between those, so d is then at least twice that travel,
+// which is what two such bodies close.
 //
 // The symbols are listed in measure/allowance.hpp.
 
@@ -27,6 +28,7 @@
 #include "properties/generate/whole_scene.hpp"
 #include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/impact.hpp"
 #include "scene/materials.hpp"
 
 namespace slipcheck::laws::total_angular_momentum {
@@ -71,12 +73,14 @@ double possible_overlap(const Scene& scene, const Frame& before, const Frame& af
   double travel = 0;
   for (const BodyState& state : before)
     travel = std::max(travel, scene.world.dt * norm(state.velocity - centre_velocity));
-  const double unseen = travel > size / 2 ? 2 * travel : 0;
-  Frame unhindered;
-  unhindered.reserve(before.size());
-  for (const BodyState& state : before) unhindered.push_back(coasted(state, scene.world.dt));
-  return -std::min(
-      {least_gap(scene, before, 0), least_gap(scene, unhindered, 0), least_gap(scene, after, 0), -unseen});
+  double least = std::min(travel > size / 2 ? -2 * travel : 0, least_gap(scene, after, 0));
+  Frame unhindered = before;
+  for (int substep = 0; substep <= most_substeps; ++substep) {
+    for (std::size_t i = 0; i < before.size(); ++i)
+      unhindered[i] = coasted(before[i], scene.world.dt * substep / most_substeps);
+    least = least_gap(scene, unhindered, least);
+  }
+  return -least;
 }
 
 Balance balance(const Scene& scene, const Frame& before, const Frame& after, const Magnitudes& sizes,
