@@ -38,6 +38,7 @@ class IslandCheck {
   IslandCheck(const Scene& scene, const ContactStep& step, const SteppedIsland& stepped)
       : scene_(scene),
         step_(step),
+        island_(stepped.island),
         bodies_(stepped.island.bodies),
         contacts_(stepped.contacts),
         formulation_(formulate(stepped.island, scene.world, {})) {
@@ -49,8 +50,12 @@ class IslandCheck {
                            const Judging& judging, const Magnitudes& sizes) const {
     const reference::Solution solution = certify(formulation_.problem, {}, reference::certificate_limit);
     if (solution.certificate > reference::certificate_limit) return false;
-    const Tolerances tolerances = tolerances_of(solution, before, after, judging, sizes);
     const std::vector<Twist> expected = velocity_changes(formulation_.problem, solution.impulses);
+    const double gross = gross_velocity_change(formulation_.problem, solution);
+    Tolerances tolerances = tolerances_of(gross, before, after, judging, sizes);
+    if (distance(expected) > tolerances.allowance)
+      tolerances =
+          tolerances_of(std::max(gross, gross_change_with_gaps_closed()), before, after, judging, sizes);
     reach_regimes(comparisons, tolerances, sizes, size_of(expected));
     std::vector<Twist> nearest = expected;
     if (distance(expected) > search_from_share * tolerances.allowance) {
@@ -100,10 +105,11 @@ class IslandCheck {
   }
 
   // The most speed that the impulses on any body would give it if they did not cancel.
-  double gross_velocity_change(const reference::Solution& solution) const {
+  double gross_velocity_change(const reference::RowProblem& problem,
+                               const reference::Solution& solution) const {
     std::vector<double> sums(bodies_.size());
     for (std::size_t i = 0; i < solution.impulses.size(); ++i) {
-      for (const reference::Side& side : formulation_.problem.rows[i].sides) {
+      for (const reference::Side& side : problem.rows[i].sides) {
         if (side.body >= 0)
           sums[side.body] +=
               std::abs(static_cast<double>(solution.impulses[i])) * norm(rounded(side.response.linear));
@@ -112,8 +118,26 @@ class IslandCheck {
     return std::max(*std::ranges::max_element(sums), size_of(changes_));
   }
 
-  Tolerances tolerances_of(const reference::Solution& solution, const Frame& before, const Frame& after,
-                           const Judging& judging, const Magnitudes& sizes) const {
+  // The same for an engine that stops bodies when they meet, and does not just slow them to close their gaps.
+  // Zero if there is no gap, or no certificate.
+  double gross_change_with_gaps_closed() const {
+    if (std::ranges::none_of(contacts_, [](const ContactMotion& contact) { return contact.gap > 0; }))
+      return 0;
+    reference::Island closed = island_;
+    for (reference::Pair& pair : closed.pairs) {
+      for (reference::Contact& contact : pair.manifold.points) {
+        if (contact.gap > 0) contact.gap = 0;
+      }
+    }
+    const reference::Formulation posed = formulate(closed, scene_.world, {});
+    const reference::Solution solution = certify(posed.problem, {}, reference::certificate_limit);
+    return solution.certificate > reference::certificate_limit
+               ? 0
+               : gross_velocity_change(posed.problem, solution);
+  }
+
+  Tolerances tolerances_of(double gross, const Frame& before, const Frame& after, const Judging& judging,
+                           const Magnitudes& sizes) const {
     const double h = scene_.world.dt;
     Tolerances tolerances;
     double tumbling = 0, mass = 0, lightest = std::numeric_limits<double>::infinity();
@@ -133,7 +157,7 @@ class IslandCheck {
       turned_speed = std::max(turned_speed, contact.turning * contact.speed);
       overlap = std::max(overlap, -contact.gap);
     }
-    const double gross_change = tolerances.point_gain * gross_velocity_change(solution);
+    const double gross_change = tolerances.point_gain * gross;
     const double gap_speed = contacts_.empty() ? 0 : sizes.reach / h;
     const double exact =
         rounding(judging, sizes.speed + gap_speed + gross_change * (1 + sizes.reach / sizes.size));
@@ -221,6 +245,7 @@ class IslandCheck {
 
   const Scene& scene_;
   const ContactStep& step_;
+  const reference::Island& island_;
   const std::vector<int>& bodies_;
   const std::vector<ContactMotion>& contacts_;
   reference::Formulation formulation_;

@@ -11,7 +11,9 @@
 // body then changes its velocity by at most G |c|, with G = √(1 + m r² / I_min).
 //
 // Let P be G times the largest change of velocity that the impulses on one body would give it if none
-// cancelled another. The engine's change may be this far from a solution:
+// cancelled another. An engine that stops bodies when they meet gives larger impulses than those that just
+// close the gaps, so before an island fails, P is also taken with its gaps at zero. The engine's change may
+// be this far from a solution:
 //
 //   A = round(V + X / h + P (1 + X / ℓ)) + tol V + φ P + tumbling_slack / √(m I_min)
 //

@@ -155,6 +155,19 @@ TEST(ReferenceAgreement, PosesAContactThatABodyReachesBetweenTwoFrames) {
   }
 }
 
+// All three fall until the lowest lands. The upper ball has by then moved along the light cube, and turns it.
+TEST(ReferenceAgreement, AllowsForTheImpulsesOfBodiesThatStopWhenTheyMeet) {
+  Body light = small_cube({0.1, 0, 0.50055}, {});
+  light.mass = 0.02;
+  light.inertia = solid_inertia(light);
+  const Trial column{
+      .scene = {.world = {.gravity = {0, 0, -13}, .dt = 0.0066, .steps = 1, .friction = 0},
+                .bodies = {wall("floor", {}), solid_at({.name = "lower", .radius = 0.2}, {0, 0, 0.20055}, {}),
+                           light, solid_at({.name = "upper", .radius = 0.1}, {0, 0, 0.70055}, {0, 1, 0})}}};
+  const Judgement judgement = judged("reference-agreement", column, detecting(Detection::continuous));
+  EXPECT_TRUE(judgement.judged() && !judgement.failed()) << judgement.reason << " " << judgement.ratio;
+}
+
 // The ball is clear of the bar in both frames, and overlaps it at the end of the first substep.
 TEST(TotalAngularMomentum, AllowsForAnOverlapBetweenTwoFrames) {
   const Body bar{.name = "bar", .shape = Shape::box, .half_extents = {0.4, 0.1, 0.1}};
