@@ -23,14 +23,6 @@ double largest_push(const std::vector<Solid>& solids) {
   return most;
 }
 
-// What the step has added to a body's velocity so far, which a bounce at a meeting must know: the change by
-// gravity, loads and the solve at the step's start, or by the first two alone if that is less.
-Twist added_velocity(const Solid& pushed, const Solid& solved) {
-  const Twist by_push = pushed.velocity - pushed.approach;
-  const Twist in_all = solved.velocity - solved.approach;
-  return norm(by_push.linear) < norm(in_all.linear) ? by_push : in_all;
-}
-
 // The island's manifolds, with only the points that touch.
 std::vector<Manifold> touching_manifolds(const Island& island) {
   std::vector<Manifold> manifolds;
@@ -155,7 +147,7 @@ std::vector<Real> Stepper::keep_or_retake(const std::vector<SolvedIsland>& first
   const Circumstances circumstances{.h = h,
                                     .last_loaded = last_.loaded,
                                     .lasting_gap = 2 * h * largest_push(pushed),
-                                    .lands_on_curves = model_.lever_arm != LeverArm::mass_weighted};
+                                    .shows_lever_arm = model_.lever_arm != LeverArm::mass_weighted};
   const std::vector<Ruling> rulings = review(first, pushed, solids_, circumstances);
   for (const SolvedIsland& solved : first) {
     if (rulings[solved.island.bodies.front()] != Ruling::retaken) {
@@ -169,9 +161,9 @@ std::vector<Real> Stepper::keep_or_retake(const std::vector<SolvedIsland>& first
   if (std::ranges::count(rulings, Ruling::kept) == std::ssize(rulings))
     return std::vector<Real>(solids_.size());
 
-  std::vector<Twist> added;
+  std::vector<Twist> added;  // by gravity and loads
   added.reserve(solids_.size());
-  for (std::size_t i = 0; i < solids_.size(); ++i) added.push_back(added_velocity(pushed[i], solids_[i]));
+  for (const Solid& solid : pushed) added.push_back(solid.velocity - solid.approach);
   record.under_way = true;
   Timeline timeline(solids_, rulings, h);
   while (record.certificate <= certificate_limit) {
@@ -200,6 +192,8 @@ void Stepper::meet(const BodyPair& pair, const std::vector<Twist>& added, Timeli
     accept(solve_island(std::move(island), solids_, scene_.world, model_, instant, {}), record);
   }
   std::erase_if(bodies, [&](int body) { return !solids_[body].dynamic(); });
+  std::ranges::sort(bodies);
+  bodies.erase(std::ranges::unique(bodies).begin(), bodies.end());
   timeline.redirect(bodies, !last);
 }
 

@@ -10,10 +10,11 @@
 namespace slipcheck::reference {
 namespace {
 
-constexpr std::size_t largest_small_island = 1024;  // bodies times pairs with early points
-constexpr double landing_turn = 0.25;               // rad in the step
-constexpr double landing_tilt = 1e-3;               // rad between the two normals
-constexpr double tolerated_sinking = 0.1;           // of the pair's size
+constexpr std::size_t least_crowd = 1025;  // bodies, or touching pairs times pairs with early points
+constexpr double free_bounce_push = 1e-3;  // of the approach speed
+constexpr double landing_turn = 0.25;      // rad in the step
+constexpr double landing_tilt = 1e-3;      // rad between the two normals
+constexpr double tolerated_sinking = 0.1;  // of the pair's size
 
 Real nearest_gap(const Pair& pair) {
   Real nearest = pair.manifold.points.front().gap;
@@ -52,6 +53,19 @@ bool turns_far(const Solid& solid, double h) {
   return solid.body->shape != Shape::sphere && h * norm(rounded(solid.velocity.angular)) > landing_turn;
 }
 
+// Whether this step's gravity and loads hardly changed the speed at which the point closes.
+bool is_free_of_forces(const std::array<Solid, 2>& two, const Contact& point) {
+  const auto closing = [&](Twist Solid::*motion) {
+    const auto speed_of = [&](const Solid& solid) {
+      const Twist& twist = solid.*motion;
+      return dot(point.normal, twist.linear + cross(twist.angular, point.on_b - solid.position));
+    };
+    return speed_of(two[0]) - speed_of(two[1]);
+  };
+  const Real approach = closing(&Solid::approach);
+  return abs(closing(&Solid::velocity) - approach) < free_bounce_push * approach;
+}
+
 bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before, const Circumstances& step) {
   const double h = step.h;
   const auto is_loaded = [](const std::vector<int>& points) { return !points.empty(); };
@@ -69,11 +83,15 @@ bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before,
   Seams seams(two, h, &Solid::velocity);
   const std::optional<Meeting> meeting = first_meeting(two, seams, 0, 1, h, {});
   if (!meeting) return false;
-  return step.lands_on_curves || std::ranges::all_of(solved.loaded_points[index], [&](int point) {
-           const Vector& normal = pair.manifold.points[point].normal;
-           return (has_face_across(two[0], normal) || has_face_across(two[1], normal)) &&
-                  norm(rounded(normal) - meeting->normal) <= landing_tilt;
-         });
+  if (step.shows_lever_arm && pair.friction > 0) return true;
+  if (solved.formulation.bounces[index] &&
+      is_free_of_forces(two, pair.manifold.points[solved.loaded_points[index].front()]))
+    return false;
+  return std::ranges::all_of(solved.loaded_points[index], [&](int point) {
+    const Vector& normal = pair.manifold.points[point].normal;
+    return (has_face_across(two[0], normal) || has_face_across(two[1], normal)) &&
+           norm(rounded(normal) - meeting->normal) <= landing_tilt;
+  });
 }
 
 bool outruns_its_size(const Solid& solid, double h) {
@@ -91,7 +109,11 @@ Ruling rule_on(const SolvedIsland& solved, std::span<const Solid> before, std::s
   std::size_t early = 0;
   for (std::size_t index = 0; index < island.pairs.size(); ++index)
     early += has_early_point(solved, index, step) ? 1 : 0;
-  if (island.bodies.size() * std::max<std::size_t>(early, 1) > largest_small_island &&
+  const std::size_t touching = std::ranges::count_if(island.pairs, [](const Pair& pair) {
+    const auto [a, b] = pair.solids;
+    return a->dynamic() && b->dynamic() && nearest_gap(pair) <= tolerances_of(*a, *b).touch;
+  });
+  if (std::max(island.bodies.size(), touching * early) >= least_crowd &&
       std::ranges::none_of(island.bodies, [&](int body) { return outruns_its_size(after[body], step.h); }))
     return Ruling::crowd;
   return early == 0 || is_plain_landing(solved, before, step) ? Ruling::kept : Ruling::retaken;

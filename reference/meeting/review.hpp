@@ -22,7 +22,7 @@ struct Circumstances {
   double h = 0;
   const std::set<BodyPair>& last_loaded;  // the pairs that took an impulse in the last step
   double lasting_gap = 0;                 // m: the widest across which such a pair lasts
-  bool lands_on_curves = false;           // so that the faulty lever arms act across the gap between balls
+  bool shows_lever_arm = false;           // a faulty one, whose friction must act across a gap to show
 };
 
 // A ruling for each body. `before` and `after` are the bodies on either side of the solve, in the same poses.

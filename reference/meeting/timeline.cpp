@@ -8,8 +8,8 @@
 namespace slipcheck::reference {
 namespace {
 
-constexpr int most_meetings = 64;       // of one body in one step
-constexpr double half_the_slop = 5e-4;  // of the pair's size
+constexpr std::size_t most_work = 1024;  // of one body in one step: the bodies of all its solves
+constexpr double half_the_slop = 5e-4;   // of the pair's size
 
 }  // namespace
 
@@ -19,7 +19,7 @@ Timeline::Timeline(std::span<Solid> solids, std::vector<Ruling> rulings, double 
       h_(h),
       departures_(solids.begin(), solids.end()),
       departure_times_(solids.size()),
-      meeting_counts_(solids.size()) {
+      work_(solids.size()) {
   std::vector<bool> searching(solids.size());
   for (std::size_t body = 0; body < solids.size(); ++body) {
     // The review has cleared the pairs of kept bodies. A crowd may still meet a fast kinematic body.
@@ -53,18 +53,18 @@ std::optional<BodyPair> Timeline::advance() {
     Solid& solid = solids_[body] = departures_[body];
     advance_pose(solid, solid.velocity, now_ - departure_times_[body]);
   }
-  for (const int body : {pair.first, pair.second}) meeting_counts_[body] += solids_[body].dynamic() ? 1 : 0;
   return pair;
 }
 
 bool Timeline::is_exhausted(const BodyPair& pair) const {
-  return std::max(meeting_counts_[pair.first], meeting_counts_[pair.second]) >= most_meetings;
+  return std::max(work_[pair.first], work_[pair.second]) >= most_work;
 }
 
 void Timeline::redirect(const std::vector<int>& bodies, bool look_ahead) {
   std::vector<bool> redirected(solids_.size());
   for (const int body : bodies) {
     redirected[body] = true;
+    work_[body] += bodies.size();
     departures_[body] = solids_[body];
     departure_times_[body] = now_;
   }

@@ -49,7 +49,7 @@ class Timeline {
   Real now_;
   std::vector<Solid> departures_;  // each body where its present path began
   std::vector<Real> departure_times_;
-  std::vector<int> meeting_counts_;
+  std::vector<std::size_t> work_;
   std::map<BodyPair, Appointment> appointments_;
 };
 

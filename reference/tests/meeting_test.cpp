@@ -242,18 +242,18 @@ TEST(Meeting, ABounceTakesOnlyTheGravityThatHasActed) {
   EXPECT_NEAR(last_frame(scene)[1].velocity.z, 2 + 2 * share * gain, rounding);
 }
 
-// It would cross the 2 mm between the walls 250 times in the step.
-TEST(Meeting, TheSixtyFourthDoesNotBounce) {
+// It would cross the 2 mm between the walls 2,500 times in the step.
+TEST(Meeting, TheOneAfterTheLastAllowedDoesNotBounce) {
   const Scene scene = in_space({fixed_box({1, 1, 1}, {-1.101, 0, 0}), fixed_box({1, 1, 1}, {1.101, 0, 0}),
-                                ball(0.1, {{}, {}, {100, 0, 0}})},
+                                ball(0.1, {{}, {}, {1000, 0, 0}})},
                                1);
   Stepper stepper(scene, {});
   std::vector<ContactImpulse> contacts;
   stepper.step(&contacts);
   EXPECT_EQ(std::ranges::count_if(contacts, [](const auto& contact) { return contact.normal_impulse > 1; }),
-            64);
+            1025);
   EXPECT_NEAR(stepper.states()[2].velocity.x, 0, rounding);
-  EXPECT_NEAR(stepper.states()[2].position.x, -0.001, rounding);
+  EXPECT_NEAR(stepper.states()[2].position.x, 0.001, rounding);
 }
 
 }  // namespace

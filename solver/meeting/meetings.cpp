@@ -8,8 +8,8 @@
 namespace slipcheck::solver {
 namespace {
 
-// Inelastic bodies can meet without end in a finite time, as a ball that bounces to rest does.
-constexpr int most_solves = 64;
+// Inelastic bodies can meet without end in a finite time, so a body's share of one step's work is bounded.
+constexpr int most_work = 1024;
 // Of the size, and half the slop: how far a pair that touches sinks before it meets again.
 constexpr double touching_sink = 5e-4;
 
@@ -76,16 +76,19 @@ void Meetings<Real>::start_again(std::span<const Real> residuals) {
 
 template <class Real>
 void Meetings<Real>::meet(const Appointment& meeting) {
-  const bool is_last =
-      std::max(courses_[meeting.pair.a].solves, courses_[meeting.pair.b].solves) + 1 >= most_solves;
+  const bool is_last = std::max(courses_[meeting.pair.a].work, courses_[meeting.pair.b].work) >= most_work;
   gather(meeting, is_last);
   Batch<Real>& few = encounter_.batch();
+  const auto moving = static_cast<int>(std::ranges::count_if(few.bodies, &RigidBody::is_dynamic));
   for (RigidBody& body : few.bodies) {
     if (!body.is_dynamic()) continue;
-    const Velocity& gain = gain_of(body.index);
-    body.approach = {body.velocity.linear - gain.linear, body.velocity.angular - gain.angular};
-    int& solves = courses_[body.index].solves;
-    solves = is_last ? most_solves : solves + 1;
+    // The present velocity, less what this step's gravity and loads gave the body.
+    const BodyTerms<Real>& pushed = batch_.terms[scene_->first_body + body.index];
+    body.approach = {body.approach.linear + (body.velocity.linear - widen(pushed.linear)),
+                     body.approach.angular + (body.velocity.angular - widen(pushed.angular))};
+    Course& course = courses_[body.index];
+    course.work += moving;
+    course.is_over = course.is_over || is_last;
   }
   if (is_last) encounter_.state().has_restitution = false;
   encounter_.publish();
@@ -164,7 +167,7 @@ void Meetings<Real>::look_ahead(double time) {
     return courses_[one.pair.a].changed || courses_[one.pair.b].changed;
   });
   for (const int index : changed_) {
-    if (courses_[index].solves >= most_solves) continue;
+    if (courses_[index].is_over) continue;
     scene_->broad_phase.for_each_near(scene_->bodies, index, [&](const Pair& pair) {
       const int other = pair.a ^ pair.b ^ index;
       if (courses_[other].changed ? index < other : !ignores(index, other)) appoint(pair, time);
@@ -185,22 +188,6 @@ void Meetings<Real>::appoint(const Pair& pair, double time) {
 template <class Real>
 bool Meetings<Real>::ignores(int index, int other) const {
   return review_.of_body(other) == Ruling::crowd && !is_fast(scene_->bodies[index], scene_->world().dt);
-}
-
-// Ask for it before a meeting first changes the body's velocity.
-template <class Real>
-const Velocity& Meetings<Real>::gain_of(int index) {
-  Course& course = courses_[index];
-  if (std::exchange(course.has_gain, true)) return course.gain;
-  const RigidBody& body = scene_->bodies[index];
-  const auto gain_to = [&](const Velocity& now) {
-    return Velocity{now.linear - body.approach.linear, now.angular - body.approach.angular};
-  };
-  const Velocity solved = gain_to(body.velocity);
-  const Velocity free = gain_to(before_solve(batch_, scene_->first_body + index).velocity);
-  // More than gravity and loads give is an impact's doing, which does not go on through the step.
-  course.gain = norm(solved.linear) <= norm(free.linear) ? solved : free;
-  return course.gain;
 }
 
 template class Meetings<float>;

@@ -32,9 +32,8 @@ class Meetings {
   };
   // What the step has done to a body so far.
   struct Course {
-    Velocity gain;  // what gravity, loads and lasting contacts added to its velocity
-    bool has_gain = false;
-    int solves = 0;
+    int work = 0;          // the dynamic bodies of each solve that it was in, added up
+    bool is_over = false;  // it looks for no more meetings
     bool changed = false;  // by the latest solve
   };
 
@@ -46,7 +45,6 @@ class Meetings {
   void look_ahead(double time);
   void appoint(const Pair& pair, double time);
   bool ignores(int index, int other) const;
-  const Velocity& gain_of(int index);
 
   Batch<Real>& batch_;
   const Partition& partition_;

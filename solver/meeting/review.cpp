@@ -1,12 +1,18 @@
 #include "solver/meeting/review.hpp"
 
 #include "solver/collision/tolerance.hpp"
+#include "solver/models/restitution.hpp"
 
 namespace slipcheck::solver {
 namespace {
 
 // Each meeting costs a solve of all that touches, so the work grows as this product.
-constexpr int most_bodies_times_early_pairs = 1024;
+constexpr int most_touching_times_early_pairs = 1024;
+constexpr int most_bodies = 1024;
+
+// Of the approach speed: a bounce that the step's gravity and loads change by less is as good as free of
+// them.
+constexpr double negligible_push = 1e-3;
 
 // rad. A contact's rows take a corner's arc as straight.
 constexpr double most_landing_turn = 0.25;
@@ -34,6 +40,19 @@ double widest_loaded_gap(const Manifold<Real>& manifold) {
 template <class Real>
 std::pair<int, int> bodies_of(const Manifold<Real>& manifold, const SceneState<Real>& scene) {
   return {manifold.a - scene.first_body, manifold.b - scene.first_body};
+}
+
+// Turning back early shifts the body's whole later path. Only under gravity is that worth it, where it keeps
+// the energy that a bounce at the right place would lose.
+template <class Real>
+bool bounces_freely(const Manifold<Real>& manifold, const RigidBody& a, const RigidBody& b) {
+  for (int i = 0; i < manifold.count; ++i) {
+    if (manifold.pair.target[i] <= 0) continue;
+    const double before = normal_velocity(manifold, i, a.approach, b.approach);
+    return std::abs(normal_velocity(manifold, i, a.velocity, b.velocity) - before) <
+           -negligible_push * before;
+  }
+  return false;
 }
 
 // A step along the tangent lifts a body off a curved support, and gravity brings it back. That is no impact.
@@ -108,15 +127,16 @@ void Review<Real>::count_impulses(const SceneState<Real>& scene) {
   for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
     const int index = partition_.island_of(i);
     Island& island = islands_[index];
-    if (partition_.bodies_in(index) > most_bodies_times_early_pairs) continue;
+    if (partition_.bodies_in(index) > most_bodies) continue;
     const Manifold<Real>& manifold = *batch_.contacts[i];
+    const Tolerance tolerance = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]);
+    const bool touches = least_gap(manifold) <= tolerance.touch;
+    island.touching_pairs += touches && manifold.moves[0] && manifold.moves[1] ? 1 : 0;
     const double widest = widest_loaded_gap(manifold);
     if (widest == -HUGE_VAL) continue;
     ++island.loaded_pairs;
     loaded_.push_back(bodies_of(manifold, scene));
-    if (widest <= 0) continue;
-    const Tolerance tolerance = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]);
-    const bool rocks = manifold.restitution == 0 && least_gap(manifold) <= tolerance.touch;
+    const bool rocks = manifold.restitution == 0 && touches;
     if (widest <= (rocks ? tolerance.size : tolerance.touch) || is_lasting(scene, manifold, widest)) continue;
     ++island.early_pairs;
     island.early = &manifold;
@@ -127,7 +147,8 @@ void Review<Real>::count_impulses(const SceneState<Real>& scene) {
 template <class Real>
 Ruling Review<Real>::rule_by_impulses(int island, double dt) const {
   const Island& counts = islands_[island];
-  if (partition_.bodies_in(island) * std::max(counts.early_pairs, 1) > most_bodies_times_early_pairs)
+  if (partition_.bodies_in(island) > most_bodies ||
+      counts.touching_pairs * counts.early_pairs > most_touching_times_early_pairs)
     return Ruling::crowd;
   if (counts.early_pairs == 0) return Ruling::stands;
   return counts.loaded_pairs == 1 && is_plain_landing(*counts.early, dt) ? Ruling::stands : Ruling::retaken;
@@ -141,15 +162,16 @@ bool Review<Real>::is_plain_landing(const Manifold<Real>& manifold, double dt) c
   const Vec3 normal = widen(manifold.pair.normal);
   if (widest_loaded_gap(manifold) > std::min(least_gap(manifold) + tolerance.touch, tolerance.size))
     return false;
-  // The other lever arms are there to show what acting across a gap does, also between balls.
-  const bool needs_flat = batch_.model.lever_arm == LeverArm::mass_weighted;
-  if (needs_flat && !is_face_normal(a.collider, normal) && !is_face_normal(b.collider, normal)) return false;
+  // The other lever arms are there to show what friction across a gap does, also between balls.
+  const bool is_strict = batch_.model.lever_arm == LeverArm::mass_weighted || manifold.pair.friction == 0;
+  if (is_strict && bounces_freely(manifold, a, b)) return false;
+  if (is_strict && !is_face_normal(a.collider, normal) && !is_face_normal(b.collider, normal)) return false;
   const double turn = std::max(turn_of(a, dt), turn_of(b, dt));
   if (turn > most_landing_turn) return false;
   // Then the contact's rows are exact.
   if (turn == 0 && !is_bounded(a.collider.shape)) return true;
   const std::optional<Meeting> meeting = first_meeting(a, b, {.to = dt});
-  return meeting && (!needs_flat || norm(meeting->normal - normal) < same_plane_angle);
+  return meeting && (!is_strict || norm(meeting->normal - normal) < same_plane_angle);
 }
 
 // Contacts were made out to what the bodies could close before the solve, plus the speculative distance and

@@ -58,6 +58,7 @@ class Review {
   struct Island {
     Ruling ruling = Ruling::stands;
     int loaded_pairs = 0;
+    int touching_pairs = 0;  // of two dynamic bodies
     int early_pairs = 0;
     const Manifold<Real>* early = nullptr;  // one of those
   };

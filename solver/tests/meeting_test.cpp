@@ -122,13 +122,13 @@ TEST(Meetings, ABallBouncesBetweenWallsSeveralTimesInAStep) {
 }
 
 TEST(Meetings, ABlowPassesAlongARowOfAnyShape) {
-  for (const int count : {3, 40}) {
+  for (const int count : {3, 100}) {
     for (const Body& one : {ball(0.1, 1, {}), box({0.1, 0.1, 0.1}, 1, {}), capsule(0.1, 0.2, 1, {})}) {
       std::vector<Body> row(count, one);
       for (int i = 0; i < count; ++i) row[i].start.position.x = 0.2003 * i;
       row[0].start.velocity.x = 1;
       const Scene scene =
-          scene_of({.gravity = no_gravity, .dt = 0.005, .steps = 10, .friction = 0, .restitution = 1}, row);
+          scene_of({.gravity = no_gravity, .dt = 0.02, .steps = 10, .friction = 0, .restitution = 1}, row);
       const Frame end = simulate(scene).states.back();
       for (int i = 0; i < count; ++i)
         EXPECT_NEAR(end[i].velocity.x, i + 1 == count ? 1 : 0, 1e-3) << name_of(one.shape) << " " << i;
@@ -187,6 +187,32 @@ TEST(Meetings, AnElasticBallOnAFixedBallGainsNoEnergy) {
     ASSERT_LT(gain, 1e-9) << i;
     ASSERT_GT(gain, -g * dt * std::abs(run.states[i - 1][1].velocity.z) - g * dt * g * dt - 1e-9) << i;
   }
+}
+
+// The ball rattles between the floor and one that is 50 times as heavy, and the first bounce is at the start.
+TEST(Meetings, ARattleUnderGravityGainsNoEnergy) {
+  const double dt = 0.01;
+  const Scene scene = scene_of(
+      {.dt = dt, .steps = 1, .friction = 0, .restitution = 1},
+      {plane(), ball(0.1, 0.02, {{0, 0, 0.1001}}), ball(0.1, 1, {{0, 0, 0.3001}, {}, {0, 0, -0.5}})});
+  const auto energy = [&](const Frame& frame) {
+    double sum = 0;
+    for (const int i : {1, 2}) {
+      const double rise = frame[i].velocity.z;
+      sum += scene.bodies[i].mass * (rise * (rise - g * dt) / 2 + g * frame[i].position.z);
+    }
+    return sum;
+  };
+  const Trajectory run = simulate(scene, {}, {.precision = Precision::float64});
+  EXPECT_GT(run.states[1][2].velocity.z, 0.3);
+  EXPECT_LT(energy(run.states[1]), energy(run.states[0]) + 1e-9);
+}
+
+// The centre falls 0.08 m to the floor, and rises the other 0.42 m of its way.
+TEST(Meetings, WithoutGravityABallTurnsBackAtTheFloor) {
+  const Scene scene = scene_of({.gravity = no_gravity, .dt = 0.02, .steps = 5, .restitution = 1},
+                               {plane(), ball(0.1, 1, {{0, 0, 0.18}, {}, {0, 0, -5}})});
+  EXPECT_NEAR(simulate(scene).states.back()[1].position.z, 0.52, 1e-6);
 }
 
 TEST(Meetings, TheReportedImpulsesAddUpToTheChangeOfMomentum) {
