@@ -76,6 +76,20 @@ Values draw_values(Draw& draw, std::optional<CombineRule> declared, double most)
   return values;
 }
 
+// A pair's friction goes up to 2, as in the other laws. A product gets there from values of 1.4, and the
+// other rules need values of 2. That is no square, so all of a trial's values are then doubled squares, which
+// combine as exactly.
+Values draw_friction_values(Draw& draw, std::optional<CombineRule> declared) {
+  Values values = draw_values(draw, declared, 1.4);
+  if (!draw.chance(0.25) || values.rule == CombineRule::product) return values;
+  const auto doubled = [](double value) { return 2 * std::min(value, 1.0); };
+  values.of_world = doubled(values.of_world);
+  for (std::optional<double>& own : values.own) {
+    if (own) own = doubled(*own);
+  }
+  return values;
+}
+
 // A body slides, or a ball strikes its support at a slant. A slide and the flatter strikes slip throughout at
 // up to `friction`. No step starts at zero gap, since that tie would end the comparison and says nothing of
 // materials.
@@ -112,7 +126,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const bool strikes = striking && (wants_strike || !sliding);
   TwoBodyScene& draft = strikes ? *striking : *sliding;
 
-  const Values friction = draw_values(draw, engine.friction_combine, 1.4);
+  const Values friction = draw_friction_values(draw, engine.friction_combine);
   const Values restitution = draw_values(draw, engine.restitution_combine, 1);
   // The most that any rule could make of them, and enough for a body to have a speed.
   const double roughest =
@@ -246,7 +260,7 @@ std::vector<std::string> regimes_of(const Scene& scene, const ContactHistory& pl
     if (!values.own[0] || !values.own[1]) regimes.emplace_back("one body without its own");
   }
   std::ranges::sort(regimes);
-  regimes.erase(std::ranges::unique(regimes).begin(), regimes.end());
+  regimes.erase(std::unique(regimes.begin(), regimes.end()), regimes.end());
   return regimes;
 }
 

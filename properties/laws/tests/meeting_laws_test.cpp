@@ -188,7 +188,10 @@ TEST(SlowMutants, EachOfTheseIsCaughtByItsOwnLawAlone) {
   for (const auto& [mutant, law] : {std::pair{"ghosts-between-fast-bodies", "near-miss"},
                                     {"friction-for-each-tile", "seam"},
                                     {"fast-bodies-stop-dead", "fast-impact"},
-                                    {"contacts-age", "long-rest"}}) {
+                                    {"contacts-age", "long-rest"},
+                                    {"friction-of-first-body", "materials"},
+                                    {"friction-minimum", "materials"},
+                                    {"restitution-average", "materials"}}) {
     std::vector<std::string> catchers;
     for (const Catch& caught : find_catches(laws, find_mutant(mutant).make, settings, settings.trials))
       catchers.push_back(caught.law);
