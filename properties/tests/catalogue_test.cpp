@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
+
 #include "io/case_file.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/error.hpp"
@@ -71,7 +74,20 @@ TEST(Shapes, AValueOutsideTheEnumerationIsNeverSimulated) {
   }
 }
 
-// A case that passed with its bodies falling through each other would test nothing about contact.
+// The right answer of these is that a body passes an edge or a neighbour and does not touch it.
+constexpr std::array cases_of_passing{"ball-rolls-over-a-seam", "balls-just-miss", "cube-skims-a-block",
+                                      "cube-trips-on-a-seam"};
+
+TEST(Catalogue, ACaseOfPassingFailsWithContactsThatAreNotThere) {
+  const std::unique_ptr<Engine> swept = make_float_engine({.detect = Detection::swept});
+  for (const std::string name : cases_of_passing) {
+    const Case instance = read_case(SLIPCHECK_SOURCE_DIR "/cases/" + name + ".toml");
+    EXPECT_EQ(swept->run(instance.scene, {}).status, Outcome::Status::ok) << name;
+    EXPECT_NE(misses(*swept, instance), "") << name;
+  }
+}
+
+// Any other case that passed with its bodies falling through each other would test nothing about contact.
 TEST(Catalogue, FailsWithoutContact) {
   class Ghost : public Engine {
     EngineInfo info() const override { return {}; }
@@ -86,6 +102,7 @@ TEST(Catalogue, FailsWithoutContact) {
   } ghost;
   for (const Case& instance : catalogue()) {
     if (instance.expectations.empty() || instance.scene.bodies.size() == 1) continue;
+    if (std::ranges::count(cases_of_passing, instance.name) > 0) continue;
     EXPECT_NE(misses(ghost, instance), "") << instance.name;
   }
 }
