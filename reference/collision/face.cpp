@@ -1,6 +1,7 @@
 #include "reference/collision/face.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "reference/collision/pairs.hpp"
@@ -35,7 +36,8 @@ Manifold balls_over_face(const BoxFace& face, const Solid& other, double half_le
 
 BoxFace face_towards(const Solid& box, const Vec3& direction) {
   const Vec3 local = rounded(to_body(box.axes, exact(direction)));
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int index) { return std::abs(local[index]); });
+  const int axis =
+      std::ranges::max(std::array{0, 1, 2}, {}, [&](int index) { return std::abs(local[index]); });
   return {box, axis, local[axis] < 0 ? -box.axes[axis] : box.axes[axis]};
 }
 
