@@ -32,6 +32,13 @@ for (const [engine, laws] of Object.entries(broken)) {
   }
 }
 
+test("random scenes find Jolt's contacts across a gap, and none in ODE, whose contacts need overlap", () => {
+  for (const [engine, law, verdict] of [["jolt", "seam", "fail"], ["jolt", "near-miss", "fail"], ["ode", "near-miss", "pass"]]) {
+    const { text, results } = check("--engine", engine, "--law", law, "--trials", "200", "--seed", seeds[0]);
+    assert.deepEqual(results.map((result) => result.verdict), [verdict], text);
+  }
+});
+
 test("Jolt ends bouncing-sphere at 1.450 m/s, not 10/7", () => {
   for (const file of ["cases/bouncing-sphere.toml", "cases/bouncing-sphere-on-box.toml"]) {
     assertNear([states(file, "jolt", "--every", "10000")[1][1][7]], [1.45], 0.0005);
@@ -65,5 +72,5 @@ test("the example engine is short, is judged by nearly every law, and passes the
   const { status, text, results } = check("--engine", `exec:node ${example}`);
   assert.equal(status, 0, text);
   const unjudged = results.filter((result) => result.kind === "law" && result.verdict !== "pass");
-  assert.deepEqual(unjudged.map((result) => result.name), ["slide-spin-coupling"]);
+  assert.deepEqual(unjudged.map((result) => result.name), ["slide-spin-coupling", "materials", "seam"]);
 });

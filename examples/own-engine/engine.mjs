@@ -1,7 +1,6 @@
 // A small, sound engine for balls and planes. The adapter is `simulate` and the five lines after it.
 //   slipcheck check --engine 'exec:node examples/own-engine/engine.mjs'
 import { createInterface } from "node:readline";
-
 const add = (a, b, s = 1) => [a[0] + s * b[0], a[1] + s * b[1], a[2] + s * b[2]]; // a + s b
 const scale = (s, a) => [s * a[0], s * a[1], s * a[2]];
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -26,6 +25,12 @@ function touch(a, b) {
   const c = { a, b, n, gap, mass, armA: add(apart, armB), armB, normal: 0, friction: [0, 0, 0] };
   const give = (body, arm) => body.invMass && body.invMass + dot(arm, arm) / Math.min(...body.inertia);
   return { ...c, slipMass: 1 / (give(a, c.armA) + give(b, armB)), before: dot(relative(c), n), target: 0 };
+}
+
+// Two balls that are apart have a contact only if their paths meet within the step, so a near miss is a miss.
+function meets({ a, b, gap }, dt, apart = add(b.x, a.x, -1), u = add(b.v, a.v, -1)) {
+  const nearest = add(apart, u, Math.min(dt, Math.max(0, -dot(apart, u) / dot(u, u) || 0)));
+  return a.shape === "plane" || gap < 1e-4 * Math.min(a.radius, b.radius) || norm(nearest) < a.radius + b.radius;
 }
 
 // Sets a contact's impulses, projected on the Coulomb cone. Returns the change of speed that it made.
@@ -61,11 +66,12 @@ function move(b, dt) {
 }
 
 function step(bodies, world, loads, last) {
-  const meet = (a, i, b, j) => b.shape === "sphere" && (a.shape === "plane" || i < j) && a.invMass + b.invMass;
-  const contacts = bodies.flatMap((a, i) => bodies.filter((b, j) => meet(a, i, b, j)).map((b) => touch(a, b)));
+  const pair = (a, i, b, j) => b.shape === "sphere" && (a.shape === "plane" || i < j) && a.invMass + b.invMass;
+  const contacts = bodies.flatMap((a, i) => bodies.filter((b, j) => pair(a, i, b, j)).map((b) => touch(a, b)));
   for (const b of bodies) if (b.invMass > 0) b.v = add(b.v, world.gravity, world.dt);
   for (const load of loads) kick(bodies[load.body], scale(world.dt, load.force), scale(world.dt, load.torque));
-  solve(contacts, last, world);
+  const live = (_, i) => meets(contacts[i], world.dt); // a pair that only this solve sends together waits a step
+  solve(contacts.filter(live), last.filter(live), world);
   for (const b of bodies) move(b, world.dt);
   for (const { a, b, n, gap, mass } of contacts) {
     const push = 0.2 * mass * Math.max(0, -gap - 1e-3 * Math.min(a.radius ?? Infinity, b.radius)); // out of overlap
