@@ -193,7 +193,7 @@ void Stepper::meet(const BodyPair& pair, const std::vector<Twist>& added, Timeli
   }
   std::erase_if(bodies, [&](int body) { return !solids_[body].dynamic(); });
   std::ranges::sort(bodies);
-  bodies.erase(std::ranges::unique(bodies).begin(), bodies.end());
+  bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
   timeline.redirect(bodies, !last);
 }
 

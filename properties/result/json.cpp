@@ -1,12 +1,14 @@
 #include "properties/result/json.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/case_file.hpp"
 #include "io/decode.hpp"
 #include "properties/result/json_mapping.hpp"
 #include "properties/result/marks.hpp"
 #include "properties/result/pairing.hpp"
+#include "scene/limits.hpp"
 #include "scene/materials.hpp"
 
 namespace slipcheck::mapping {
