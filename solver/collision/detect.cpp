@@ -54,7 +54,7 @@ void carry_impulses(Manifold<Real>& manifold, const ContactSet& contacts) {
 }
 
 template <class Real>
-void set_points(Manifold<Real>& manifold, const ContactSet& contacts) {
+[[gnu::always_inline]] inline void set_points(Manifold<Real>& manifold, const ContactSet& contacts) {
   bool same_points = manifold.count == contacts.count;
   for (int i = 0; i < contacts.count; ++i) same_points &= manifold.features[i] == contacts.points[i].feature;
   if (!same_points && manifold.count > 0) carry_impulses(manifold, contacts);
@@ -68,7 +68,7 @@ void set_points(Manifold<Real>& manifold, const ContactSet& contacts) {
 }
 
 template <class Real>
-void begin_step(Manifold<Real>& manifold, Real resolution, Real per_dt) {
+[[gnu::always_inline]] inline void begin_step(Manifold<Real>& manifold, Real resolution, Real per_dt) {
   if (!std::exchange(manifold.warm_start, true)) {
     manifold.impulses = {};
     manifold.twist_impulse = 0;
@@ -144,8 +144,8 @@ void update_group(const ContactModel& model, SceneState<Real>& scene, std::size_
     Pair& pair = pairs[i];
     if (update_pair(model, scene, pool, pair, per_dt, contacts)) {
       pool.touching.push_back(pair.slot);
-      const std::array<bool, 2>& moves = pool.slots[pair.slot].moves;
-      if (moves[0] != moves[1]) pool.on_supports.push_back(pair.slot);
+      if (scene.bodies[pair.a ^ pair.b ^ pair.owner].is_dynamic()) continue;
+      pool.on_supports.emplace_back(pair.owner, pair.slot);
     } else if (pair.slot != Pair::no_slot) {
       pool.free_slots.push_back(std::exchange(pair.slot, Pair::no_slot));
     }
@@ -161,14 +161,17 @@ void begin_manifold(Manifold<Real>& manifold, const ContactModel& model, const S
   const PairOverride plain;
   const PairOverride* found = find_override(scene.overrides, std::min(a, b), std::max(a, b));
   const PairOverride& values = found != nullptr ? *found : plain;
-  const std::vector<Body>& given = scene.scene->bodies;
+  // Most scenes have no materials, and need not wait for their bodies to come from memory.
+  static const Body without_material;
+  const Body& given_a = scene.has_materials ? scene.scene->bodies[a] : without_material;
+  const Body& given_b = scene.has_materials ? scene.scene->bodies[b] : without_material;
 
   manifold = {};
   manifold.a = scene.first_body + a;
   manifold.b = scene.first_body + b;
-  manifold.restitution = static_cast<Real>(pair_restitution(world, given[a], given[b], found));
+  manifold.restitution = static_cast<Real>(pair_restitution(world, given_a, given_b, found));
   PairTerms<Real>& pair = manifold.pair;
-  pair.friction = static_cast<Real>(pair_friction(world, given[a], given[b], found));
+  pair.friction = static_cast<Real>(pair_friction(world, given_a, given_b, found));
   pair.spinning_friction =
       model.spin == SpinModel::torsional ? static_cast<Real>(world.spinning_friction) : 0;
   pair.dt = static_cast<Real>(world.dt);

@@ -57,7 +57,13 @@ void Seams<Real>::smooth(Batch<Real>& batch, SceneState<Real>& scene) {
     if (std::ssize(scene.bodies) - scene.dynamic_bodies < 2) return;
     chosen_.clear();
     for (ManifoldPool<Real>& pool : scene.pools) {
-      for (const int slot : pool.on_supports) chosen_.push_back(&pool.slots[slot]);
+      // They are in the order of their bodies, and a seam takes two.
+      const std::vector<std::pair<int, int>>& list = pool.on_supports;
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        const auto [body, slot] = list[i];
+        if ((i > 0 && list[i - 1].first == body) || (i + 1 < list.size() && list[i + 1].first == body))
+          chosen_.push_back(&pool.slots[slot]);
+      }
     }
     contacts = chosen_;
   }

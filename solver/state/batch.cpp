@@ -19,6 +19,7 @@ void start_scene(SceneState<Real>& state, const Scene& scene) {
   state.overrides.clear();
   for (const PairOverride& pair : scene.pairs) state.overrides.push_back(&pair);
   std::ranges::sort(state.overrides, {}, key_of);
+  state.has_materials = has_materials(scene);
   state.has_turning_support = false;
   state.dynamic_bodies = 0;
   for (int i = 0; i < std::ssize(state.bodies); ++i) {

@@ -19,8 +19,8 @@ template <class Real>
 struct alignas(cache_line) ManifoldPool {
   std::vector<Manifold<Real>> slots;
   std::vector<int> free_slots;
-  std::vector<int> touching;     // the slots in use, in the order of their pairs
-  std::vector<int> on_supports;  // those of them that have only one dynamic body
+  std::vector<int> touching;                     // the slots in use, in the order of their pairs
+  std::vector<std::pair<int, int>> on_supports;  // those with only one dynamic body: that body, and the slot
 };
 
 template <class Real>
@@ -38,6 +38,7 @@ struct SceneState {
   std::span<RigidBody> bodies;
   std::vector<const PairOverride*> overrides;  // sorted by their two bodies
   bool has_restitution = false;
+  bool has_materials = false;
   bool has_turning_support = false;
   int dynamic_bodies = 0;
 
