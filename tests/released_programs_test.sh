@@ -10,8 +10,10 @@ for release in "$root"/tests/stored/*; do
   cp -r --no-preserve=mode "$release/examples" "${release##*/}"
   pushd "${release##*/}" >/dev/null
   expect_embed_example_works "$prefix" embed
-  # This engine declares balls and planes, on which all laws but slide-spin-coupling can be judged.
-  expect 0 "$prefix/bin/slipcheck" check --engine 'exec:node own-engine/engine.mjs' --trials 100 --no-studies --out report
+  # This engine declares balls and planes. It has ghost contacts, which its release could not find, and no other fault.
+  expect 1 "$prefix/bin/slipcheck" check --engine 'exec:node own-engine/engine.mjs' --trials 100 --no-studies --out report
+  expect 0 jq -e '[.results[] | select(.verdict == "fail" or .verdict == "error") | .name] | sort
+    == ["balls-just-miss", "near-miss", "three-balls-in-a-row"]' report/results.json
   expect 0 jq -e '[.results[] | select(.kind == "law" and .verdict == "pass")] | length >= 27' report/results.json
   popd >/dev/null
 done

@@ -50,8 +50,14 @@ void BoundsTree::grow(const Branch& branch) {
 
 void BoundsTree::fit(std::size_t node, std::span<const Bounds> boxes) {
   const int member = nodes_[node].member;
-  nodes_[node].bounds =
-      member >= 0 ? boxes[member] : merged(nodes_[node + 1].bounds, nodes_[nodes_[node + 1].after].bounds);
+  if (member >= 0) {
+    nodes_[node].bounds = coarse(boxes[member]);
+    return;
+  }
+  const Coarse& one = nodes_[node + 1].bounds;
+  const Coarse& other = nodes_[nodes_[node + 1].after].bounds;
+  nodes_[node].bounds = {one.low < other.low ? one.low : other.low,
+                         one.high > other.high ? one.high : other.high};
 }
 
 void BoundsTree::refit(std::span<const Bounds> boxes, Workers& workers) {

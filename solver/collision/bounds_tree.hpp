@@ -2,6 +2,8 @@
 
 // A bounding volume hierarchy over some entries of an array of boxes.
 
+#include <bit>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -17,21 +19,37 @@ class BoundsTree {
   // Follows boxes that have moved, keeping the tree's shape.
   void refit(std::span<const Bounds> boxes, Workers& workers);
 
-  // Calls `visit(member)` for each member whose box overlaps `query`.
+  // Calls `visit(member)` for each member whose box overlaps `query`, or misses it by a rounding of float.
   template <class Visit>
   void for_each_overlap(const Bounds& query, const Visit& visit) const {
+    const Coarse wanted = coarse(query);
     for (std::size_t i = 0; i < nodes_.size();) {
       const Node& node = nodes_[i];
-      const bool hit = overlap(node.bounds, query);
+      const auto inside = std::bit_cast<std::array<std::uint64_t, 2>>((node.bounds.low <= wanted.high) &
+                                                                      (wanted.low <= node.bounds.high));
+      const bool hit = (inside[0] & inside[1]) == ~std::uint64_t{0};
       if (hit && node.member >= 0) visit(node.member);
       i = hit ? i + 1 : node.after;
     }
   }
 
  private:
+  // A box in float, whose three axes one instruction compares. Rounding keeps the order of numbers, so boxes
+  // that overlap still do.
+  using Corner [[gnu::vector_size(16)]] = float;
+  struct Coarse {
+    Corner low, high;
+  };
+  static Coarse coarse(const Bounds& box) {
+    const auto corner = [](const Vec3& v) {
+      return Corner{static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z), 0};
+    };
+    return {corner(box.low), corner(box.high)};
+  }
+
   // In depth-first order, so a node's first child follows it.
   struct Node {
-    Bounds bounds;
+    Coarse bounds{};
     int member = -1;        // of a leaf
     std::size_t after = 0;  // the first node that is not below this one
   };

@@ -154,7 +154,9 @@ void BroadPhase::find_new_pairs(std::span<const RigidBody> bodies, std::size_t g
       (pair.owner / group_bodies == i / group_bodies ? own.found : own.sent).push_back(pair);
     };
     tree_.for_each_overlap(fat_[i], [&](int other) {
-      if ((has_moved_[other] == 0 || other > i) && !overlap(before_[i], before_[other])) add(other);
+      if ((has_moved_[other] == 0 || other > i) && !overlap(before_[i], before_[other]) &&
+          overlap(fat_[i], fat_[other]))
+        add(other);
     });
     for (const int plane : planes_) {
       if (is_near(bodies[plane], fat_[i]) && !is_near(bodies[plane], before_[i])) add(plane);
