@@ -111,6 +111,10 @@ void Encounter<Real>::return_impulses(std::span<Manifold<Real>* const> originals
     original.twist_impulse = solved.count > 0 ? solved.twist_impulse : 0;
     original.capped_twist = solved.count > 0 ? solved.capped_twist : 0;
     original.warm_start = solved.warm_start;
+    if (solved.count > 0) continue;
+    // It is no contact of this step, so it is not reported.
+    original.count = 0;
+    original.odometers = -HUGE_VAL;
   }
 }
 

@@ -43,7 +43,7 @@ void append_points(const Batch<Real>& batch, const Manifold<Real>& manifold, dou
                         mass_unit * widen(manifold.impulses[i].friction) + Vec3{},
                         twist_per_load * push + 0.0});
   }
-  if (batch.model.friction != FrictionModel::patch) return;
+  if (batch.model.friction != FrictionModel::patch || manifold.count == 0) return;
   impulses[first] = as_patch(std::span(impulses).subspan(first));
   impulses.resize(first + 1);
 }
