@@ -25,6 +25,7 @@ struct CheckOptions {
   int jobs = 1;  // threads, each with an engine of its own
   double iteration_tolerance = Judging{}.iteration_tolerance;
   std::filesystem::path out;  // if not empty, failures are saved in its subfolder `failures`
+  bool findings = true;       // after a failure, run further scenes to find its causes
 };
 
 struct LawCheck {

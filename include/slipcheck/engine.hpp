@@ -3,6 +3,7 @@
 // The one interface between the suite and whatever it judges.
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,6 +30,9 @@ struct EngineInfo {
   // whichever rule a scene names.
   std::optional<CombineRule> friction_combine{};
   std::optional<CombineRule> restitution_combine{};
+  // Settings that RunOptions::options may change, each with the values that are worth trying as a cure for a
+  // failure: {{"iterations", {"255"}}}.
+  std::map<std::string, std::vector<std::string>> options{};
 
   bool has_pair(Shape a, Shape b) const;
   bool has_feature(std::string_view feature) const;
@@ -66,6 +70,8 @@ struct Trajectory {
 struct RunOptions {
   int every = 1;          // above 1 only for engines with the feature `sampling`
   bool contacts = false;  // true only for engines with the feature `contacts`
+  // For these scenes only, in place of the engine's own settings. Only those that it declared.
+  std::map<std::string, std::string> options{};
 };
 
 struct Outcome {

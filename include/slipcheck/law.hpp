@@ -59,6 +59,10 @@ struct Measure {
   // one by `quantity`, so neither may hold a measured number.
   std::string mechanism;
 
+  // The size of the effect that the law looks at, in `unit`, such as the speed that friction should have
+  // taken. Reports give the error as a percentage of it. If it is 0, the size of `expected` stands in.
+  double effect = 0;
+
   double ratio() const { return error == 0 ? 0 : error / allowance; }
 };
 
@@ -94,6 +98,8 @@ struct Law {
   int revision = 1;
   // For a law with long runs: each of its trials counts as this many of those that a run is asked for.
   int cost = 1;
+  // Optional: what a user sees when the law is broken, as a title: "A resting body creeps".
+  std::string symptom{};
 };
 
 // The built-in laws, then the registered ones.

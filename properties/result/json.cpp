@@ -5,6 +5,7 @@
 
 #include "io/case_file.hpp"
 #include "io/decode.hpp"
+#include "properties/result/finding_words.hpp"
 #include "properties/result/json_mapping.hpp"
 #include "properties/result/marks.hpp"
 #include "properties/result/pairing.hpp"
@@ -87,6 +88,7 @@ static void fields(Io& io, Measure& measure) {
   io("measured", measure.measured);
   io("error", measure.error);
   io("allowance", measure.allowance);
+  io("effect", measure.effect);
   io("step", measure.step);
   io("driver", measure.driver);
   io("regimes", measure.regimes);
@@ -120,18 +122,21 @@ static void fields(Io& io, Playback& playback) {
   io("reference", playback.reference);
 }
 
+static void playback_of(Io& io, const Example& example, Playback& playback) {
+  io("playback", playback);
+  const std::size_t bodies = example.saved.scene.bodies.size();
+  io.expect(fits(playback.engine, playback.steps.size(), bodies) &&
+                fits(playback.reference, playback.steps.size(), bodies),
+            "a playback with at most one frame a step, each with every body");
+}
+
 static void fields(Io& io, Failure& failure) {
   io("group", failure.group);
   io("trials", failure.trials);
   io("marginal", failure.marginal);
   io.required("simplest", failure.simplest);
   io.required("worst", failure.worst);
-  io("playback", failure.playback);
-  const Playback& playback = failure.playback;
-  const std::size_t bodies = failure.simplest.saved.scene.bodies.size();
-  io.expect(fits(playback.engine, playback.steps.size(), bodies) &&
-                fits(playback.reference, playback.steps.size(), bodies),
-            "a playback with at most one frame a step, each with every body");
+  playback_of(io, failure.simplest, failure.playback);
 }
 
 static void fields(Io& io, Crash& crash) {
@@ -161,6 +166,51 @@ static void fields(Io& io, Distribution& ratios) {
   io.expect(ratios.bins.empty() ||
                 (ratios.bins.begin()->first > -furthest_bin && ratios.bins.rbegin()->first < furthest_bin),
             "bins of ratios up to 1e30");
+}
+
+static void error_size(Io& io, const char* key, const char* worst_key, Distribution& sizes) {
+  io(key, sizes);
+  ratio(io, worst_key, sizes.worst);
+}
+
+static void fields(Io& io, ErrorSizes& sizes) {
+  error_size(io, "share", "worst_share", sizes.share);
+  error_size(io, "length", "worst_length", sizes.length);
+  error_size(io, "speed", "worst_speed", sizes.speed);
+}
+
+static void fields(Io& io, TraitCount& count) {
+  io("trials", count.trials);
+  io("thousandths_by_chance", count.thousandths_by_chance);
+}
+
+static void fields(Io& io, Finding& finding) {
+  io.required("engine", finding.engine);
+  io.text_or_null("mechanism", finding.mechanism);
+  io("cured_by", finding.cured_by);
+  io.derived("trials", trials_in(finding));
+  io.derived("results", results_in(finding));
+  std::string file = finding.example.file;
+  io.text_or_null("example", file);
+  io("title", finding.title);
+  io.derived("size", size_text(finding));
+  io.derived("cause", cause_text(finding));
+  io.derived("cure", cure_text(finding));
+  io.derived("conditions", conditions_of(finding));
+  io("examined", finding.examined);
+  io("probed", finding.probed);
+  io("trials_by_result", finding.results);
+  io("worse", finding.worse);
+  io("rerun", finding.rerun);
+  io("cured", finding.cured);
+  io("rarer", finding.rarer);
+  io("sizes", finding.sizes);
+  io("traits", finding.traits);
+  io("example_of", finding.example_of);
+  if (finding.example_of.empty()) return;
+  io("plainness", finding.plainness);
+  io.required("scene", finding.example);
+  playback_of(io, finding.example, finding.playback);
 }
 
 static void fields(Io& io, KnownFailure& known) {
@@ -285,6 +335,7 @@ static void fields(Io& io, EngineRecord& engine) {
     io(coefficient.rule_name, name);
     if (name) rule = combine_rule_named(*name);
   }
+  io("options", engine.info.options);
   io("studies", engine.studies);
   io("started", engine.started);
   io("not_yet_gated", engine.not_yet_gated);
@@ -334,6 +385,7 @@ static void fields(Io& io, Record& record) {
       format == results_format,
       fmt::format("format {}, not {}, which needs another release of slipcheck", results_format, format));
   io.required("results", record.results);
+  io("findings", record.findings);
   io("runs", record.runs);
   io("engines", record.engines);
   io("compared_with", record.compared_with);

@@ -49,6 +49,12 @@ class Io {
     if (!reading()) (*this)(key, member);
   }
 
+  // Empty text is null.
+  void text_or_null(const char* key, std::string& text) {
+    std::optional<Io> inner = enter(key);
+    if (inner && (reading() ? !inner->source_->is_null() : !text.empty())) inner->value(text);
+  }
+
   // An enumeration, as the word at its index.
   template <class Enum>
   void word(const char* key, Enum& member, const std::vector<std::string>& words) {
@@ -114,7 +120,7 @@ class Io {
   void value(std::map<Key, Value>& counts) {
     if (!reading()) {
       *target_ = Json::object();
-      for (auto& [key, number] : counts) (*target_)[fmt::format("{}", key)] = number;
+      for (auto& [key, item] : counts) Io((*target_)[fmt::format("{}", key)]).value(item);
       return;
     }
     expect(source_->is_object(), "an object");

@@ -23,6 +23,21 @@ bool shows_scenes(const Result& result) {
          (result.verdict == Verdict::known && !result.baseline);
 }
 
+std::vector<const Finding*> findings_of(const Record& record, const std::string& engine) {
+  std::vector<const Finding*> own;
+  for (const Finding& finding : record.findings) {
+    if (finding.engine == engine) own.push_back(&finding);
+  }
+  return own;
+}
+
+const Result* example_result(const Record& record, const Finding& finding) {
+  const auto found = std::ranges::find_if(record.results, [&](const Result& result) {
+    return result.engine == finding.engine && result.name == finding.example_of;
+  });
+  return found == record.results.end() ? nullptr : &*found;
+}
+
 std::string replay_command(const Result& result, const std::string& file,
                            const std::filesystem::path& folder) {
   std::string path = (folder / file).lexically_normal().string();

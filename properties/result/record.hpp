@@ -12,6 +12,7 @@
 
 #include "io/case_file.hpp"
 #include "properties/result/distribution.hpp"
+#include "properties/result/finding.hpp"
 #include "properties/result/study.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/check.hpp"
@@ -35,28 +36,6 @@ struct Sample {
   std::int64_t trial = 0;
   double driver = 0;
   double ratio = 0;
-};
-
-// A scene that shows a failure.
-struct Example {
-  std::int64_t trial = 0;  // the index of the trial that it is, or was shrunk from
-  Case saved;              // format_case gives the text of `file`
-  std::string file;        // relative to the result folder: "failures/energy-3fa90c1d.toml"
-  Measure measure;         // with contact and cause, but its series is in the Playback
-  double ratio = 0;        // measure.ratio(), or unbounded_ratio
-};
-
-// Some frames of one run of a scene, and the measured quantity at each.
-struct Track {
-  std::vector<Frame> frames;   // numbers may be NaN
-  std::vector<double> series;  // NaN where it has no value; empty if the law gives none
-};
-
-// The engine beside the reference, thinned to a bounded size. The failing step is among the frames.
-struct Playback {
-  std::vector<int> steps;  // the step of each frame; its time is step * dt
-  Track engine;
-  Track reference;  // empty if it was undecided or the scene too costly; may end early
 };
 
 // A failure by no more than this is a poor example, since a small change to the engine may hide it.
@@ -219,7 +198,10 @@ struct RunInfo {
 struct Record {
   std::vector<RunInfo> runs;  // several after a merge
   std::vector<EngineRecord> engines;
-  std::vector<Result> results;                // by engine; laws in the registry's order, then cases
+  std::vector<Result> results;  // by engine; laws in the registry's order, then cases
+  // By engine, the most serious first. An engine has none if its failures were not examined; otherwise each
+  // of its failing trials counts in exactly one.
+  std::vector<Finding> findings;
   std::string compared_with;                  // the folder of the earlier run, if one was given
   std::vector<std::string> baseline_updates;  // what --update-baseline did
 };
@@ -231,6 +213,11 @@ bool is_whole_gate(const Record& record);
 // Whether a result's saved scenes are news: it stops the gate, or has a failure that the baseline does not
 // list.
 bool shows_scenes(const Result& result);
+
+std::vector<const Finding*> findings_of(const Record& record, const std::string& engine);
+
+// The law or case that a finding's example is of, or null if it has none.
+const Result* example_result(const Record& record, const Finding& finding);
 
 // The command that replays `file` (of an Example or a Crash), run where the result folder is `folder`.
 std::string replay_command(const Result& result, const std::string& file,
