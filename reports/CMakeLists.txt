@@ -16,22 +16,26 @@ function(embed name)
 endfunction()
 
 set(assets "")
-foreach(template index matrix exhibit fields study law case)
+foreach(template index changes matrix findings holders exhibit example fields study law case)
   embed(${template}.mustache page/${template}.mustache)
 endforeach()
 embed(style page/style.css)
-embed(script page/theme.js page/vector.js page/camera.js page/shapes.js page/charts.js page/player.js page/main.js)
+embed(script page/theme.js page/vector.js page/camera.js page/shapes.js page/charts.js page/player.js
+  page/links.js page/tables.js page/main.js)
 embed(chart_library ${SLIPCHECK_CHART_JS})
 configure_file(html/assets.cpp.in assets.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 slipcheck_library(reports COLD
-  SOURCES escape.cpp files.cpp junit.cpp markdown.cpp notices.cpp overview.cpp terminal.cpp wording.cpp
-    html/charts.cpp html/exhibits.cpp html/figures.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+  SOURCES bug_report.cpp escape.cpp files.cpp findings.cpp junit.cpp markdown.cpp notices.cpp overview.cpp sizes.cpp wording.cpp
+    terminal/finding_list.cpp terminal/summary.cpp terminal/table.cpp terminal/text.cpp
+    html/charts.cpp html/example_view.cpp html/exhibits.cpp html/failure_chart.cpp html/figures.cpp
+    html/finding_views.cpp html/page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   LINK slipcheck_result slipcheck_protocol slipcheck_scene slipcheck_text pugixml::pugixml)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
 
-slipcheck_test(reports SOURCES tests/reports_test.cpp LINK slipcheck_reports slipcheck_result slipcheck_scene)
+slipcheck_test(reports SOURCES tests/findings_test.cpp tests/reports_test.cpp
+  LINK slipcheck_reports slipcheck_result slipcheck_scene)
 
 if(SLIPCHECK_TESTS)
   # It runs the program, and needs the tools of package.json, which scripts/engines installs.

@@ -21,6 +21,9 @@ std::string clipped(std::string_view text, std::size_t limit);
 // One line of inline Markdown that renders as `text`, also inside a table cell.
 std::string escape_markdown(std::string_view text);
 
+// The same, clipped to what a line of a summary may hold.
+inline std::string inline_text(std::string_view text) { return escape_markdown(clipped(text, 1000)); }
+
 // A fenced Markdown block that `text` cannot close.
 std::string code_block(std::string_view text, std::string_view language);
 

@@ -7,6 +7,7 @@
 
 #include "properties/result/coverage.hpp"
 #include "reports/escape.hpp"
+#include "reports/findings.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
 #include "reports/wording.hpp"
@@ -47,23 +48,34 @@ void set_attribute(pugi::xml_node element, const char* name, std::string_view te
   element.append_attribute(name) = one_line(text).c_str();
 }
 
-std::string message_of(const Result& result, Mark mark) {
+// A line for each finding that holds the result.
+Fields holder_fields(const Record& record, const Result& result) {
+  Fields fields;
+  for (const Ranked& ranked : findings_holding(record, result)) {
+    add_field(
+        fields, "finding",
+        fmt::format("{}: {} ({})", ranked.number, ranked.finding->title, diagnosis_text(*ranked.finding)));
+  }
+  return fields;
+}
+
+std::string message_of(const Record& record, const Result& result, Mark mark) {
   const Tally& tally = result.tally;
   if (result.stale) return "it is better than its baseline, which is stale";
   if (mark == Mark::error && !result.lost.empty()) return result.lost;
   if (mark == Mark::failure && !tally.failures.empty())
-    return measure_text(tally.failures[0].simplest.measure);
+    return joined({measure_text(tally.failures[0].simplest.measure), finding_numbers(record, result)}, "; ");
   if (mark == Mark::error && !tally.crashes.empty()) return tally.crashes[0].reason;
   const bool known = result.verdict == Verdict::known && result.baseline;
   return joined({name_of(result.verdict), known ? result.baseline->reason : remark(result)}, ": ");
 }
 
-void add_test_case(pugi::xml_node suite, const Result& result) {
+void add_test_case(pugi::xml_node suite, const Record& record, const Result& result) {
   pugi::xml_node test = suite.append_child("testcase");
   set_attribute(test, "classname", result.engine + "." + name_of(result.kind));
   set_attribute(test, "name", result.name);
   const Mark mark = mark_of(result);
-  const std::string message = clipped(message_of(result, mark), 1000);
+  const std::string message = clipped(message_of(record, result, mark), 1000);
   pugi::xml_node details;
   if (mark == Mark::failure || mark == Mark::error) {
     details = test.append_child(mark == Mark::error ? "error" : "failure");
@@ -73,7 +85,7 @@ void add_test_case(pugi::xml_node suite, const Result& result) {
     if (mark == Mark::skipped) set_attribute(test.append_child("skipped"), "message", message);
     details = test.append_child("system-out");
   }
-  details.text() = field_lines(result_fields(result)).c_str();
+  details.text() = (field_lines(result_fields(result)) + field_lines(holder_fields(record, result))).c_str();
 }
 
 void add_coverage_error(pugi::xml_node suite, const EngineRecord& engine, const std::string& gaps) {
@@ -123,7 +135,7 @@ std::string junit_xml(const Record& record) {
     for (const Result* result : results_of(record, engine.spec)) {
       totals.add(mark_of(*result));
       overall.add(mark_of(*result));
-      add_test_case(suite, *result);
+      add_test_case(suite, record, *result);
     }
     if (const std::vector<std::string> gaps = coverage_gaps(record, engine); !gaps.empty()) {
       totals.add(Mark::error);

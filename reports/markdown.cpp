@@ -1,24 +1,20 @@
-#include "reports/markdown.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "io/case_file.hpp"
 #include "reports/escape.hpp"
+#include "reports/findings.hpp"
 #include "reports/notices.hpp"
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
+#include "reports/sizes.hpp"
 #include "reports/wording.hpp"
-#include "scene/materials.hpp"
 
 namespace slipcheck::reports {
 namespace {
 
 // Each section of the summary has a share of the 1 MiB, so that none can crowd out the rest.
-constexpr std::size_t section_bytes = 140'000;
-
-std::string inline_text(std::string_view text) { return escape_markdown(clipped(text, 1000)); }
+constexpr std::size_t section_bytes = 120'000;
 
 // As many whole items as fit, under a heading; nothing if there are none.
 std::string section(const std::string& heading, const std::vector<std::string>& items) {
@@ -64,6 +60,34 @@ std::string notice_sections(const Record& record) {
   return section("## Scope of this run", items);
 }
 
+std::string finding_item(const Record& record, const Ranked& ranked) {
+  std::string text = fmt::format("\n**{}. {}** ({})\n\n", ranked.number, inline_text(ranked.finding->title),
+                                 extent_text(record, *ranked.finding));
+  std::string replay;
+  for (const Field& field : finding_story(record, *ranked.finding)) {
+    if (field.content == Field::Content::command) {
+      replay = '\n' + code_block(one_line(field.text), "sh");
+    } else {
+      text += fmt::format("- {}: {}\n", field.label, inline_text(field.text));
+    }
+  }
+  return text + replay;
+}
+
+std::string finding_section(const Record& record) {
+  std::vector<std::string> items;
+  for (const EngineRecord& engine : record.engines) {
+    if (findings_of(record, engine.spec).empty()) continue;
+    items.push_back(fmt::format("\n### {}: {}\n", inline_text(engine_label(record, engine.spec)),
+                                explained_text(record, engine.spec)));
+    for (const Ranked& ranked : leading_findings(record, engine.spec))
+      items.push_back(finding_item(record, ranked));
+    if (const std::string old = old_findings_text(record, engine.spec); !old.empty())
+      items.push_back(fmt::format("\n{}.\n", old));
+  }
+  return section("## Findings\n\nRun the replay commands in the result folder.", items);
+}
+
 std::string failure_section(const Record& record) {
   std::vector<std::string> items;
   for (const Result& result : record.results) {
@@ -76,9 +100,8 @@ std::string failure_section(const Record& record) {
 
 std::string cell_of(const Result* result) {
   if (result == nullptr) return "not run";
-  const std::string text = joined({symbol_of(result->verdict), name_of(result->verdict),
-                                   result->tally.judged > 0 ? ratio_text(result->tally.ratios.worst) : ""},
-                                  " ");
+  const std::string text =
+      joined({symbol_of(result->verdict), name_of(result->verdict), inline_text(worst_text(*result))}, " ");
   return needs_attention(*result) ? "**" + text + "**" : text;
 }
 
@@ -95,10 +118,10 @@ std::string matrix_section(const Record& record, Kind kind) {
     items.push_back(line + '\n');
   }
   if (!items.empty()) items.front().insert(0, header + '\n' + rule + '\n');
-  return section(
-      fmt::format("## {}\n\nEach number is the worst error over its allowance; above 1 is a violation.\n",
-                  kind == Kind::law ? "Laws" : "Cases"),
-      items);
+  const std::string warning = kind == Kind::law ? inline_text(unequal_trials_text(record)) : "";
+  return section(fmt::format("## {}\n\n{}\n", kind == Kind::law ? "Laws" : "Cases",
+                             joined({worst_legend, warning}, " ")),
+                 items);
 }
 
 std::string known_section(const Record& record) {
@@ -120,30 +143,6 @@ std::string run_section(const Record& record) {
 
 }  // namespace
 
-std::string bug_report(const Record& record, const Result& result, const Failure& failure) {
-  const Example& example = failure.simplest;
-  const auto point = [](const char* label, const std::string& text) {
-    return text.empty() ? "" : fmt::format("- **{}:** {}\n", label, inline_text(text));
-  };
-  const std::string file =
-      example.file.empty() ? result.name + ".toml" : std::filesystem::path(example.file).filename().string();
-  const std::string found_with = record.runs.empty() ? "" : " " + record.runs[0].version;
-  return joined(
-      {fmt::format("### Violation of {}\n", subject_of(record, result)),
-       point("Expected", result.statement) + point("Measured", measure_text(example.measure)) +
-           point("Contact", example.measure.contact) + point("Likely cause", example.measure.cause) +
-           point("How often", result.kind == Kind::law ? trials_text(result) : ""),
-       fmt::format("The scene is in SI units; {}. Save it as {}:\n",
-                   has_materials(example.saved.scene)
-                       ? "a body without its own friction or restitution has the world's"
-                       : "friction and restitution are the combined values for each pair",
-                   inline_text(file)),
-       code_block(format_case(example.saved), "toml"),
-       fmt::format("To replay it with slipcheck{}:\n", inline_text(found_with)),
-       code_block(replay_command(result, file), "sh")},
-      "\n");
-}
-
 }  // namespace slipcheck::reports
 
 namespace slipcheck {
@@ -153,9 +152,9 @@ std::string summary_markdown(const Record& record) {
   const Headline headline = headline_of(record);
   return joined({fmt::format("# {} slipcheck: {}\n\n{}\n", symbol_of(headline.verdict), headline.title,
                              headline.counts),
-                 change_section(record), notice_sections(record), failure_section(record),
-                 matrix_section(record, Kind::law), matrix_section(record, Kind::case_file),
-                 known_section(record), run_section(record)},
+                 finding_section(record), change_section(record), notice_sections(record),
+                 failure_section(record), matrix_section(record, Kind::law),
+                 matrix_section(record, Kind::case_file), known_section(record), run_section(record)},
                 "\n");
 }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
+#include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
 #include "reports/wording.hpp"
 
@@ -44,7 +46,7 @@ std::optional<Change> change_from_precedent(const Record& record, const Result& 
   if (result.baseline)
     return Change{&result, Trend::worse,
                   joined({result.note.empty() ? "worse than before" : result.note, counts}, ": ")};
-  if (!result.precedent && !ran_against_baseline(record, result)) return std::nullopt;
+  if (!got_worse(record, result)) return std::nullopt;
   return Change{
       &result, Trend::worse,
       joined(
@@ -132,6 +134,10 @@ bool needs_attention(const Result& result) {
   return result.verdict == Verdict::fail || result.verdict == Verdict::error || result.tally.errors.count > 0;
 }
 
+bool got_worse(const Record& record, const Result& result) {
+  return result.verdict == Verdict::fail && (result.precedent || ran_against_baseline(record, result));
+}
+
 std::vector<Change> changes_in(const Record& record) {
   std::vector<Change> changes;
   for (const Result& result : record.results) {
@@ -184,6 +190,36 @@ std::vector<MatrixRow> matrix_of(const Record& record, Kind kind) {
     }
   }
   return rows;
+}
+
+std::int64_t trials_a_law(const Record& record, const std::string& spec) {
+  std::int64_t most = 0;
+  for (const Result* result : results_of(record, spec)) {
+    if (result->kind == Kind::law) most = std::max(most, trials_in(result->tally));
+  }
+  return most;
+}
+
+std::string unequal_trials_text(const Record& record) {
+  const auto is_unequal = [](const MatrixRow& row) {
+    std::set<std::int64_t> counts;
+    for (const Result* cell : row.cells) {
+      if (cell != nullptr && cell->tally.judged > 0) counts.insert(trials_in(cell->tally));
+    }
+    return counts.size() > 1;
+  };
+  if (std::ranges::none_of(matrix_of(record, Kind::law), is_unequal)) return "";
+  std::map<std::int64_t, std::vector<std::string>> engines_with;
+  for (const EngineRecord& engine : record.engines)
+    engines_with[trials_a_law(record, engine.spec)].push_back(engine.spec);
+  std::vector<std::string> counts;
+  counts.reserve(engines_with.size());
+  for (const auto& [trials, engines] : engines_with)
+    counts.push_back(fmt::format("up to {} for {}", counted(trials, ""), listed(engines, 3)));
+  return fmt::format(
+      "The engines had different numbers of trials a law: {}. More trials find more failures and a larger "
+      "worst error, so the columns do not compare fairly.",
+      joined(counts, "; "));
 }
 
 }  // namespace slipcheck::reports

@@ -31,6 +31,9 @@ std::string verdict_counts(const std::vector<const Result*>& results);
 // Whether a result stops the gate, so that it is shown in full.
 bool needs_attention(const Result& result);
 
+// Whether it fails in a run against a baseline or an old engine.
+bool got_worse(const Record& record, const Result& result);
+
 // How a result differs from the baseline or from the earlier run.
 struct Change {
   enum class Trend { worse, better, neither };
@@ -57,5 +60,11 @@ struct MatrixRow {
   std::vector<const Result*> cells;  // one for each of the record's engines; null where it was not run
 };
 std::vector<MatrixRow> matrix_of(const Record& record, Kind kind);
+
+// The most trials that an engine had of any law.
+std::int64_t trials_a_law(const Record& record, const std::string& spec);
+
+// A warning for a table whose engines had different numbers of trials of some law; else empty.
+std::string unequal_trials_text(const Record& record);
 
 }  // namespace slipcheck::reports

@@ -13,12 +13,13 @@ namespace slipcheck {
 
 struct TerminalStyle {
   bool colour = false;
+  bool details = false;  // every finding and failing result in full, however long that gets
 };
 
 // Colour only if `stream` is a terminal that has it, and NO_COLOR is unset or empty.
 TerminalStyle style_of(std::FILE* stream);
 
-// A whole run: a line for each result, each failure in full, what changed, and the verdict.
+// A whole run: the findings, a line for each result, some failures in full, what changed, and the verdict.
 // `folder` is where the saved scenes are, for the replay commands.
 std::string terminal_summary(const Record& record, const TerminalStyle& style,
                              const std::filesystem::path& folder);

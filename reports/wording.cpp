@@ -8,10 +8,12 @@
 #include <set>
 #include <span>
 
+#include "properties/result/finding_words.hpp"
 #include "properties/result/marks.hpp"
 #include "properties/result/pairing.hpp"
 #include "properties/result/tally.hpp"
 #include "reports/escape.hpp"
+#include "reports/sizes.hpp"
 
 namespace slipcheck::reports {
 namespace {
@@ -21,21 +23,29 @@ constexpr std::size_t expectations_shown = 20;
 constexpr std::size_t log_lines_shown = 5;
 constexpr std::size_t longest_field = 4600;  // bytes: room for a replay command with the longest path
 
-// Six digits, or as many as it takes to show the first two in which the values differ.
-int digits_to_tell_apart(double a, double b) {
-  const double closeness = std::max(std::abs(a), std::abs(b)) / std::abs(a - b);
-  return std::isfinite(closeness) ? std::clamp(static_cast<int>(std::log10(closeness)) + 3, 6, 17) : 6;
-}
-
 std::string value_text(double value, int digits) {
   return value == 0 ? "0" : fmt::format("{:#.{}g}", value, digits);
 }
 
-// A percentage is honest only if the error is the difference shown, and of a modest size.
+// A bare percentage is honest only if the error is the difference shown, and the effect the value expected.
 bool reads_as_percentage(const Measure& measure) {
-  const double difference = std::abs(measure.measured - measure.expected);
-  return std::abs(difference - measure.error) <= 1e-3 * measure.error &&
-         difference < 9.99 * std::abs(measure.expected);
+  const auto is_close = [](double a, double b) { return std::abs(a - b) <= 1e-3 * b; };
+  return share_of_effect(measure) && is_close(std::abs(measure.measured - measure.expected), measure.error) &&
+         (measure.effect == 0 || is_close(std::abs(measure.expected), measure.effect));
+}
+
+// Shrinking changes a scene, so an example can be further off than any trial was.
+std::string worst_trial_text(const Result& result) {
+  const Tally& tally = result.tally;
+  if (tally.judged == 0) return "";
+  const std::string ratio = ratio_text(tally.ratios.worst) + " × its allowance";
+  const Example* worst = worst_trial(result);
+  if (worst == nullptr) return "the worst is " + ratio;
+  double shrunk = 0;
+  for (const Failure& failure : tally.failures) shrunk = std::max(shrunk, failure.simplest.ratio);
+  const bool has_grown = shrunk > tally.ratios.worst && ratio_text(shrunk) != ratio_text(tally.ratios.worst);
+  return fmt::format("the worst as drawn is off by {}, {}{}", error_text(worst->measure), ratio,
+                     has_grown ? fmt::format("; shrinking took an example to {} ×", ratio_text(shrunk)) : "");
 }
 
 std::string band_text(const KnownFailure& known) {
@@ -52,11 +62,6 @@ std::string band_text(const KnownFailure& known) {
        known.max_share < 1 ? fmt::format("at most {:.3g} % of trials fail", 100 * known.max_share) : "",
        at_most("median failure", known.max_typical), at_most("worst", known.max_worst)},
       "; ");
-}
-
-void add(Fields& fields, const char* label, const std::string& text,
-         Field::Content content = Field::Content::prose) {
-  if (!text.empty()) fields.push_back({label, clipped(text, longest_field), content});
 }
 
 void append(Fields& fields, const Fields& more) { fields.insert(fields.end(), more.begin(), more.end()); }
@@ -91,6 +96,10 @@ std::vector<std::string> last_lines(std::string_view text, std::size_t count) {
 
 }  // namespace
 
+void add_field(Fields& fields, const char* label, const std::string& text, Field::Content content) {
+  if (!text.empty()) fields.push_back({label, clipped(text, longest_field), content});
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   std::string digits = std::to_string(count);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
@@ -105,6 +114,18 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
     text += part;
   }
   return text;
+}
+
+std::string listed(const std::vector<std::string>& names, std::size_t most) {
+  std::vector<std::string> first = names;
+  if (names.size() > most) {
+    first.resize(most);
+    first.push_back(counted(std::ssize(names) - std::ssize(first), "") + " more");
+  }
+  if (first.empty()) return "";
+  const std::string last = first.back();
+  first.pop_back();
+  return joined({joined(first, ", "), last}, " and ");
 }
 
 std::string ratio_text(double ratio) {
@@ -128,11 +149,14 @@ std::string engine_label(const Record& record, const std::string& spec) {
   return engine == record.engines.end() ? spec : joined({spec, clipped(engine->info.version, 80)}, " ");
 }
 
+int digits_to_tell_apart(double a, double b) {
+  const double closeness = std::max(std::abs(a), std::abs(b)) / std::abs(a - b);
+  return std::isfinite(closeness) ? std::clamp(static_cast<int>(std::log10(closeness)) + 3, 6, 17) : 6;
+}
+
 std::string measure_text(const Measure& measure) {
   const std::string quantity = measure.quantity.empty() ? "" : measure.quantity + ": ";
-  if (!std::isfinite(measure.measured) || !(measure.error < unbounded_ratio)) {
-    return fmt::format("{}not finite at step {}", quantity, measure.step);
-  }
+  if (!has_values(measure)) return fmt::format("{}not finite at step {}", quantity, measure.step);
   const int digits = digits_to_tell_apart(measure.expected, measure.measured);
   const std::string unit = measure.unit.empty() ? "" : " " + measure.unit;
   const std::string values = fmt::format("{}{} -> {}{}", quantity, value_text(measure.expected, digits),
@@ -143,7 +167,9 @@ std::string measure_text(const Measure& measure) {
                        (measure.measured - measure.expected) / percent, measure.step,
                        measure.allowance / percent);
   }
-  return fmt::format("{} at step {}; off by {:.3g}, allowed {:.3g}{}", values, measure.step, measure.error,
+  const std::optional<double> share = measure.effect > 0 ? share_of_effect(measure) : std::nullopt;
+  return fmt::format("{} at step {}; off by {:.3g}{}, allowed {:.3g}{}", values, measure.step, measure.error,
+                     share ? fmt::format(" ({} of {:.3g})", percent_text(*share), measure.effect) : "",
                      measure.allowance, unit);
 }
 
@@ -180,55 +206,58 @@ std::string remark(const Result& result) {
   }
 }
 
-Fields failure_fields(const Result& result, const Failure& failure, const std::filesystem::path& folder) {
-  const Example& example = failure.simplest;
+Fields example_fields(const Result& result, const Example& example, const std::filesystem::path& folder) {
   Fields fields;
   const std::string measured = measure_text(example.measure);
-  add(fields, "measured", measured);
+  add_field(fields, "measured", measured);
   for (const Measure& other : result.expectations) {
     if (other.error <= other.allowance || fields.size() > expectations_shown) continue;
-    if (const std::string text = measure_text(other); text != measured) add(fields, "also", text);
+    if (const std::string text = measure_text(other); text != measured) add_field(fields, "also", text);
   }
-  add(fields, "contact", example.measure.contact);
-  add(fields, "cause", example.measure.cause);
+  add_field(fields, "contact", example.measure.contact);
+  add_field(fields, "cause", example.measure.cause);
   if (!example.file.empty())
-    add(fields, "replay", replay_command(result, example.file, folder), Field::Content::command);
-  if (failure.group == regression_group) add(fields, "as drawn", regression_text(result, failure, folder));
+    add_field(fields, "replay", replay_command(result, example.file, folder), Field::Content::command);
+  return fields;
+}
+
+Fields failure_fields(const Result& result, const Failure& failure, const std::filesystem::path& folder) {
+  Fields fields = example_fields(result, failure.simplest, folder);
+  if (failure.group == regression_group)
+    add_field(fields, "as drawn", regression_text(result, failure, folder));
   return fields;
 }
 
 Fields crash_fields(const Result& result, const Crash& crash, const std::filesystem::path& folder) {
   Fields fields;
-  add(fields, "error", crash.reason);
+  add_field(fields, "error", crash.reason);
   for (const std::string& line : last_lines(crash.log, log_lines_shown))
-    add(fields, "stderr", line, Field::Content::engine_log);
+    add_field(fields, "stderr", line, Field::Content::engine_log);
   if (!crash.file.empty())
-    add(fields, "replay", replay_command(result, crash.file, folder), Field::Content::command);
+    add_field(fields, "replay", replay_command(result, crash.file, folder), Field::Content::command);
   return fields;
 }
 
 Fields opening_fields(const Result& result) {
   Fields fields;
-  add(fields, name_of(result.kind), result.statement);
+  add_field(fields, name_of(result.kind), result.statement);
   return fields;
 }
 
 Fields closing_fields(const Result& result) {
   Fields fields;
-  if (result.kind == Kind::law) {
-    const std::string worst =
-        fmt::format("the worst is {} × its allowance", ratio_text(result.tally.ratios.worst));
-    add(fields, "trials", joined({trials_text(result), result.tally.judged > 0 ? worst : ""}, "; "));
-  }
-  add(fields, "paired", pairing_text(result));
-  add(fields, "lost", result.lost);
+  if (result.kind == Kind::law)
+    add_field(fields, "trials", joined({trials_text(result), worst_trial_text(result)}, "; "));
+  add_field(fields, "paired", pairing_text(result));
+  add_field(fields, "lost", result.lost);
   // The reason for the old failures would read as the cause of a regression.
   if (result.baseline && !has_regression(result.tally)) {
-    add(fields, "baseline", result.baseline->reason);
-    add(fields, "band", band_text(*result.baseline));
+    add_field(fields, "baseline", result.baseline->reason);
+    add_field(fields, "band", band_text(*result.baseline));
   }
   const std::string why = remark(result);
-  if (result.tally.crashes.empty() || why != result.tally.crashes.front().reason) add(fields, "note", why);
+  if (result.tally.crashes.empty() || why != result.tally.crashes.front().reason)
+    add_field(fields, "note", why);
   return fields;
 }
 
@@ -246,7 +275,7 @@ Fields result_fields(const Result& result, const std::filesystem::path& folder) 
     }
   }
   if (const std::int64_t rest = std::ssize(kinds) - std::int64_t{failures_shown}; rest > 0) {
-    add(fields, "also", counted(rest, "more kind") + " of failure, which index.html shows");
+    add_field(fields, "also", counted(rest, "more kind") + " of failure, which index.html shows");
   }
   if (!tally.crashes.empty()) append(fields, crash_fields(result, tally.crashes.front(), folder));
   append(fields, closing_fields(result));
@@ -262,20 +291,21 @@ std::string field_lines(const Fields& fields, std::string_view indent) {
 
 Fields run_fields(const RunInfo& run) {
   Fields fields;
-  add(fields, "command", run.command_line, Field::Content::command);
-  add(fields, "settings",
+  add_field(fields, "command", run.command_line, Field::Content::command);
+  add_field(
+      fields, "settings",
       joined({fmt::format("seed {}", run.seed), run.trials > 0 ? counted(run.trials, "trial") + " a law" : "",
               fmt::format("iteration tolerance {:g}", run.iteration_tolerance),
               run.shard.count > 1 ? fmt::format("shard {}/{}", run.shard.index, run.shard.count) : "",
               run.baseline.empty() ? "" : "baseline " + run.baseline,
               run.old_engine.empty() ? "" : "against " + run.old_engine},
              ", "));
-  add(fields, "build", joined({"slipcheck " + run.version, run.build}, ", "));
-  add(fields, "machine", joined({run.cpu, run.system}, ", "));
-  add(fields, "time",
-      joined({run.started, fmt::format("{:.1f} s", run.seconds), counted(run.jobs, "job"),
-              run.interrupted ? "interrupted" : ""},
-             ", "));
+  add_field(fields, "build", joined({"slipcheck " + run.version, run.build}, ", "));
+  add_field(fields, "machine", joined({run.cpu, run.system}, ", "));
+  add_field(fields, "time",
+            joined({run.started, fmt::format("{:.1f} s", run.seconds), counted(run.jobs, "job"),
+                    run.interrupted ? "interrupted" : ""},
+                   ", "));
   return fields;
 }
 

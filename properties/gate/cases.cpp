@@ -35,6 +35,23 @@ Measure measure_expectation(const Expectation& expectation, const Trajectory& ru
           .measured = seen.value};
 }
 
+// The probe at each frame, or for a range, the range so far.
+std::vector<double> series_of(const Expectation& expectation, const Trajectory& run) {
+  std::vector<double> series;
+  series.reserve(run.states.size());
+  for (const Frame& frame : run.states) series.push_back(read_probe(expectation.probe, frame));
+  if (expectation.over != Expectation::Over::range) return series;
+  double least = HUGE_VAL, most = -HUGE_VAL;
+  for (int step = 0; step < std::ssize(series); ++step) {
+    if (step >= expectation.step) {
+      least = std::min(least, series[step]);
+      most = std::max(most, series[step]);
+    }
+    series[step] = step < expectation.step ? std::nan("") : most - least;
+  }
+  return series;
+}
+
 // A case's expectations as a law, so that they are judged, counted and played back like any other. The
 // first run that it measures fills `measures`. Later runs follow the expectation that was then the worst.
 Law law_of(const Case& checked, std::vector<Measure>& measures) {
@@ -47,8 +64,7 @@ Law law_of(const Case& checked, std::vector<Measure>& measures) {
     const Expectation& worst =
         checked.expectations[std::ranges::max_element(measures, {}, &Measure::ratio) - measures.begin()];
     Measure measure = measure_expectation(worst, runs[0]);
-    if (!judging.describe) return measure;
-    for (const Frame& frame : runs[0].states) measure.series.push_back(read_probe(worst.probe, frame));
+    if (judging.describe) measure.series = series_of(worst, runs[0]);
     return measure;
   };
   return law;

@@ -26,11 +26,19 @@ struct Track {
   std::vector<double> series;  // NaN where it has no value; empty if the law gives none
 };
 
+// The other scene of a law that compares runs, as the engine ran it.
+struct TwinTrack {
+  Scene scene;
+  std::string difference;  // from the example's own scene, in words: "it is turned by 45°"
+  Track track;             // without a series, and without frames if there is no twin
+};
+
 // The engine beside the reference, thinned to a bounded size. The failing step is among the frames.
 struct Playback {
   std::vector<int> steps;  // the step of each frame; its time is step * dt
   Track engine;
   Track reference;  // empty if it was undecided or the scene too costly; may end early
+  TwinTrack twin{};
 };
 
 }  // namespace slipcheck

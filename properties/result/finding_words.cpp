@@ -9,13 +9,6 @@
 namespace slipcheck {
 namespace {
 
-// Two digits, which is all that a histogram's quantile has, and no exponent where people would write none.
-std::string two_digits(double value) {
-  if (value == 0 || value < 1e-4 || value >= 1e6) return fmt::format("{:.2g}", value);
-  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
-  return fmt::format("{:g}", std::round(value / unit) * unit);
-}
-
 std::string span_text(const Distribution& sizes, std::string (*text_of)(double)) {
   const std::string typical = text_of(sizes.quantile(0.5));
   const std::string worst = text_of(sizes.worst);
@@ -33,21 +26,36 @@ double chance_of(double q, double p, double n) {
 
 }  // namespace
 
+std::string two_digits(double value) {
+  if (value == 0 || value < 1e-4 || value >= 1e6) return fmt::format("{:.2g}", value);
+  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
+  return fmt::format("{:g}", std::round(value / unit) * unit);
+}
+
 std::string percent_text(double share) { return two_digits(100 * share) + " %"; }
 std::string length_text(double metres) {
   return metres < 1 ? two_digits(1000 * metres) + " mm" : two_digits(metres) + " m";
 }
 std::string speed_text(double speed) { return two_digits(speed) + " m/s"; }
 
-std::string size_text(const Finding& finding) {
+std::vector<std::string> size_spans(const Finding& finding) {
   const ErrorSizes& sizes = finding.sizes;
-  std::vector<std::string> parts;
-  if (sizes.share.count() > 0) parts.push_back(span_text(sizes.share, percent_text));
+  std::vector<std::string> spans;
+  if (sizes.share.count() > 0) spans.push_back(span_text(sizes.share, percent_text));
   const bool is_length = sizes.length.count() > sizes.speed.count();
   const Distribution& absolute = is_length ? sizes.length : sizes.speed;
   if (absolute.count() > 0 && 4 * absolute.count() >= trials_in(finding))
-    parts.push_back(span_text(absolute, is_length ? length_text : speed_text));
-  return fmt::format("{}", fmt::join(parts, "; "));
+    spans.push_back(span_text(absolute, is_length ? length_text : speed_text));
+  return spans;
+}
+
+std::string size_text(const Finding& finding) {
+  return fmt::format("{}", fmt::join(size_spans(finding), "; "));
+}
+
+std::string short_size_text(const Finding& finding) {
+  const std::vector<std::string> spans = size_spans(finding);
+  return spans.empty() ? "" : spans.front();
 }
 
 std::string cause_text(const Finding& finding) {

@@ -9,13 +9,22 @@
 
 namespace slipcheck {
 
+// Two digits, which is all that a histogram's quantile has, and no exponent where people would write none.
+std::string two_digits(double value);
+
 // Such as "3.1 %", "0.4 mm" and "0.012 m/s".
 std::string percent_text(double share);
 std::string length_text(double metres);
 std::string speed_text(double speed);
 
-// "typically 3 %, up to 39 %", and the same in mm or m/s where most of its trials have that. May be empty.
+// "typically 3 %, up to 39 %", and the same in mm or m/s if a fair part of its trials have that.
+std::vector<std::string> size_spans(const Finding& finding);
+
+// All of those in one line, which may be empty.
 std::string size_text(const Finding& finding);
+
+// Only the first.
+std::string short_size_text(const Finding& finding);
 
 // The experiments that showed its mechanism, or that none did. Empty if it has only a cure.
 std::string cause_text(const Finding& finding);

@@ -29,22 +29,26 @@ void verdict(Io& io, Verdict& value) {
   io.word("verdict", value, words);
 }
 
-// The file is written wherever the record is, so its name must not lead out of that folder.
-void saved_scene(Io& io, std::string& file, Case& saved) {
-  const std::string folder = "failures/";
+void case_text(Io& io, const std::string& name, Case& saved) {
   std::string text = io.reading() ? "" : format_case(saved);
-  io.required("file", file);
   io.required("case", text);
   if (!io.reading()) return;
-  const std::string name = file.substr(std::min(folder.size(), file.size()));
-  io.expect(file.starts_with(folder) && name.ends_with(".toml") &&
-                name.find_first_of(std::string("/\\\0", 3)) == std::string::npos,
-            "a 'file' like failures/NAME.toml");
   try {
     saved = parse_case(text, name);
   } catch (const InputError& error) {
     io.refuse(fmt::format("a valid 'case', but {}", error.what()));
   }
+}
+
+// The file is written wherever the record is, so its name must not lead out of that folder.
+void saved_scene(Io& io, std::string& file, Case& saved) {
+  const std::string folder = "failures/";
+  io.required("file", file);
+  const std::string name = file.substr(std::min(folder.size(), file.size()));
+  io.expect(file.starts_with(folder) && name.ends_with(".toml") &&
+                name.find_first_of(std::string("/\\\0", 3)) == std::string::npos,
+            "a 'file' like failures/NAME.toml");
+  case_text(io, name, saved);
 }
 
 // A frame is one flat list, with the protocol's 13 numbers for each body.
@@ -116,17 +120,27 @@ static void fields(Io& io, Track& track) {
   }
 }
 
+static void fields(Io& io, TwinTrack& twin) {
+  Case saved{.scene = twin.scene};
+  case_text(io, "twin.toml", saved);
+  twin.scene = saved.scene;
+  io("difference", twin.difference);
+  fields(io, twin.track);
+}
+
 static void fields(Io& io, Playback& playback) {
   io("steps", playback.steps);
   io("engine", playback.engine);
   io("reference", playback.reference);
+  if (io.reading() || !playback.twin.track.frames.empty()) io("twin", playback.twin);
 }
 
 static void playback_of(Io& io, const Example& example, Playback& playback) {
   io("playback", playback);
   const std::size_t bodies = example.saved.scene.bodies.size();
   io.expect(fits(playback.engine, playback.steps.size(), bodies) &&
-                fits(playback.reference, playback.steps.size(), bodies),
+                fits(playback.reference, playback.steps.size(), bodies) &&
+                fits(playback.twin.track, playback.steps.size(), playback.twin.scene.bodies.size()),
             "a playback with at most one frame a step, each with every body");
 }
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "properties/shrink/difference.hpp"
+#include "scene/validate.hpp"
+
 namespace slipcheck {
 namespace {
 
@@ -37,16 +40,40 @@ BodyState coarse(const BodyState& state) {
           coarse(state.angular_velocity)};
 }
 
-Track track_of(const Judgement& judgement, const std::vector<int>& steps) {
-  const std::vector<double>& series = judgement.measure.series;
+Track track_of(const Trajectory& run, const std::vector<double>& series, const std::vector<int>& steps) {
   Track track;
   for (const int step : steps) {
-    if (step >= std::ssize(judgement.run.states)) break;
+    if (step >= std::ssize(run.states)) break;
     Frame& frame = track.frames.emplace_back();
-    for (const BodyState& state : judgement.run.states[step]) frame.push_back(coarse(state));
+    for (const BodyState& state : run.states[step]) frame.push_back(coarse(state));
     if (!series.empty()) track.series.push_back(step < std::ssize(series) ? series[step] : std::nan(""));
   }
   return track;
+}
+
+// The second of a law's scenes, unless a later one is plainly what the first is held against: the same scene
+// again, or one with fewer bodies, such as a whole floor in place of tiles.
+std::size_t index_of_twin(const std::vector<Scene>& scenes) {
+  const auto twin = std::find_if(scenes.begin() + 1, scenes.end(), [&](const Scene& other) {
+    return other == scenes.front() || other.bodies.size() < scenes.front().bodies.size();
+  });
+  return twin == scenes.end() ? 1 : twin - scenes.begin();
+}
+
+TwinTrack twin_track_of(const Law& law, const Trial& trial, const Judgement& seen, const Judging& judging,
+                        std::vector<int> steps) {
+  if (seen.other_runs.empty()) return {};
+  const std::vector<Scene> scenes = law.scenes(trial, judging);
+  const std::size_t index = index_of_twin(scenes);
+  const Scene& twin = scenes.at(index);
+  // results.json holds the twin as a case file, which must be valid.
+  if (twin.bodies.size() > most_bodies || find_fault(twin)) return {};
+  // A twin that takes finer steps is shown at the same times.
+  const World& world = trial.scene.world;
+  const int refinement =
+      twin.world.dt < world.dt ? std::max(1, twin.world.steps / std::max(1, world.steps)) : 1;
+  for (int& step : steps) step *= refinement;
+  return {twin, difference_text(trial.scene, twin), track_of(seen.other_runs.at(index - 1), {}, steps)};
 }
 
 }  // namespace
@@ -55,15 +82,17 @@ Playback play_back(const Law& law, const Trial& trial, EngineInstance& instance,
   if (!settings.reference || settings.stopped() || trial.scene.bodies.size() > most_bodies) return {};
   Judging judging = settings.judging;
   judging.describe = true;
+  judging.precision = instance.info.precision;
   const Judgement seen = run_trial(law, trial, instance, judging).judgement;
   if (seen.run.states.empty()) return {};
   Playback playback{.steps = choose_steps(trial.scene, seen.measure.step)};
-  playback.engine = track_of(seen, playback.steps);
+  playback.engine = track_of(seen.run, seen.measure.series, playback.steps);
+  playback.twin = twin_track_of(law, trial, seen, judging, playback.steps);
   if (!is_cheap_for_reference(trial.scene)) return playback;
   EngineInstance reference(settings.reference);
   const Judgement right = run_trial(law, trial, reference, judging).judgement;
   if (settings.stopped()) return {};  // so that a resumed campaign makes it whole
-  playback.reference = track_of(right, playback.steps);
+  playback.reference = track_of(right.run, right.measure.series, playback.steps);
   // A law with several checks may have picked another one for the reference.
   if (right.measure.quantity != seen.measure.quantity) playback.reference.series.clear();
   return playback;

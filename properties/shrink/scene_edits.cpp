@@ -6,6 +6,7 @@
 #include <set>
 
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
 #include "scene/materials.hpp"
 #include "scene/shapes/shapes.hpp"
 
@@ -13,8 +14,6 @@ namespace slipcheck {
 namespace {
 
 constexpr Vec3 up{0, 0, 1};
-
-bool is_dynamic(const Body& body) { return body.motion == Motion::dynamic; }
 
 // Adds a changed copy of `trial`, unless the change does nothing.
 template <class Change>

@@ -98,6 +98,9 @@ Judgement judge(const Law& law, const Trial& trial, std::span<const Scene> scene
   Judgement judgement = fault ? std::move(*fault) : apply_law(law, trial, runs, judging);
   const bool is_wanted = judgement.failed() || judging.describe;
   if (is_wanted && outcomes.front().status == Outcome::Status::ok) judgement.run = std::move(runs.front());
+  if (judging.describe && !fault)
+    judgement.other_runs.assign(std::make_move_iterator(runs.begin() + 1),
+                                std::make_move_iterator(runs.end()));
   return judgement;
 }
 

@@ -32,6 +32,7 @@ struct Judgement {
   Measure measure;     // a failure's has its contact, cause and series too
   double ratio = 0;    // error over allowance, at most unbounded_ratio
   Trajectory run;      // of the trial's own scene; kept only for a failure, or if Judging::describe
+  std::vector<Trajectory> other_runs{};  // of the rest of Law::scenes; kept only if Judging::describe
 
   bool judged() const { return status == TrialStatus::judged; }
   bool failed() const { return judged() && ratio > 1; }

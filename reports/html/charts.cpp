@@ -43,27 +43,6 @@ void spread_out(Chart& chart) {
   }
 }
 
-// A case's series is the probe itself, also where the expectation is of its range or maximum. The result
-// has a measure for each of the case's expectations, and the example repeats the first of the worst.
-std::string quantity_of(const Result& result, const Example& example) {
-  const std::vector<Expectation>& expectations = example.saved.expectations;
-  for (std::size_t i = 0; i < std::min(expectations.size(), result.expectations.size()); ++i) {
-    const Measure& measure = result.expectations[i];
-    if (measure.error == example.measure.error && measure.allowance == example.measure.allowance) {
-      return expectations[i].measure;
-    }
-  }
-  return example.measure.quantity;
-}
-
-std::vector<double> speeds_of(const Track& track, std::size_t body) {
-  std::vector<double> speeds;
-  speeds.reserve(track.frames.size());
-  for (const Frame& frame : track.frames)
-    speeds.push_back(body < frame.size() ? norm(frame[body].velocity) : NAN);
-  return speeds;
-}
-
 // Bars cannot be overlaid, so they share a chart only if they are the same.
 bool belongs(const Study& study, const StudyGroup& group) {
   const Study& first = *group.studies.front();
@@ -71,6 +50,11 @@ bool belongs(const Study& study, const StudyGroup& group) {
 }
 
 }  // namespace
+
+int key_of(const Record& record, const std::string& engine) {
+  return static_cast<int>(std::ranges::find(record.engines, engine, &EngineRecord::spec) -
+                          record.engines.begin());
+}
 
 Chart driver_chart(const MatrixRow& law) {
   Chart chart{.y = {ratio_label, true}};
@@ -114,36 +98,6 @@ Chart distribution_chart(const MatrixRow& law) {
   return chart;
 }
 
-std::optional<Chart> history_chart(const Result& result, const Failure& failure) {
-  const Playback& playback = failure.playback;
-  const Scene& scene = failure.simplest.saved.scene;
-  const Measure& measure = failure.simplest.measure;
-  const auto body = std::ranges::find(scene.bodies, Motion::dynamic, &Body::motion);
-  if (playback.engine.frames.empty() || body == scene.bodies.end()) return std::nullopt;
-
-  // Where a law measures no quantity over time, a body's speed still shows what happened.
-  const bool measured =
-      std::ranges::any_of(playback.engine.series, [](double y) { return std::isfinite(y); });
-  const std::string unit = measure.unit.empty() ? "" : "(" + measure.unit + ")";
-  Chart chart{.x = {"time (s)"},
-              .y = {measured ? joined({quantity_of(result, failure.simplest), unit}, " ")
-                             : "speed of " + body->name + " (m/s)"},
-              .legend = true};
-
-  const auto add = [&](const std::string& name, const Track& track, int key) {
-    StudySeries points{.name = name,
-                       .y = measured ? track.series : speeds_of(track, body - scene.bodies.begin())};
-    points.y.resize(std::min(points.y.size(), playback.steps.size()));
-    for (std::size_t i = 0; i < points.y.size(); ++i) points.x.push_back(playback.steps[i] * scene.world.dt);
-    const bool sparse = std::ranges::count_if(points.y, [](double y) { return std::isfinite(y); }) <= 30;
-    if (!points.y.empty())
-      chart.curves.push_back({points, key, sparse ? Curve::Look::marked_line : Curve::Look::line});
-  };
-  add(result.engine, playback.engine, 1);
-  add("reference", playback.reference, 0);
-  return chart;
-}
-
 std::vector<StudyGroups> studies_of(const Record& record) {
   std::vector<StudyGroups> all;
   for (const EngineRecord& engine : record.engines) {
@@ -154,6 +108,7 @@ std::vector<StudyGroups> studies_of(const Record& record) {
       auto group = std::ranges::find_if(*groups, [&](const StudyGroup& g) { return belongs(study, g); });
       if (group == groups->end()) group = groups->emplace(group);
       group->engines.push_back(engine.spec);
+      group->keys.push_back(key_of(record, engine.spec));
       group->studies.push_back(&study);
     }
   }
@@ -165,8 +120,8 @@ Chart study_chart(const StudyGroups& groups, std::optional<std::size_t> only) {
   const bool bars = first.kind == Study::Kind::bars;
   Chart chart{first.kind, first.x, first.y, {}, bars};
   int bar_key = 0;  // counts empty series too, so that a share has one colour in every chart
-  const auto add = [&](const StudySeries& series, const std::string& engine, std::size_t group) {
-    const int key = bars ? bar_key++ : static_cast<int>(group);
+  const auto add = [&](const StudySeries& series, const std::string& engine, int engine_key) {
+    const int key = bars ? bar_key++ : engine_key;
     const auto same = [&](const Curve& curve) { return curve.points.name == series.name; };
     if (series.x.empty() || ((series.guide || bars) && std::ranges::any_of(chart.curves, same))) return;
     Curve curve{series, key};
@@ -177,7 +132,8 @@ Chart study_chart(const StudyGroups& groups, std::optional<std::size_t> only) {
   for (std::size_t g = 0; g < groups.size(); ++g) {
     if (only && *only != g) continue;
     for (std::size_t e = 0; e < groups[g].engines.size(); ++e) {
-      for (const StudySeries& series : groups[g].studies[e]->series) add(series, groups[g].engines[e], g);
+      for (const StudySeries& series : groups[g].studies[e]->series)
+        add(series, groups[g].engines[e], groups[g].keys[e]);
     }
   }
   return chart;

@@ -3,35 +3,31 @@
 #include <algorithm>
 
 #include "io/case_file.hpp"
-#include "reports/html/charts.hpp"
+#include "reports/bug_report.hpp"
 #include "reports/html/view.hpp"
-#include "reports/markdown.hpp"
 
 namespace slipcheck::reports {
 namespace {
 
-// A pose takes about 50 bytes, so all animations together stay near 3 MB.
-constexpr std::size_t pose_budget = 60'000;
-
 Data failure_view(const Record& record, const Result& result, const Failure& failure, std::size_t stride) {
   Fields fields = failure_fields(result, failure);
-  if (failure.group != regression_group && !failure.worst.file.empty() &&
-      failure.worst.file != failure.simplest.file) {
-    fields.push_back({"worst", fmt::format("{} × the allowance, among {} of this kind: {}",
-                                           ratio_text(failure.worst.ratio), counted(failure.trials, "trial"),
-                                           failure.worst.file)});
+  const Example& worst = failure.worst;
+  if (failure.group != regression_group && !worst.file.empty() && worst.file != failure.simplest.file) {
+    add_field(
+        fields, "shrunk",
+        fmt::format("from trial {}, to a scene that is off by {}, {} × its allowance", failure.simplest.trial,
+                    error_text(failure.simplest.measure), ratio_text(failure.simplest.ratio)));
+    add_field(fields, "worst",
+              fmt::format("of {} of this kind, as drawn: off by {}, {} × its allowance, in {}",
+                          counted(failure.trials, "trial"), error_text(worst.measure),
+                          ratio_text(worst.ratio), worst.file));
   }
-  const std::optional<Chart> history = history_chart(result, failure);
   const bool is_first = &failure == result.tally.failures.data();
   const std::string kind =
       fmt::format("{} ({})", failure.simplest.measure.quantity, counted(failure.trials, "trial"));
-  return Object{{"further", text(is_first ? "" : kind)},
-                {"fields", fields_view(fields)},
-                {"chart", text(history ? chart_json(*history) : "")},
-                {"animation", text(history ? animation_json(failure, stride) : "")},
-                {"has_reference", !failure.playback.reference.frames.empty()},
-                {"case", format_case(failure.simplest.saved)},
-                {"bug_report", bug_report(record, result, failure)}};
+  Object view = example_view(record, result, failure.simplest, failure.playback, fields, stride);
+  view.insert({{"further", text(is_first ? "" : kind)}, {"bug_report", bug_report(record, result, failure)}});
+  return view;
 }
 
 Data crash_view(const Result& result, const Crash& crash) {
@@ -43,8 +39,11 @@ Data crash_view(const Result& result, const Crash& crash) {
 
 std::string gist_of(const Result& result) {
   if (result.tally.failures.empty()) return remark(result);
-  const Measure& measure = result.tally.failures.front().simplest.measure;
-  return measure.cause.empty() ? measure_text(measure) : measure.cause;
+  const Example* worst = worst_trial(result);
+  const Measure& measure = (worst != nullptr ? *worst : result.tally.failures.front().simplest).measure;
+  return joined({fmt::format("{} off in {}", error_text(measure), measure.quantity),
+                 result.kind == Kind::law ? trials_text(result) : ""},
+                "; ");
 }
 
 Object exhibit_view(const Record& record, const Result& result, std::size_t stride) {
@@ -57,6 +56,7 @@ Object exhibit_view(const Record& record, const Result& result, std::size_t stri
   Object view = result_view(record, result);
   view.insert({{"gist", one_line(clipped(gist_of(result), 200))},
                {"fields", fields_view(about)},
+               {"holders", holders_view(record, result)},
                {"failures", failures},
                {"crashes", crashes}});
   return view;
@@ -65,10 +65,7 @@ Object exhibit_view(const Record& record, const Result& result, std::size_t stri
 }  // namespace
 
 Data exhibits_view(const Record& record) {
-  std::size_t poses = 0;
-  for (const Result& result : record.results) {
-    for (const Failure& failure : result.tally.failures) poses += pose_count(failure);
-  }
+  const std::size_t stride = frame_stride(record);
   List engines;
   for (const EngineRecord& engine : record.engines) {
     std::vector<const Result*> results = results_of(record, engine.spec);
@@ -78,7 +75,7 @@ Data exhibits_view(const Record& record) {
                           [](const Result* result) { return needs_attention(*result); });
     List exhibits;
     for (const Result* result : results) {
-      Object view = exhibit_view(record, *result, 1 + poses / pose_budget);
+      Object view = exhibit_view(record, *result, stride);
       view["open"] = engines.empty() && exhibits.empty();
       exhibits.emplace_back(view);
     }

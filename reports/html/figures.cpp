@@ -21,13 +21,14 @@ double to_digits(double value, int digits) {
 }
 
 // A curve that barely varies keeps the digits in which it does.
-void write_values(JsonWriter& json, const std::vector<double>& values) {
+void write_values(JsonWriter& json, const std::vector<double>& values, double detail = HUGE_VAL) {
   double low = HUGE_VAL, high = -HUGE_VAL;
   for (const double value : values) {
     low = std::fmin(low, value);
     high = std::fmax(high, value);
   }
-  const double shared = std::log10(std::max(std::abs(low), std::abs(high)) / (high - low));
+  const double shared =
+      std::log10(std::max(std::abs(low), std::abs(high)) / std::min(high - low, 100 * detail));
   const int digits = std::isfinite(shared) ? std::clamp(4 + static_cast<int>(shared), 4, 17) : 17;
   json.open('[');
   for (const double value : values) json.number(to_digits(value, digits));
@@ -46,13 +47,13 @@ void write_axis(JsonWriter& json, const StudyAxis& axis) {
   json.close('}');
 }
 
-void write_curve(JsonWriter& json, const Curve& curve) {
-  constexpr std::array looks{"line", "marked-line", "dots"};
+void write_curve(JsonWriter& json, const Curve& curve, double detail) {
+  constexpr std::array looks{"line", "marked-line", "dots", "measured", "expected", "allowance"};
   json.open('{').key("name").string(one_line(curve.points.name)).key("key").integer(curve.key);
   json.key("guide").boolean(curve.points.guide);
   json.key("look").string(looks.at(static_cast<std::size_t>(curve.look)));
   write_values(json.key("x"), curve.points.x);
-  write_values(json.key("y"), curve.points.y);
+  write_values(json.key("y"), curve.points.y, detail);
   write_texts(json.key("labels"), curve.points.labels);
   json.close('}');
 }
@@ -112,6 +113,19 @@ void write_body(JsonWriter& json, const Body& body, const Vec3& origin) {
   json.close('}');
 }
 
+void write_scene(JsonWriter& json, const Scene& scene, const std::vector<const Track*>& tracks,
+                 const std::vector<std::size_t>& kept) {
+  // Positions are relative to a body, so that a scene far from the origin survives the rounding.
+  const auto anchor = std::ranges::find(scene.bodies, Motion::dynamic, &Body::motion);
+  const Vec3 origin = anchor == scene.bodies.end() ? Vec3{} : anchor->start.position;
+  json.open('{').key("dt").number(scene.world.dt).key("gravity").vector(to_digits(scene.world.gravity, 4));
+  json.key("bodies").open('[');
+  for (const Body& body : scene.bodies) write_body(json, body, origin);
+  json.close(']').key("tracks").open('[');
+  for (const Track* track : tracks) write_track(json, scene, *track, kept, origin);
+  json.close(']').close('}');
+}
+
 }  // namespace
 
 std::string chart_json(const Chart& chart) {
@@ -121,39 +135,30 @@ std::string chart_json(const Chart& chart) {
   write_axis(json.key("x"), chart.x);
   write_axis(json.key("y"), chart.y);
   json.key("legend").boolean(chart.legend).key("curves").open('[');
-  for (const Curve& curve : chart.curves) write_curve(json, curve);
+  for (const Curve& curve : chart.curves) write_curve(json, curve, chart.detail);
   return script_text(json.close(']').close('}'));
 }
 
-std::size_t pose_count(const Failure& failure) {
-  const auto moving = std::ranges::count_if(failure.simplest.saved.scene.bodies, moves);
-  return moving * (failure.playback.engine.frames.size() + failure.playback.reference.frames.size());
+std::size_t pose_count(const Example& example, const Playback& playback) {
+  const auto moving = [](const Scene& scene) { return std::ranges::count_if(scene.bodies, moves); };
+  return moving(example.saved.scene) * (playback.engine.frames.size() + playback.reference.frames.size()) +
+         moving(playback.twin.scene) * playback.twin.track.frames.size();
 }
 
-std::string animation_json(const Failure& failure, std::size_t stride) {
-  const Scene& scene = failure.simplest.saved.scene;
-  const Playback& playback = failure.playback;
-  const int failing_step = failure.simplest.measure.step;
-
+std::string animation_json(const Example& example, const Playback& playback, int key, std::size_t stride) {
+  const int failing_step = example.measure.step;
   std::vector<std::size_t> kept;
   for (std::size_t i = 0; i < playback.steps.size(); ++i) {
     if (i % stride != 0 && i + 1 != playback.steps.size() && playback.steps[i] != failing_step) continue;
     kept.push_back(i);
   }
 
-  // Positions are relative to a body, so that a scene far from the origin survives the rounding.
-  const auto anchor = std::ranges::find(scene.bodies, Motion::dynamic, &Body::motion);
-  const Vec3 origin = anchor == scene.bodies.end() ? Vec3{} : anchor->start.position;
-
   JsonWriter json;
-  json.open('{').key("dt").number(scene.world.dt).key("gravity").vector(to_digits(scene.world.gravity, 4));
-  json.key("bodies").open('[');
-  for (const Body& body : scene.bodies) write_body(json, body, origin);
-  json.close(']').key("steps").open('[');
+  json.open('{').key("key").integer(key).key("steps").open('[');
   for (const std::size_t index : kept) json.integer(playback.steps[index]);
   json.close(']').key("failingStep").integer(failing_step);
-  write_track(json.key("engine"), scene, playback.engine, kept, origin);
-  write_track(json.key("reference"), scene, playback.reference, kept, origin);
+  write_scene(json.key("scene"), example.saved.scene, {&playback.engine, &playback.reference}, kept);
+  if (has_twin(playback)) write_scene(json.key("twin"), playback.twin.scene, {&playback.twin.track}, kept);
   return script_text(json.close('}'));
 }
 

@@ -2,6 +2,7 @@
 // JSON of figures.hpp go in as they are.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -71,6 +72,7 @@ Object statistics_view(const Record& record, const Result& result) {
                {"median", text(judged ? ratio_text(result.tally.ratios.quantile(0.5)) : "")},
                {"p99", text(judged ? ratio_text(result.tally.ratios.quantile(0.99)) : "")},
                {"regimes", regimes_view(result)},
+               {"holders", holders_view(record, result)},
                {"expectations", expectations}});
   return view;
 }
@@ -124,6 +126,7 @@ Data subjects_view(const Record& record, Kind kind) {
   if (rows.empty()) return false;
   return Object{{"kind", kind == Kind::law ? "Law" : "Case"},
                 {"items", rows},
+                {"shows_trials", kind == Kind::law && !unequal_trials_text(record).empty()},
                 {"passed", text(folded > 0 ? counted(folded, "case") : "")}};
 }
 
@@ -141,8 +144,13 @@ Data study_view(const StudyGroups& groups) {
     for (const StudySeries& series : first.series) {
       if (series.guide) guides.insert(one_line(series.name));
     }
+    List members;
+    for (std::size_t e = 0; e < groups[g].engines.size(); ++e) {
+      members.emplace_back(
+          Object{{"key", std::to_string(groups[g].keys[e])}, {"member", one_line(groups[g].engines[e])}});
+    }
     findings.emplace_back(
-        Object{{"key", std::to_string(g)},
+        Object{{"members", members},
                {"names", one_line(joined(groups[g].engines, ", "))},
                {"finding", one_line(first.finding)},
                {"has_data", has_data},
@@ -199,6 +207,7 @@ Data engine_view(const Record& record, const EngineRecord& engine) {
                 {"small_print",
                  small_print(colon < spec.size() ? spec.substr(colon + 1) : one_line(engine.info.version))},
                 {"counts", verdict_counts(results)},
+                {"trials_a_law", counted(trials_a_law(record, engine.spec), "trial")},
                 {"identity",
                  started ? one_line(joined({engine.info.name, engine.info.version}, " ")) : "never started"},
                 {"precision", text(started ? precision : "")},
@@ -206,14 +215,29 @@ Data engine_view(const Record& record, const EngineRecord& engine) {
                 {"features", one_line(features_text(engine.info))}};
 }
 
+// "seed 1 · 400 trials a law", with every value that the runs had.
+std::string settings_of(const Record& record) {
+  std::set<std::uint64_t> seeds;
+  std::set<std::int64_t> trials;
+  for (const RunInfo& run : record.runs) {
+    seeds.insert(run.seed);
+    if (run.trials > 0) trials.insert(run.trials);
+  }
+  const bool has_laws = std::ranges::count(record.results, Kind::law, &Result::kind) > 0;
+  if (!has_laws || seeds.empty()) return "";
+  return joined({clipped(fmt::format("seed {}", fmt::join(seeds, ", ")), 80),
+                 trials.empty() ? "" : fmt::format("{} trials a law", fmt::join(trials, " or "))},
+                " · ");
+}
+
 std::string subtitle_of(const Record& record) {
   const auto engines = static_cast<std::int64_t>(record.engines.size());
   std::int64_t judged = 0;
   for (const Result& result : record.results) judged += result.tally.judged;
-  return fmt::format(
-      "{} · {} judged",
-      engines == 1 ? one_line(engine_label(record, record.engines[0].spec)) : counted(engines, "engine"),
-      counted(judged, "scene"));
+  return joined(
+      {engines == 1 ? one_line(engine_label(record, record.engines[0].spec)) : counted(engines, "engine"),
+       settings_of(record), counted(judged, "scene") + " judged"},
+      " · ");
 }
 
 Data page_view(const Record& record) {
@@ -227,7 +251,13 @@ Data page_view(const Record& record) {
   for (const RunInfo& run : record.runs) runs.emplace_back(Object{{"fields", fields_view(run_fields(run))}});
   for (const Verdict verdict : verdicts_by_gravity) verdicts.emplace_back(badge_view(verdict));
 
+  // What got worse is the news, and then stands above the findings.
+  const auto is_worse = [&](const Result& result) { return got_worse(record, result); };
   return Object{{"headline", banner},
+                {"changes_lead", std::ranges::any_of(record.results, is_worse)},
+                {"engines_with_findings", findings_view(record)},
+                {"worst_legend", worst_legend},
+                {"unequal_trials", text(one_line(unequal_trials_text(record)))},
                 {"changes", changes_view(record)},
                 {"notices", notices_view(record)},
                 {"engines", engines},

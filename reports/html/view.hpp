@@ -9,6 +9,7 @@
 
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"
+#include "reports/sizes.hpp"
 #include "reports/wording.hpp"
 
 namespace slipcheck::reports {
@@ -54,8 +55,22 @@ inline Object result_view(const Record& record, const Result& result) {
   view["anchor"] = anchor_of(record, result);
   view["exhibited"] = has_exhibits(result);
   view["worst"] = text(result.tally.judged > 0 ? ratio_text(result.tally.ratios.worst) : "");
+  view["size"] = text(one_line(worst_text(result)));
   return view;
 }
+
+// Of every how many frames the animations keep one, so that the page stays small.
+std::size_t frame_stride(const Record& record);
+
+// What example.mustache shows: `fields` and the twin in words, the chart, the animation and the case file.
+Object example_view(const Record& record, const Result& result, const Example& example,
+                    const Playback& playback, Fields fields, std::size_t stride);
+
+// The findings by engine.
+Data findings_view(const Record& record);
+
+// Links to the findings that hold a result.
+Data holders_view(const Record& record, const Result& result);
 
 // The failures and crashes by engine, with what stops the gate before what is known.
 Data exhibits_view(const Record& record);

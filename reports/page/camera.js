@@ -44,27 +44,24 @@ function bounds(points) {
 
 /**
  * The floor's normal, or else the opposite of gravity.
- * @param {AnimationData} animation
+ * @param {SceneData} scene
  */
-function upwards(animation) {
-  const floor = animation.bodies.find((body) => body.shape === "plane");
+function upwards(scene) {
+  const floor = scene.bodies.find((body) => body.shape === "plane");
   if (floor) return unit(turned(floor.start, [0, 0, 1]));
-  return norm(animation.gravity) > 0 ? unit(times(-1, animation.gravity)) : [0, 0, 1];
+  return norm(scene.gravity) > 0 ? unit(times(-1, scene.gravity)) : [0, 0, 1];
 }
 
 export class Camera {
   yaw = -1.15;
   pitch = 0.35;
 
-  /** @param {AnimationData} animation */
-  constructor(animation) {
+  /** @param {SceneData} scene */
+  constructor(scene) {
     const dynamic = (/** @type {FrameData | undefined} */ frame) =>
-      (frame ?? []).filter((_, index) => animation.bodies[index].dynamic).filter(isSound);
-    const frames = animation.steps.map((_, i) => [
-      ...dynamic(animation.engine[i]),
-      ...dynamic(animation.reference[i]),
-    ]);
-    const size = animation.bodies.reduce(
+      (frame ?? []).filter((_, index) => scene.bodies[index].dynamic).filter(isSound);
+    const frames = scene.tracks[0].map((_, i) => scene.tracks.flatMap((track) => dynamic(track[i])));
+    const size = scene.bodies.reduce(
       (most, body) => Math.max(most, body.dynamic ? boundingRadius(body) : 0),
       0,
     );
@@ -74,12 +71,12 @@ export class Camera {
     // A body that is flung far away must not shrink everything else to nothing.
     const spread = Math.min(
       this.moments.reduce((most, moment) => Math.max(most, moment.reach), 0),
-      this.moments[0].reach + 4 * widestView * size,
+      (this.moments[0]?.reach ?? 0) + 4 * widestView * size,
     );
     this.slack = Math.min(this.whole.reach, Math.max(spread, widestView * size)) - spread;
     this.radius = spread + Math.max(this.slack, 0) + 1.7 * size;
 
-    this.zenith = upwards(animation);
+    this.zenith = upwards(scene);
     const hint = Math.abs(this.zenith[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0];
     this.north = unit(cross(this.zenith, hint));
     this.east = cross(this.north, this.zenith);
@@ -99,7 +96,7 @@ export class Camera {
    * @returns {View}
    */
   view(frame) {
-    const { middle } = this.moments[frame];
+    const { middle } = this.moments[Math.min(frame, this.moments.length - 1)];
     // Along each axis, the camera stays with the whole path for as long as the bodies remain in sight.
     const lag = minus(this.whole.middle, middle).map((d) => Math.max(-this.slack, Math.min(this.slack, d)));
     const level = plus(times(Math.cos(this.yaw), this.east), times(Math.sin(this.yaw), this.north));

@@ -44,6 +44,7 @@ function scaleOf(axis) {
     ticks: {
       maxRotation: 0,
       maxTicksLimit: 8,
+      includeBounds: false,
       callback: (/** @type {number} */ value) => numberText(value, 12),
     },
     ...(axis.log && { afterBuildTicks: placeLogTicks }),
@@ -69,6 +70,20 @@ function styleOf(curve) {
     order: curve.guide ? -1 : 0,
     clip: 8,
   };
+}
+
+/**
+ * What sets the three marks of a failure apart from ordinary curves.
+ * @param {CurveData} curve
+ */
+function markStyleOf({ look }) {
+  const [good, bad] = [themeColour("good"), themeColour("bad")];
+  const flat = { pointRadius: 0, borderColor: good, borderDash: [] };
+  if (look === "measured")
+    return { pointStyle: "crossRot", pointRadius: 7, borderWidth: 3, borderColor: bad, backgroundColor: bad, order: -3 };
+  if (look === "expected") return { ...flat, borderWidth: 2, backgroundColor: good, order: -2 };
+  if (look === "allowance") return { ...flat, borderWidth: 0, backgroundColor: `${good}40`, fill: "shape", order: 1 };
+  return {};
 }
 
 /**
@@ -104,6 +119,7 @@ function pointLabels(data) {
 function linesOf(data) {
   const datasets = data.curves.map((curve) => ({
     ...styleOf(curve),
+    ...markStyleOf(curve),
     showLine: curve.look !== "dots",
     spanGaps: curve.look === "marked-line",
     data: curve.x.map((x, i) => ({ x, y: curve.y[i] })),
@@ -183,12 +199,27 @@ function barsOf(data) {
   };
 }
 
+/**
+ * From the least of a failure's marks to the greatest, and half as much again on either side.
+ * @param {ChartData} data
+ */
+function rangeOfMarks(data) {
+  const values = data.curves
+    .filter(({ look }) => look === "measured" || look === "allowance")
+    .flatMap(({ y }) => y.filter((value) => value !== null));
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return { min: least - (most - least) / 2, max: most + (most - least) / 2 };
+}
+
 export class Plot {
   /**
    * Where a vertical line marks the animation's time.
    * @type {number | undefined}
    */
   cursor;
+
+  /** Whether the y axis spans only the marks of a failure. */
+  zoomed = false;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -200,10 +231,17 @@ export class Plot {
     this.data = data;
     this.hidden = hidden;
     this.chart = this.build();
-    onThemeChange(() => {
-      this.chart.destroy();
-      this.chart = this.build();
-    });
+    onThemeChange(() => this.rebuild());
+  }
+
+  rebuild() {
+    this.chart.destroy();
+    this.chart = this.build();
+  }
+
+  toggleZoom() {
+    this.zoomed = !this.zoomed;
+    this.rebuild();
   }
 
   build() {
@@ -217,6 +255,7 @@ export class Plot {
       plugins = [],
     } = { lines: linesOf, polar: polarOf, bars: barsOf }[this.data.kind](this.data);
     data.datasets.forEach((dataset, index) => (dataset.hidden = !this.shows(index)));
+    if (this.zoomed) Object.assign(options.scales.y, rangeOfMarks(this.data));
     const legend = { display: this.data.legend, labels: { boxWidth: 10, boxHeight: 10 } };
     return new Chart(this.canvas, {
       type,

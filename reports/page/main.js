@@ -1,11 +1,14 @@
 // Brings the page to life. Its text is all there without this; only charts and animations need it.
 
 import { Plot } from "./charts.js";
+import { followLinks } from "./links.js";
 import { Player } from "./player.js";
+import { keepHeadingsInSight } from "./tables.js";
 import { paletteSize } from "./theme.js";
 
 /** @type {Map<Element, Plot>} */
 const plots = new Map();
+const undrawn = new Set(document.querySelectorAll(".chart, .stage"));
 
 /** @param {Element} holder */
 const dataOf = (holder) => JSON.parse(holder.querySelector(":scope > script")?.textContent ?? "null");
@@ -24,27 +27,31 @@ const hiddenKeys = (figure) =>
       .map((box) => Number(box.value)),
   );
 
-/** Draws the figures that have come into the open. A large report has hundreds that never will. */
-function drawOpenFigures() {
-  for (const figure of document.querySelectorAll(".chart")) {
-    if (plots.has(figure) || figure.closest("details:not([open])")) continue;
-    const canvas = /** @type {HTMLCanvasElement} */ (figure.querySelector("canvas"));
-    const plot = new Plot(canvas, dataOf(figure), hiddenKeys(figure));
-    plots.set(figure, plot);
-    const stage = figure.closest(".player")?.querySelector(".stage");
-    if (stage) new Player(stage, dataOf(stage), (seconds) => plot.moveCursor(seconds));
-  }
+/** @param {Element} figure */
+function drawChart(figure) {
+  const canvas = /** @type {HTMLCanvasElement} */ (figure.querySelector("canvas"));
+  const plot = new Plot(canvas, dataOf(figure), hiddenKeys(figure));
+  plots.set(figure, plot);
+  const zoom = figure.parentElement?.querySelector(":scope > .zoom");
+  zoom?.addEventListener("click", () => {
+    plot.toggleZoom();
+    zoom.textContent = plot.zoomed ? "Show the whole run" : "Zoom in on the error";
+  });
 }
 
-/**
- * Opens the sections around what a link points to.
- * @param {string} hash
- */
-function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
-  for (let part = target?.closest("details"); part; part = part.parentElement?.closest("details"))
-    part.open = true;
-  target?.scrollIntoView();
+/** @param {Element} stage */
+function startPlayer(stage) {
+  const figure = stage.parentElement?.querySelector(".chart");
+  new Player(stage, dataOf(stage), (seconds) => figure && plots.get(figure)?.moveCursor(seconds));
+}
+
+/** Draws the figures that have come into the open. A large report has hundreds that never will. */
+function drawOpenFigures() {
+  for (const figure of undrawn) {
+    if (figure.closest("details:not([open])")) continue;
+    undrawn.delete(figure);
+    (figure.matches(".chart") ? drawChart : startPlayer)(figure);
+  }
 }
 
 /** @param {Element} source */
@@ -78,9 +85,6 @@ for (const box of document.querySelectorAll("input[type=checkbox]")) {
 }
 document.querySelectorAll(".copyable").forEach(addCopyButton);
 document.addEventListener("toggle", drawOpenFigures, true);
-document.addEventListener("click", ({ target }) => {
-  const link = target instanceof Element ? target.closest("a") : null;
-  if (link) reveal(link.hash);
-});
-reveal(location.hash);
+followLinks();
+document.querySelectorAll(".matrix").forEach(keepHeadingsInSight);
 drawOpenFigures();

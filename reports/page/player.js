@@ -1,21 +1,36 @@
-// Plays a failure in the engine and in the reference, side by side, under one camera and one clock.
+// Plays a failure in the engine, its twin if it has one, and the reference, side by side under one clock.
 
 import { Camera, isSound } from "./camera.js";
 import { drawScene } from "./shapes.js";
-import { curveColour, onThemeChange } from "./theme.js";
+import { curveColour, onThemeChange, referenceKey } from "./theme.js";
 import { norm } from "./vector.js";
 
 /** Failures last from one step to minutes, so all are played in a time that can be watched. */
 const secondsToPlay = { least: 2, most: 8 };
 
-/** @param {AnimationData} animation */
-function topSpeedOf(animation) {
-  const poses = [...animation.engine, ...animation.reference].flat().filter(isSound);
+/** @param {SceneData} scene */
+function topSpeedOf(scene) {
+  const poses = scene.tracks.flat(2).filter(isSound);
   // Below what gravity adds in a step, a velocity is noise and should not fill the picture.
-  return poses.reduce(
-    (most, pose) => Math.max(most, norm(pose.slice(7))),
-    norm(animation.gravity) * animation.dt,
-  );
+  return poses.reduce((most, pose) => Math.max(most, norm(pose.slice(7))), norm(scene.gravity) * scene.dt);
+}
+
+/**
+ * The runs of one scene share a camera. A twin has its own, since it may differ in size and place.
+ * @param {AnimationData} animation
+ */
+function panesOf({ scene, twin, key }) {
+  const setOf = (/** @type {SceneData} */ of) => ({
+    bodies: of.bodies,
+    camera: new Camera(of),
+    topSpeed: topSpeedOf(of),
+  });
+  const own = setOf(scene);
+  return [
+    { ...own, track: scene.tracks[0], key },
+    ...(twin ? [{ ...setOf(twin), track: twin.tracks[0], key }] : []),
+    { ...own, track: scene.tracks[1], key: referenceKey },
+  ];
 }
 
 export class Player {
@@ -29,8 +44,7 @@ export class Player {
   constructor(stage, animation, onTime) {
     this.animation = animation;
     this.onTime = onTime;
-    this.camera = new Camera(animation);
-    this.topSpeed = topSpeedOf(animation);
+    this.panes = panesOf(animation);
     this.canvases = [...stage.querySelectorAll("canvas")];
     this.button = /** @type {HTMLButtonElement} */ (stage.querySelector("button"));
     this.slider = /** @type {HTMLInputElement} */ (stage.querySelector("input"));
@@ -47,7 +61,8 @@ export class Player {
     for (const canvas of this.canvases) {
       canvas.addEventListener("pointermove", (event) => {
         if (event.buttons !== 1) return;
-        this.camera.orbit(-event.movementX / 100, event.movementY / 100);
+        for (const camera of new Set(this.panes.map((pane) => pane.camera)))
+          camera.orbit(-event.movementX / 100, event.movementY / 100);
         this.draw();
       });
     }
@@ -57,17 +72,13 @@ export class Player {
   }
 
   draw() {
-    const { bodies, dt, engine, reference, steps } = this.animation;
+    const { scene, steps } = this.animation;
     const frame = this.slider.valueAsNumber;
-    const view = this.camera.view(frame);
-    [engine, reference].forEach((track, pane) => {
+    this.panes.forEach(({ bodies, camera, topSpeed, track, key }, pane) => {
       const frames = frame < track.length ? track.slice(0, frame + 1) : [];
-      drawScene(this.canvases[pane], view, bodies, frames, {
-        colour: curveColour(1 - pane),
-        topSpeed: this.topSpeed,
-      });
+      drawScene(this.canvases[pane], camera.view(frame), bodies, frames, { colour: curveColour(key), topSpeed });
     });
-    const seconds = steps[frame] * dt;
+    const seconds = steps[frame] * scene.dt;
     this.clock.value = `${Number(seconds.toPrecision(4))} s, step ${steps[frame]}${frame === this.failingFrame ? ": the failure" : ""}`;
     this.onTime(seconds);
   }
@@ -76,7 +87,7 @@ export class Player {
     const last = this.animation.steps.length - 1;
     const at = this.slider.valueAsNumber;
     const first = at === last || at === this.failingFrame ? 0 : at;
-    const real = this.animation.steps[last] * this.animation.dt;
+    const real = this.animation.steps[last] * this.animation.scene.dt;
     const framesPerMs =
       (last + 1) / (1000 * Math.min(secondsToPlay.most, Math.max(secondsToPlay.least, real)));
     const began = performance.now();

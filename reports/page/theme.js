@@ -7,9 +7,12 @@ export function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }
 
+/** The reference is drawn in the colour of text, which no engine has. */
+export const referenceKey = -1;
+
 /** @param {number} key */
 export function curveColour(key) {
-  return themeColour(`curve-${key % paletteSize}`);
+  return themeColour(key === referenceKey ? "ink" : `curve-${key % paletteSize}`);
 }
 
 /**

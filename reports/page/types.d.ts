@@ -12,7 +12,7 @@ interface CurveData {
   name: string;
   key: number;
   guide: boolean;
-  look: "line" | "marked-line" | "dots";
+  look: "line" | "marked-line" | "dots" | "measured" | "expected" | "allowance";
   x: number[];
   y: (number | null)[];
   labels: string[];
@@ -41,13 +41,19 @@ interface BodyData {
 /** A pose for each body; null for one that stays at its start. */
 type FrameData = (Pose | null)[];
 
-interface AnimationData {
+interface SceneData {
   dt: number;
   gravity: number[];
   bodies: BodyData[];
+  /** Runs of the scene. The first is the engine's; a second is the reference's, which may end early or be empty. */
+  tracks: FrameData[][];
+}
+
+interface AnimationData {
+  /** The engine's, as in CurveData. */
+  key: number;
   steps: number[];
   failingStep: number;
-  engine: FrameData[];
-  /** May end early, or be empty. */
-  reference: FrameData[];
+  scene: SceneData;
+  twin?: SceneData;
 }

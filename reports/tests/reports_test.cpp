@@ -12,6 +12,7 @@
 #include "io/text/text.hpp"
 #include "reports/escape.hpp"
 #include "reports/overview.hpp"
+#include "reports/tests/records.hpp"
 #include "reports/wording.hpp"
 #include "slipcheck/error.hpp"
 
@@ -19,43 +20,6 @@ namespace slipcheck::reports {
 namespace {
 
 namespace fs = std::filesystem;
-
-#define EXPECT_HOLDS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
-#define EXPECT_LACKS(text, part) EXPECT_PRED_FORMAT2(testing::IsNotSubstring, part, text)
-
-Result passing(const std::string& name, double worst = 0.25) {
-  Result result{
-      .name = name, .engine = "jolt", .verdict = Verdict::pass, .statement = "a ball keeps m v R + I ω"};
-  result.tally.judged = 200;
-  result.tally.ratios.add(worst);
-  return result;
-}
-
-Result failing(const std::string& name) {
-  Result result = passing(name, 1512);
-  result.verdict = Verdict::fail;
-  result.tally.failed = 37;
-  Failure& failure = result.tally.failures.emplace_back();
-  const Body ball{.name = "ball", .radius = 0.1, .mass = 1, .inertia = {0.004, 0.004, 0.004}};
-  failure.simplest.saved.scene = {.world = {.dt = 0.005, .steps = 101}, .bodies = {ball}};
-  failure.simplest.file = "failures/spin-3fa9.toml";
-  failure.simplest.measure = {.error = 0.003024,
-                              .allowance = 2e-6,
-                              .step = 101,
-                              .quantity = "L",
-                              .unit = "kg m²/s",
-                              .expected = 0.2,
-                              .measured = 0.203024,
-                              .contact = "gap 11.49 mm",
-                              .cause = "fits |J_t| gap / 2"};
-  failure.playback = {{0, 101}, {{{ball.start}, {ball.start}}, {0.2, NAN}}, {}};
-  return result;
-}
-
-Record record_of(const std::vector<Result>& results) {
-  return {
-      .runs = {{.seed = 7, .seconds = 1.5}}, .engines = {{"jolt", {"jolt", "5.5.0"}}}, .results = results};
-}
 
 // A record with `text` wherever text from outside can stand.
 Record record_full_of(const std::string& text) {
@@ -69,12 +33,25 @@ Record record_full_of(const std::string& text) {
   Example& example = result.tally.failures[0].simplest;
   example.file = example.saved.about = example.saved.scene.bodies[0].name = text;
   example.measure.quantity = example.measure.unit = example.measure.contact = example.measure.cause = text;
+  Playback& playback = result.tally.failures[0].playback;
+  playback.twin = {example.saved.scene, text, playback.engine};
   result.tally.crashes = {{0, example.saved, text, text, text}};
   const Study study{
       text, text, text, text, Study::Kind::lines, {text}, {text}, {{text, false, {1}, {1}, {text}}}};
   return {{{.command_line = text, .baseline = text, .version = text, .build = text, .cpu = text}},
           {{text, {text, text, Precision::float32, {text}, {text}}, {study}}},
           {result},
+          {{.engine = text,
+            .mechanism = text,
+            .cured_by = {text},
+            .title = text,
+            .probed = text,
+            .results = {{text, 37}},
+            .worse = 1,
+            .traits = {{text, {37, 0}}},
+            .example_of = text,
+            .example = example,
+            .playback = playback}},
           text};
 }
 

@@ -1,0 +1,60 @@
+#include "reports/terminal/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace slipcheck::reports {
+
+std::string painted(const TerminalStyle& style, const char* code, const std::string& text) {
+  return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
+}
+
+const char* colour_of(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::pass:
+    case Verdict::fixed:
+      return "32";
+    case Verdict::fail:
+      return "1;31";
+    case Verdict::error:
+      return "1;35";
+    case Verdict::unsupported:
+      return "2";
+    default:
+      return "33";
+  }
+}
+
+std::string verdict_word(const TerminalStyle& style, Verdict verdict, std::size_t width) {
+  const char* word = verdict == Verdict::fail    ? "FAIL"
+                     : verdict == Verdict::error ? "ERROR"
+                                                 : name_of(verdict);
+  return painted(style, colour_of(verdict), fmt::format("{:<{}}", word, width));
+}
+
+std::size_t columns_in(std::string_view text) {
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; };  // in UTF-8
+  return std::ranges::count_if(text, starts_character);
+}
+
+std::string wrapped(std::string_view text, std::size_t indent) {
+  std::string lines;
+  std::size_t column = indent;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find(' '));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (column > indent && column + 1 + columns_in(word) > screen_width) {
+      lines.append("\n").append(indent, ' ');
+      column = indent;
+    } else if (column > indent) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += columns_in(word);
+  }
+  return lines + '\n';
+}
+
+}  // namespace slipcheck::reports
