@@ -36,31 +36,49 @@ Trajectory simulate(Simulator& simulator, const Scene& scene, int every) {
 
 class AdapterEngine final : public Engine {
  public:
-  explicit AdapterEngine(Adapter adapter) : adapter_(std::move(adapter)) {
-    adapter_.info.features.emplace_back("sampling");
+  AdapterEngine(Describe describe, OptionValues arguments)
+      : describe_(describe), arguments_(std::move(arguments)), info_(adapter_with({}).info) {
+    info_.features.emplace_back("sampling");
+    for (auto& option : info_.options) {
+      std::erase_if(option.second,
+                    [&](const std::string& value) { return sets(arguments_, option.first, value); });
+    }
+    std::erase_if(info_.options, [](const auto& option) { return option.second.empty(); });
   }
 
-  EngineInfo info() const override { return adapter_.info; }
+  EngineInfo info() const override { return info_; }
 
   Outcome run(const Scene& scene, const RunOptions& options) override {
     try {
-      return {.trajectory = simulate(*adapter_.build(scene), scene, options.every)};
+      return {.trajectory = simulate(*adapter_with(options.options).build(scene), scene, options.every)};
     } catch (const Unsupported& refusal) {
       return {.status = Outcome::Status::unsupported, .reason = refusal.what()};
     }
   }
 
  private:
-  Adapter adapter_;
+  const Adapter& adapter_with(const OptionValues& requested) {
+    if (const auto known = adapters_.find(requested); known != adapters_.end()) return known->second;
+    OptionValues values = requested;
+    values.insert(arguments_.begin(), arguments_.end());  // keeps what is there
+    Options options(std::move(values));
+    Adapter adapter = describe_(options);
+    options.refuse_unknown();
+    return adapters_.emplace(requested, std::move(adapter)).first->second;
+  }
+
+  Describe describe_;
+  OptionValues arguments_;
+  std::map<OptionValues, Adapter> adapters_;  // by the options of a request
+  EngineInfo info_;
 };
 
 }  // namespace
 
-int run(int argc, char** argv, Adapter (*describe)(Options&)) {
+int run(int argc, char** argv, Describe describe, void (*start)()) {
   try {
-    Options options({argv + 1, argv + argc});
-    AdapterEngine engine(describe(options));
-    options.refuse_unknown();
+    if (start != nullptr) start();
+    AdapterEngine engine(describe, read_arguments({argv + 1, argv + argc}));
     return serve(engine);
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -39,12 +39,18 @@ class Simulator {
 };
 
 struct Adapter {
-  EngineInfo info;                                                // `sampling` is added to the features
+  // `sampling` is added to the features. Values that the arguments set already are taken out of the options.
+  EngineInfo info;
   std::function<std::unique_ptr<Simulator>(const Scene&)> build;  // the scene outlives the result
 };
 
-// An adapter's main. Exits 2, with the reason on standard error, for a bad option.
-int run(int argc, char** argv, Adapter (*describe)(Options&));
+// Called for the arguments, and again for each set of options that requests lay over them. So it must leave
+// the engine's global settings to `build`.
+using Describe = Adapter (*)(Options&);
+
+// An adapter's main. `start` readies the engine, once. Exits 2, with the reason on standard error, for a bad
+// option.
+int run(int argc, char** argv, Describe describe, void (*start)() = nullptr);
 
 // Every pair of boxes, capsules, planes and spheres that can meet. It is spelt out, so that no adapter
 // declares a new shape before it maps it.

@@ -3,6 +3,10 @@
 
 import { createInterface } from "node:readline";
 
+import { BadOption, readOptions, splitArgument, untried } from "./options.mjs";
+
+/** @import { Kind, Options } from "./options.mjs" */
+
 /**
  * @typedef {[number, number, number]} Vec3
  * @typedef {[number, number, number, number]} Quat w first
@@ -45,7 +49,10 @@ import { createInterface } from "node:readline";
  * @typedef {object} Adapter
  * @property {{ name: string, version: string, precision: string, features: string[],
  *              combine: { friction: string, restitution: string } }} info
- * @property {(scene: Scene) => Simulator} build
+ * @property {Record<string, Kind>} kinds its options; with `continuous` on, that feature is declared
+ * @property {Record<string, string[]>} cures the values that are worth trying on a failure
+ * @property {(options: Options) => void} [check] throws BadOption for options that contradict each other
+ * @property {(scene: Scene, options: Options) => Simulator} build
  */
 
 /** The engine cannot express the scene, for the reason given. */
@@ -94,20 +101,49 @@ function simulate(simulator, { world, bodies, loads }, every) {
 }
 
 /**
+ * @param {Adapter} adapter
+ * @param {[string, string][]} entries
+ * @param {Options} given what the entries are laid over
+ */
+function optionsFor(adapter, entries, given) {
+  const options = { ...given, ...readOptions(entries, adapter.kinds) };
+  adapter.check?.(options);
+  return options;
+}
+
+/**
+ * Exits 2, with the reason, for a bad one.
+ * @param {Adapter} adapter
+ */
+function readArguments(adapter) {
+  try {
+    return optionsFor(adapter, process.argv.slice(2).map(splitArgument), {});
+  } catch (error) {
+    if (!(error instanceof BadOption)) throw error;
+    console.error(error.message);
+    return process.exit(2);
+  }
+}
+
+/**
  * Any other exception ends the process: a WebAssembly module that has trapped cannot be trusted again.
  * @param {Adapter} adapter
- * @param {{ scene: Scene, every?: number, tag?: string }} request
+ * @param {Options} given
+ * @param {{ scene: Scene, options?: Record<string, string>, every?: number, tag?: string }} request
  */
-function answer(adapter, { scene, every = 1, tag }) {
+function answer(adapter, given, { scene, options = {}, every = 1, tag }) {
+  let simulator;
+  let reply;
   try {
-    const simulator = adapter.build(scene);
-    const states = simulate(simulator, scene, every);
-    simulator.free?.();
-    return { tag, states };
+    simulator = adapter.build(scene, optionsFor(adapter, Object.entries(options), given));
+    reply = { tag, states: simulate(simulator, scene, every) };
   } catch (error) {
-    if (error instanceof Unsupported) return { tag, unsupported: error.message };
-    throw error;
+    if (error instanceof Unsupported) reply = { tag, unsupported: error.message };
+    else if (error instanceof BadOption) reply = { tag, error: error.message };
+    else throw error;
   }
+  simulator?.free?.();
+  return reply;
 }
 
 /**
@@ -117,8 +153,10 @@ function answer(adapter, { scene, every = 1, tag }) {
 export async function serve(adapter) {
   const send = (/** @type {object} */ message) => process.stdout.write(`${JSON.stringify(message)}\n`);
   console.log = console.error;
-  send({ protocol: 1, ...adapter.info, pairs: allPairs, features: [...adapter.info.features, "sampling"] });
+  const given = readArguments(adapter);
+  const features = [...adapter.info.features, ...(given.continuous ? ["continuous"] : []), "sampling"];
+  send({ protocol: 1, ...adapter.info, pairs: allPairs, features, options: untried(adapter.cures, given, adapter.kinds) });
   for await (const line of createInterface({ input: process.stdin })) {
-    if (line.trim() !== "") send(answer(adapter, JSON.parse(line)));
+    if (line.trim() !== "") send(answer(adapter, given, JSON.parse(line)));
   }
 }

@@ -10,16 +10,25 @@
 
 namespace slipcheck::adapter {
 
-Options::Options(std::span<char* const> arguments) {
+OptionValues read_arguments(std::span<char* const> arguments) {
+  OptionValues given;
   for (const std::string_view argument : arguments) {
     const std::size_t equals = argument.find('=');
     if (equals == std::string_view::npos)
       throw InputError(fmt::format("expected key=value, not '{}'", argument));
     const std::string key = lower_case(trim(argument.substr(0, equals)));
-    if (!given_.emplace(key, lower_case(trim(argument.substr(equals + 1)))).second) {
+    if (!given.emplace(key, lower_case(trim(argument.substr(equals + 1)))).second) {
       throw InputError(fmt::format("option '{}' is given twice", key));
     }
   }
+  return given;
+}
+
+bool sets(const OptionValues& values, const std::string& key, const std::string& value) {
+  const auto found = values.find(key);
+  if (found == values.end()) return false;
+  const std::optional<double> number = parse_number(value);
+  return number ? number == parse_number(found->second) : value == found->second;
 }
 
 std::optional<std::string> Options::take(const std::string& key) {

@@ -1,15 +1,19 @@
-// An adapter's key=value arguments.
-
-/** @typedef {{ least: number, most: number, whole?: boolean } | "flag"} Kind */
+// An adapter's options, from its key=value arguments and from a request.
 
 /**
- * Exits 2, for bad usage.
+ * @typedef {{ least: number, most: number, whole?: boolean } | "flag"} Kind
+ * @typedef {Record<string, number | undefined>} Options those that were given; a flag is 1 or 0
+ */
+
+/** Bad usage. */
+export class BadOption extends Error {}
+
+/**
  * @param {string} reason
  * @returns {never}
  */
-export function refuse(reason) {
-  console.error(reason);
-  process.exit(2);
+function refuse(reason) {
+  throw new BadOption(reason);
 }
 
 /**
@@ -41,18 +45,41 @@ function parse(key, text, kind) {
 }
 
 /**
- * The options that were given; a flag is 1 or 0. Exits 2, with the reason, for a bad one.
+ * @param {[string, string][]} entries each a key and the text of its value
  * @param {Record<string, Kind>} kinds
  */
-export function readOptions(kinds) {
-  /** @type {Record<string, number | undefined>} */
+export function readOptions(entries, kinds) {
+  /** @type {Options} */
   const options = {};
-  for (const argument of process.argv.slice(2)) {
-    const parts = /^(.*?)=(.*)$/s.exec(argument.toLowerCase()) ?? refuse(`expected key=value, not '${argument}'`);
-    const key = parts[1].trim();
+  for (const [key, text] of entries) {
     if (!Object.hasOwn(kinds, key)) refuse(`unknown option '${key}'; ${suggest(key, Object.keys(kinds))}`);
     if (key in options) refuse(`option '${key}' is given twice`);
-    options[key] = parse(key, parts[2].trim(), kinds[key]);
+    options[key] = parse(key, text, kinds[key]);
   }
   return options;
+}
+
+/**
+ * @param {string} argument
+ * @returns {[string, string]}
+ */
+export function splitArgument(argument) {
+  const parts = /^(.*?)=(.*)$/s.exec(argument.toLowerCase()) ?? refuse(`expected key=value, not '${argument}'`);
+  return [parts[1].trim(), parts[2].trim()];
+}
+
+/**
+ * `cures` without the values that `given` sets already.
+ * @param {Record<string, string[]>} cures
+ * @param {Options} given
+ * @param {Record<string, Kind>} kinds
+ */
+export function untried(cures, given, kinds) {
+  /** @type {Record<string, string[]>} */
+  const left = {};
+  for (const [key, values] of Object.entries(cures)) {
+    const others = values.filter((text) => parse(key, text, kinds[key]) !== given[key]);
+    if (others.length > 0) left[key] = others;
+  }
+  return left;
 }

@@ -13,6 +13,16 @@ namespace {
 
 constexpr double friction_cap = 10;  // Bullet clamps the combined coefficient to this
 
+struct Settings {
+  btContactSolverInfo solver;
+  double rounding = box_rounding;
+  bool continuous = false;
+  double breaking_threshold = 0.02;  // as a share of a shape's radius: the gap within which a point is kept
+  bool plane_multipoint = false;     // more points a step, from copies of the body that are turned a little
+  bool convex_multipoint = false;
+  int gyroscopic = BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY;
+};
+
 // Bullet would replace a kinematic body's velocities by differences of its poses.
 class GivenVelocitiesWorld final : public btDiscreteDynamicsWorld {
  public:
@@ -40,16 +50,19 @@ void sweep_sphere(btRigidBody& made, const Body& body) {
 
 class BulletSimulator final : public Simulator {
  public:
-  BulletSimulator(const Scene& scene, const btContactSolverInfo& settings, double rounding, bool continuous)
-      : scene_(scene) {
+  BulletSimulator(const Scene& scene, const Settings& settings) : scene_(scene) {
     if (most_friction(scene) > friction_cap) throw Unsupported("Bullet caps friction at 10");
-    world_.getSolverInfo() = settings;
+    gContactBreakingThreshold = scalar(settings.breaking_threshold);  // a global, so every scene sets it
+    if (settings.plane_multipoint) configuration_.setPlaneConvexMultipointIterations();
+    if (settings.convex_multipoint) configuration_.setConvexConvexMultipointIterations();
+    world_.getSolverInfo() = settings.solver;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.setGravity(to_bullet(scene.world.gravity));
     for (const Body& body : scene.bodies) {
-      shapes_.push_back(bullet_shape(body, rounding));
+      shapes_.push_back(bullet_shape(body, settings.rounding));
       bodies_.push_back(bullet_body(body, shapes_.back().get(), scene.world));
-      if (continuous && body.motion == Motion::dynamic) sweep_sphere(*bodies_.back(), body);
+      bodies_.back()->setFlags(settings.gyroscopic);
+      if (settings.continuous && body.motion == Motion::dynamic) sweep_sphere(*bodies_.back(), body);
       world_.addRigidBody(bodies_.back().get());
     }
   }
@@ -66,6 +79,9 @@ class BulletSimulator final : public Simulator {
       const Body& body = scene_.bodies[index];
       if (body.motion == Motion::kinematic) {
         bodies_[index]->setWorldTransform(pose_at(body.start, steps_ * scene_.world.dt));
+      } else if (bodies_[index]->getAngularVelocity().length() * scene_.world.dt > ANGULAR_MOTION_THRESHOLD) {
+        // The body keeps its angular velocity, and turns by less than that says.
+        throw Unsupported("Bullet caps spin at 45 degrees a step");
       }
     }
   }
@@ -90,30 +106,44 @@ void read_mode(Options& options, const std::string& key, int& modes, int mode) {
   modes = on ? modes | mode : modes & ~mode;
 }
 
-Adapter describe(Options& options) {
-  btContactSolverInfo settings;
-  bool split_impulse = settings.m_splitImpulse != 0;
-  double rounding = box_rounding;
-  bool continuous = false;
-  options.flag("continuous", continuous);
-  options.number("box_rounding", rounding, 0, 1);
-  options.number("iterations", settings.m_numIterations, 1, 100000);
-  options.number("erp", settings.m_erp2, 0, 1);
+void read_solver(Options& options, btContactSolverInfo& solver) {
+  bool split_impulse = solver.m_splitImpulse != 0;
+  options.number("iterations", solver.m_numIterations, 1, 100000);
+  options.number("erp", solver.m_erp2, 0, 1);
   options.flag("split_impulse", split_impulse);
-  options.number("split_threshold", settings.m_splitImpulsePenetrationThreshold, -1000, 0);
-  read_mode(options, "warm_start", settings.m_solverMode, SOLVER_USE_WARMSTARTING);
-  read_mode(options, "two_friction_directions", settings.m_solverMode, SOLVER_USE_2_FRICTION_DIRECTIONS);
-  settings.m_splitImpulse = split_impulse ? 1 : 0;
-  return {{.name = "bullet",
-           .version = fmt::format("{}.{:02}", btGetVersion() / 100, btGetVersion() % 100),
-           .precision = std::is_same_v<btScalar, float> ? Precision::float32 : Precision::float64,
-           .pairs = all_pairs(),
-           .features = with_continuous(continuous, {"restitution", "loads", "kinematic", "materials"}),
-           .friction_combine = CombineRule::product,
-           .restitution_combine = CombineRule::product},
-          [settings, rounding, continuous](const Scene& scene) {
-            return std::make_unique<BulletSimulator>(scene, settings, rounding, continuous);
-          }};
+  options.number("split_threshold", solver.m_splitImpulsePenetrationThreshold, -1000, 0);
+  read_mode(options, "warm_start", solver.m_solverMode, SOLVER_USE_WARMSTARTING);
+  read_mode(options, "two_friction_directions", solver.m_solverMode, SOLVER_USE_2_FRICTION_DIRECTIONS);
+  solver.m_splitImpulse = split_impulse ? 1 : 0;
+}
+
+Adapter describe(Options& options) {
+  Settings settings;
+  read_solver(options, settings.solver);
+  options.flag("continuous", settings.continuous);
+  options.number("box_rounding", settings.rounding, 0, 1);
+  options.number("breaking_threshold", settings.breaking_threshold, 0, 1);
+  options.flag("plane_multipoint", settings.plane_multipoint);
+  options.flag("convex_multipoint", settings.convex_multipoint);
+  settings.gyroscopic =
+      options.choice<int>("gyroscopic", {{"implicit_body", BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY},
+                                         {"implicit_world", BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_WORLD},
+                                         {"explicit", BT_ENABLE_GYROSCOPIC_FORCE_EXPLICIT}});
+  return {
+      {.name = "bullet",
+       .version = fmt::format("{}.{:02}", btGetVersion() / 100, btGetVersion() % 100),
+       .precision = std::is_same_v<btScalar, float> ? Precision::float32 : Precision::float64,
+       .pairs = all_pairs(),
+       .features = with_continuous(settings.continuous, {"restitution", "loads", "kinematic", "materials"}),
+       .friction_combine = CombineRule::product,
+       .restitution_combine = CombineRule::product,
+       .options = {{"split_threshold", {"0"}},
+                   {"plane_multipoint", {"on"}},
+                   {"breaking_threshold", {"0.001"}},
+                   {"iterations", {"200"}},
+                   {"gyroscopic", {"explicit"}},
+                   {"two_friction_directions", {"on"}}}},
+      [settings](const Scene& scene) { return std::make_unique<BulletSimulator>(scene, settings); }};
 }
 
 }  // namespace

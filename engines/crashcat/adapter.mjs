@@ -6,26 +6,40 @@ import { createRequire } from "node:module";
 import * as crashcat from "crashcat";
 
 import { boxRounding, serve, unmapped, yToZ } from "../adapter/adapter.mjs";
-import { readOptions } from "../adapter/options.mjs";
 
 /** @import { Body, Pair, Scene, Simulator, World } from "../adapter/adapter.mjs" */
+/** @import { Kind, Options } from "../adapter/options.mjs" */
 
-const options = readOptions({
+/** @type {Record<string, Kind>} */
+const kinds = {
   iterations: { least: 1, most: 100000, whole: true },
   position_iterations: { least: 0, most: 100000, whole: true },
   slop: { least: 0, most: 1 },
   baumgarte: { least: 0, most: 1 },
   box_rounding: { least: 0, most: 1 },
+  speculative_distance: { least: 0, most: 1000 },
   warm_start: "flag",
   contact_cache: "flag",
   continuous: "flag",
-});
+  kinematic_gravity: "flag", // it moves no kinematic body, but enters the bounce off one
+};
+
+const cures = {
+  contact_cache: ["off"],
+  iterations: ["100"],
+  slop: ["0"],
+  kinematic_gravity: ["off"],
+  speculative_distance: ["0"],
+};
 
 const noSpeedCap = 1e100;
 const planeHalfExtent = 1e7; // m; it only bounds the plane for the broad phase
 
-/** @param {Body} body */
-function shapeOf(body) {
+/**
+ * @param {Body} body
+ * @param {Options} options
+ */
+function shapeOf(body, options) {
   switch (body.shape) {
     case "box":
       return crashcat.box.create({
@@ -50,15 +64,16 @@ function shapeOf(body) {
 /**
  * Everything is in object layer 0, which collides with itself.
  * @param {World} world
+ * @param {Options} options
  */
-function settingsFor(world) {
+function settingsFor(world, options) {
   const settings = crashcat.createWorldSettings();
   const layer = crashcat.addObjectLayer(settings, crashcat.addBroadphaseLayer(settings));
   crashcat.enableCollision(settings, layer, layer);
   const { solver, narrowphase } = settings;
   settings.gravity = world.gravity;
   settings.sleeping.allowSleeping = false;
-  narrowphase.speculativeContactDistance = world.speculative_distance;
+  narrowphase.speculativeContactDistance = options.speculative_distance ?? world.speculative_distance;
   narrowphase.useBodyPairContactCache = Boolean(options.contact_cache ?? narrowphase.useBodyPairContactCache);
   solver.minVelocityForRestitution = world.restitution_threshold;
   solver.velocityIterations = options.iterations ?? solver.velocityIterations;
@@ -73,13 +88,14 @@ function settingsFor(world) {
  * @param {crashcat.World} physics
  * @param {Body} body
  * @param {World} world
+ * @param {Options} options
  */
-function addBody(physics, body, world) {
+function addBody(physics, body, world, options) {
   const { STATIC, KINEMATIC, DYNAMIC } = crashcat.MotionType;
   const { DISCRETE, LINEAR_CAST } = crashcat.MotionQuality;
   const [w, x, y, z] = body.orientation;
   const made = crashcat.rigidBody.create(physics, {
-    shape: shapeOf(body),
+    shape: shapeOf(body, options),
     objectLayer: 0,
     motionType: { static: STATIC, kinematic: KINEMATIC, dynamic: DYNAMIC }[body.motion],
     position: body.position,
@@ -87,6 +103,7 @@ function addBody(physics, body, world) {
     friction: body.friction ?? world.friction,
     restitution: body.restitution ?? world.restitution,
     motionQuality: options.continuous && body.motion === "dynamic" ? LINEAR_CAST : DISCRETE,
+    gravityFactor: body.motion === "kinematic" ? (options.kinematic_gravity ?? 1) : 1,
     linearDamping: 0,
     angularDamping: 0,
     maxLinearVelocity: noSpeedCap,
@@ -131,18 +148,26 @@ function overrides(pairs, bodies) {
 
 /**
  * @param {Scene} scene
+ * @param {Options} options
  * @returns {Simulator}
  */
-function build(scene) {
-  const physics = crashcat.createWorld(settingsFor(scene.world));
-  const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world));
+function build(scene, options) {
+  const physics = crashcat.createWorld(settingsFor(scene.world, options));
+  const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world, options));
+  const dynamic = bodies.filter((_, index) => scene.bodies[index].motion === "dynamic");
   const listener = scene.pairs && overrides(scene.pairs, bodies);
   return {
     push(index, force, torque) {
       crashcat.rigidBody.addForce(physics, bodies[index], force, true);
       crashcat.rigidBody.addTorque(physics, bodies[index], torque, true);
     },
-    step: () => crashcat.updateWorld(physics, listener, scene.world.dt),
+    step() {
+      // crashcat has the gyroscopic term, and leaves it to its user to apply.
+      for (const { motionProperties, quaternion } of dynamic) {
+        crashcat.motionProperties.applyGyroscopicForce(motionProperties, quaternion, scene.world.dt);
+      }
+      crashcat.updateWorld(physics, listener, scene.world.dt);
+    },
     state(index) {
       const { position, quaternion, motionProperties } = bodies[index];
       const [x, y, z, w] = quaternion;
@@ -160,7 +185,6 @@ function installedVersion() {
 
 crashcat.registerAll();
 const features = ["restitution", "loads", "kinematic", "pair_overrides", "materials"];
-if (options.continuous) features.push("continuous");
 const combine = { friction: "geometric-mean", restitution: "max" };
 const info = { name: "crashcat", version: installedVersion(), precision: "float64", features, combine };
-await serve({ info, build });
+await serve({ info, kinds, cures, build });

@@ -47,6 +47,8 @@ struct Settings {
   int substeps = 1;
   double rounding = box_rounding;
   bool continuous = false;
+  bool kinematic_gravity = true;  // it moves no kinematic body, but enters the bounce off one
+  std::optional<double> speculative_distance;
 };
 
 class JoltSimulator final : public Simulator {
@@ -57,7 +59,8 @@ class JoltSimulator final : public Simulator {
     const JPH::uint pairs = 32 * bodies + 32;
     system_.Init(bodies + 1, 0, pairs, pairs, layers_, broad_filter_, pair_filter_);
     settings.physics.mMinVelocityForRestitution = single(scene.world.restitution_threshold);
-    settings.physics.mSpeculativeContactDistance = single(scene.world.speculative_distance);
+    settings.physics.mSpeculativeContactDistance =
+        single(settings.speculative_distance.value_or(scene.world.speculative_distance));
     settings.physics.mMaxInFlightBodyPairs = static_cast<int>(pairs);
     system_.SetPhysicsSettings(settings.physics);
     system_.SetGravity(to_jolt(scene.world.gravity));
@@ -85,6 +88,7 @@ class JoltSimulator final : public Simulator {
     JPH::BodyCreationSettings creation = body_settings(body, world, settings.rounding);
     if (settings.continuous && body.motion == Motion::dynamic)
       creation.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    if (!settings.kinematic_gravity && body.motion == Motion::kinematic) creation.mGravityFactor = 0;
     JPH::Body* made = interface.CreateBody(creation);
     made->SetUserData(bodies_.size());
     if (body.motion == Motion::dynamic) {
@@ -108,7 +112,6 @@ class JoltSimulator final : public Simulator {
 };
 
 Adapter describe(Options& options) {
-  start_jolt();
   Settings settings;
   options.number("iterations", settings.physics.mNumVelocitySteps, 1, 255);
   options.number("position_iterations", settings.physics.mNumPositionSteps, 0, 255);
@@ -116,6 +119,9 @@ Adapter describe(Options& options) {
   options.number("slop", settings.physics.mPenetrationSlop, 0, 1);
   options.number("baumgarte", settings.physics.mBaumgarte, 0, 1);
   options.number("box_rounding", settings.rounding, 0, 1);
+  options.number("speculative_distance", settings.speculative_distance, 0, 1000);
+  options.number("manifold_tolerance", settings.physics.mManifoldTolerance, 0, 1);
+  options.flag("kinematic_gravity", settings.kinematic_gravity);
   options.flag("warm_start", settings.physics.mConstraintWarmStart);
   options.flag("contact_cache", settings.physics.mUseBodyPairContactCache);
   options.flag("continuous", settings.continuous);
@@ -126,11 +132,20 @@ Adapter describe(Options& options) {
            .features = with_continuous(settings.continuous,
                                        {"restitution", "loads", "kinematic", "pair_overrides", "materials"}),
            .friction_combine = CombineRule::geometric_mean,
-           .restitution_combine = CombineRule::max},
+           .restitution_combine = CombineRule::max,
+           .options = {{"contact_cache", {"off"}},
+                       {"iterations", {"255"}},
+                       {"slop", {"0"}},
+                       {"kinematic_gravity", {"off"}},
+                       {"speculative_distance", {"0"}},
+                       {"continuous", {"on"}}}},
           [settings](const Scene& scene) { return std::make_unique<JoltSimulator>(scene, settings); }};
 }
 
 }  // namespace
 }  // namespace slipcheck::adapter
 
-int main(int argc, char** argv) { return slipcheck::adapter::run(argc, argv, slipcheck::adapter::describe); }
+int main(int argc, char** argv) {
+  using namespace slipcheck::adapter;
+  return run(argc, argv, describe, start_jolt);
+}

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <mujoco/mujoco.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "engines/adapter/adapter.hpp"
@@ -21,6 +23,12 @@ struct Settings {
   double impratio = 1;
   double solref_time = 0.02;
   double solref_damping = 1;
+  std::optional<double> solreffriction;  // s: friction's own time constant, in an elliptic cone
+  double solimp_min = 0.9;               // the impedance at no depth
+  double solimp_max = 0.95;              // and from the depth `solimp_width`
+  double solimp_width = 0.001;
+  double margin = 0;
+  int condim = 0;  // 0: the least that the scene's friction needs
   bool warm_start = true;
 };
 
@@ -68,12 +76,42 @@ void set_material(mjsGeom& geom, double friction, const World& world, const Sett
     throw Unsupported("MuJoCo has no torsional friction without sliding friction");
   }
   geom.condim = world.spinning_friction > 0 ? 4 : friction > 0 ? 3 : 1;
+  if (settings.condim > 0) geom.condim = settings.condim;
   store(geom.friction, {friction, world.spinning_friction, 0});
   geom.solref[0] = settings.solref_time;
   geom.solref[1] = settings.solref_damping;
+  store(geom.solimp, {settings.solimp_min, settings.solimp_max, settings.solimp_width});
+  geom.margin = settings.margin;
 }
 
-void add_body(mjSpec& spec, const Body& body, const World& world, const Settings& settings) {
+// Only an explicit pair has `solreffriction`. All else is what MuJoCo would make of the two geoms.
+void add_pair(mjSpec& spec, const mjsGeom& a, const mjsGeom& b, double solreffriction) {
+  mjsPair* pair = mjs_addPair(&spec, nullptr);
+  mjs_setString(pair->geomname1, mjs_getString(mjs_getName(a.element)));
+  mjs_setString(pair->geomname2, mjs_getString(mjs_getName(b.element)));
+  pair->condim = std::max(a.condim, b.condim);
+  const double sliding = std::max(a.friction[0], b.friction[0]);
+  std::ranges::copy(std::array{sliding, sliding, a.friction[1], a.friction[2], a.friction[2]},
+                    pair->friction);
+  std::ranges::copy(a.solref, pair->solref);
+  std::ranges::copy(a.solimp, pair->solimp);
+  pair->margin = a.margin + b.margin;
+  pair->solreffriction[0] = solreffriction;
+  pair->solreffriction[1] = a.solref[1];
+}
+
+void add_pairs(mjSpec& spec, const Scene& scene, const std::vector<mjsGeom*>& geoms, double solreffriction) {
+  for (std::size_t b = 0; b < geoms.size(); ++b) {
+    mjs_setName(geoms[b]->element, std::to_string(b).c_str());
+    for (std::size_t a = 0; a < b; ++a) {
+      if (scene.bodies[a].motion == Motion::dynamic || scene.bodies[b].motion == Motion::dynamic)
+        add_pair(spec, *geoms[a], *geoms[b], solreffriction);
+    }
+  }
+}
+
+// Returns the body's geom.
+mjsGeom* add_body(mjSpec& spec, const Body& body, const World& world, const Settings& settings) {
   mjsBody* made = mjs_addBody(mjs_findBody(&spec, "world"), nullptr);
   const Quat& q = body.start.orientation;
   store(made->pos, body.start.position);
@@ -82,19 +120,23 @@ void add_body(mjSpec& spec, const Body& body, const World& world, const Settings
   mjsGeom* geom = mjs_addGeom(made, nullptr);
   set_shape(*geom, body);
   set_material(*geom, body.friction.value_or(world.friction), world, settings);
-  if (body.motion != Motion::dynamic) return;
+  if (body.motion != Motion::dynamic) return geom;
   mjs_addFreeJoint(made);
   made->explicitinertial = 1;
   made->mass = body.mass;
   store(made->ipos, {});
   store(made->inertia, body.inertia);
+  return geom;
 }
 
 mjModel* compile(const Scene& scene, const Settings& settings) {
   const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(mj_makeSpec(), mj_deleteSpec);
   spec->compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
   set_options(spec->option, scene.world, settings);
-  for (const Body& body : scene.bodies) add_body(*spec, body, scene.world, settings);
+  std::vector<mjsGeom*> geoms;
+  geoms.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) geoms.push_back(add_body(*spec, body, scene.world, settings));
+  if (settings.solreffriction) add_pairs(*spec, scene, geoms, *settings.solreffriction);
   mjModel* model = mj_compile(spec.get(), nullptr);
   if (model == nullptr)
     throw Unsupported(fmt::format("MuJoCo refuses the scene: {}", mjs_getError(spec.get())));
@@ -143,39 +185,62 @@ class MujocoSimulator final : public Simulator {
 
 Settings read_settings(Options& options) {
   Settings settings;
-  if (options.choice("cone", {"pyramidal", "elliptic"}) == "elliptic") settings.cone = mjCONE_ELLIPTIC;
-  const std::string solver = options.choice("solver", {"newton", "cg", "pgs"});
-  if (solver != "newton") settings.solver = solver == "cg" ? mjSOL_CG : mjSOL_PGS;
-  const std::string integrator = options.choice("integrator", {"euler", "implicit", "rk4"});
-  if (integrator != "euler") settings.integrator = integrator == "rk4" ? mjINT_RK4 : mjINT_IMPLICIT;
+  settings.cone =
+      options.choice<int>("cone", {{"pyramidal", mjCONE_PYRAMIDAL}, {"elliptic", mjCONE_ELLIPTIC}});
+  settings.solver =
+      options.choice<int>("solver", {{"newton", mjSOL_NEWTON}, {"cg", mjSOL_CG}, {"pgs", mjSOL_PGS}});
+  settings.integrator = options.choice<int>("integrator", {{"euler", mjINT_EULER},
+                                                           {"implicit", mjINT_IMPLICIT},
+                                                           {"implicitfast", mjINT_IMPLICITFAST},
+                                                           {"rk4", mjINT_RK4}});
+  settings.condim = options.choice<int>("condim", {{"auto", 0}, {"1", 1}, {"3", 3}, {"4", 4}, {"6", 6}});
   options.number("iterations", settings.iterations, 1, 100000);
   options.number("noslip_iterations", settings.noslip_iterations, 0, 100000);
   options.number("tolerance", settings.tolerance, 0, 1);
   options.number("impratio", settings.impratio, 1e-6, 1e6);
   options.number("solref_time", settings.solref_time, 1e-6, 1000);
   options.number("solref_damping", settings.solref_damping, 1e-6, 1000);
+  options.number("solreffriction", settings.solreffriction, 1e-6, 1000);
+  std::optional<double> impedance;
+  options.number("solimp", impedance, mjMINIMP, mjMAXIMP);
+  if (impedance) settings.solimp_min = settings.solimp_max = *impedance;
+  options.number("solimp_min", settings.solimp_min, mjMINIMP, mjMAXIMP);
+  options.number("solimp_max", settings.solimp_max, mjMINIMP, mjMAXIMP);
+  options.number("solimp_width", settings.solimp_width, 1e-9, 1000);
+  options.number("margin", settings.margin, 0, 1000);
   options.flag("warm_start", settings.warm_start);
   return settings;
 }
 
-Adapter describe(Options& options) {
-  // The default handlers write MUJOCO_LOG.TXT into the user's folder.
+// The default handlers write MUJOCO_LOG.TXT into the user's folder.
+void log_to_standard_error() {
   mju_user_warning = [](const char* text) { fmt::print(stderr, "MuJoCo warning: {}\n", text); };
   mju_user_error = [](const char* text) {
     fmt::print(stderr, "MuJoCo error: {}\n", text);
     std::_Exit(EXIT_FAILURE);
   };
+}
+
+Adapter describe(Options& options) {
   const Settings settings = read_settings(options);
   return {{.name = "mujoco",
            .version = mj_versionString(),
            .precision = Precision::float64,
            .pairs = all_pairs(),
            .features = {"loads", "spinning_friction", "materials"},
-           .friction_combine = CombineRule::max},
+           .friction_combine = CombineRule::max,
+           .options = {{"cone", {"elliptic"}},
+                       {"noslip_iterations", {"10"}},
+                       {"impratio", {"100"}},
+                       {"solimp", {"0.9999"}},
+                       {"solref_time", {"0.004"}}}},
           [settings](const Scene& scene) { return std::make_unique<MujocoSimulator>(scene, settings); }};
 }
 
 }  // namespace
 }  // namespace slipcheck::adapter
 
-int main(int argc, char** argv) { return slipcheck::adapter::run(argc, argv, slipcheck::adapter::describe); }
+int main(int argc, char** argv) {
+  using namespace slipcheck::adapter;
+  return run(argc, argv, describe, log_to_standard_error);
+}

@@ -15,6 +15,7 @@ struct Settings {
   dReal erp = 0.2;
   dReal cfm = std::is_same_v<dReal, float> ? 1e-5 : 1e-10;
   dReal surface_layer = 0;
+  dReal max_correcting_velocity = dInfinity;  // m/s, at which an overlap is pushed out
 };
 
 dReal real(double value) { return static_cast<dReal>(value); }
@@ -88,6 +89,7 @@ class OdeSimulator final : public Simulator {
     world_.setERP(settings.erp);
     world_.setCFM(settings.cfm);
     world_.setContactSurfaceLayer(settings.surface_layer);
+    world_.setContactMaxCorrectingVel(settings.max_correcting_velocity);
     world_.setQuickStepNumIterations(settings.iterations);
     parts_.reserve(scene.bodies.size());  // geoms point into it
     for (const Body& body : scene.bodies) add(body);
@@ -167,22 +169,26 @@ class OdeSimulator final : public Simulator {
 };
 
 Adapter describe(Options& options) {
-  dInitODE();
   Settings settings;
   settings.quick = options.choice("solver", {"direct", "quick"}) == "quick";
   options.number("iterations", settings.iterations, 1, 100000);
   options.number("erp", settings.erp, 0, 1);
   options.number("cfm", settings.cfm, 0, 1);
   options.number("surface_layer", settings.surface_layer, 0, 1);
+  options.number("max_correcting_velocity", settings.max_correcting_velocity, 0, 1e6);
   return {{.name = "ode",
            .version = dODE_VERSION,
            .precision = std::is_same_v<dReal, float> ? Precision::float32 : Precision::float64,
            .pairs = all_pairs(),
-           .features = {"restitution", "loads", "kinematic", "spinning_friction", "materials"}},
+           .features = {"restitution", "loads", "kinematic", "spinning_friction", "materials"},
+           .options = {{"max_correcting_velocity", {"0"}}, {"solver", {"quick"}}, {"iterations", {"200"}}}},
           [settings](const Scene& scene) { return std::make_unique<OdeSimulator>(scene, settings); }};
 }
 
 }  // namespace
 }  // namespace slipcheck::adapter
 
-int main(int argc, char** argv) { return slipcheck::adapter::run(argc, argv, slipcheck::adapter::describe); }
+int main(int argc, char** argv) {
+  using namespace slipcheck::adapter;
+  return run(argc, argv, describe, dInitODE);
+}

@@ -3,18 +3,29 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 
 import { serve, unmapped, Unsupported, yToZ } from "../adapter/adapter.mjs";
-import { readOptions, refuse } from "../adapter/options.mjs";
+import { BadOption } from "../adapter/options.mjs";
 
 /** @import { Body, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
+/** @import { Kind, Options } from "../adapter/options.mjs" */
 
-const options = readOptions({
+/** @type {Record<string, Kind>} */
+const kinds = {
   substeps: { least: 1, most: 10000, whole: true },
   iterations: { least: 1, most: 10000, whole: true },
   contact_frequency: { least: 1e-3, most: 1e9 },
+  slop: { least: 0, most: 1 },
+  speculative_distance: { least: 0, most: 1000 },
+  contact_recycling: "flag",
   ccd: "flag",
   continuous: "flag",
-});
-if (options.continuous && options.ccd === 0) refuse("continuous=on has no effect with ccd=off");
+};
+
+const cures = { substeps: ["1"], iterations: ["16"], contact_frequency: ["1000"], speculative_distance: ["0"] };
+
+/** @param {Options} options */
+function check(options) {
+  if (options.continuous && options.ccd === 0) throw new BadOption("continuous=on has no effect with ccd=off");
+}
 
 // Caps that the bindings give no switch for.
 const topSpeed = 400; // m/s
@@ -42,8 +53,9 @@ function shapeOf(body) {
  * @param {RAPIER.World} physics
  * @param {Body} body
  * @param {World} world
+ * @param {Options} options
  */
-function addBody(physics, body, world) {
+function addBody(physics, body, world, options) {
   const types = {
     dynamic: RAPIER.RigidBodyType.Dynamic,
     static: RAPIER.RigidBodyType.Fixed,
@@ -63,6 +75,8 @@ function addBody(physics, body, world) {
   const collider = shapeOf(body)
     .setFriction(body.friction ?? world.friction)
     .setRestitution(body.restitution ?? world.restitution);
+  // The bindings lack the switch, but a pair that asks for a hook is never recycled.
+  if (options.contact_recycling === 0) collider.setActiveHooks(RAPIER.ActiveHooks.FILTER_CONTACT_PAIRS);
   if (body.motion === "dynamic") {
     // On the body, they would be added to the collider's and diagonalised again in single precision.
     const toBodyFrame = { ...collider.rotation, w: -collider.rotation.w };
@@ -70,6 +84,19 @@ function addBody(physics, body, world) {
   }
   physics.createCollider(collider, made);
   return made;
+}
+
+/**
+ * A cap that has acted leaves the body at it, to within rounding.
+ * @param {RAPIER.Vector} velocity
+ * @param {RAPIER.Vector} spin
+ * @param {number} dt
+ */
+function refuseCapped(velocity, spin, dt) {
+  const reaches = (/** @type {RAPIER.Vector} */ { x, y, z }, /** @type {number} */ cap) =>
+    Math.hypot(x, y, z) > (1 - 1e-5) * cap;
+  if (reaches(velocity, topSpeed)) throw new Unsupported(`Rapier caps speed at ${topSpeed} m/s`);
+  if (reaches(spin, mostTurnInAStep / dt)) throw new Unsupported("Rapier caps spin at 45 degrees a step");
 }
 
 /** @param {Scene} scene */
@@ -80,29 +107,27 @@ function refuseInexpressible({ world, bodies }) {
   if (bounces && world.restitution_threshold > settlingSpeed) {
     throw new Unsupported("Rapier has no restitution threshold");
   }
-  for (const body of bodies) {
-    if (Math.hypot(...body.velocity) > topSpeed) throw new Unsupported(`Rapier caps speed at ${topSpeed} m/s`);
-    if (Math.hypot(...body.angular_velocity) * world.dt > mostTurnInAStep) {
-      throw new Unsupported("Rapier caps spin at 45 degrees a step");
-    }
-  }
+  for (const body of bodies) refuseCapped(toRapier(body.velocity), toRapier(body.angular_velocity), world.dt);
 }
 
 /**
  * @param {Scene} scene
+ * @param {Options} options
  * @returns {Simulator}
  */
-function build(scene) {
+function build(scene, options) {
   refuseInexpressible(scene);
   const physics = new RAPIER.World(toRapier(scene.world.gravity));
   const solver = physics.integrationParameters;
   solver.dt = scene.world.dt;
-  solver.normalizedPredictionDistance = scene.world.speculative_distance;
+  solver.normalizedPredictionDistance = options.speculative_distance ?? scene.world.speculative_distance;
+  solver.normalizedAllowedLinearError = options.slop ?? solver.normalizedAllowedLinearError;
   solver.numSolverIterations = options.substeps ?? solver.numSolverIterations;
   solver.numInternalPgsIterations = options.iterations ?? solver.numInternalPgsIterations;
   solver.maxCcdSubsteps = options.ccd ?? solver.maxCcdSubsteps;
   if (options.contact_frequency !== undefined) solver.contact_natural_frequency = options.contact_frequency;
-  const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world));
+  const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world, options));
+  const dynamic = bodies.filter((body) => body.isDynamic());
   /** @type {RAPIER.RigidBody[]} */
   const pushed = [];
   return {
@@ -113,6 +138,7 @@ function build(scene) {
     },
     step() {
       physics.step();
+      for (const body of dynamic) refuseCapped(body.linvel(), body.angvel(), scene.world.dt);
       for (const body of pushed.splice(0)) {
         body.resetForces(true);
         body.resetTorques(true);
@@ -128,6 +154,8 @@ function build(scene) {
 }
 
 await RAPIER.init();
-const features = ["restitution", "loads", "kinematic", "materials", ...(options.continuous ? ["continuous"] : [])];
+const features = ["restitution", "loads", "kinematic", "materials"];
 const combine = { friction: "average", restitution: "average" };
-await serve({ info: { name: "rapier", version: RAPIER.version(), precision: "float32", features, combine }, build });
+const version = `${RAPIER.version()} (rapier.js)`; // the Rust crate inside the package has another number
+const info = { name: "rapier", version, precision: "float32", features, combine };
+await serve({ info, kinds, cures, check, build });

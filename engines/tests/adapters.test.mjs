@@ -2,12 +2,10 @@
 // far too narrow for a wrong axis, frame, size or unit.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { assertNear, caseFile, check, engines, root, slipcheck, states } from "./slipcheck.mjs";
+import { assertNear, caseFile, check, converse, engines, root, slipcheck, states } from "./slipcheck.mjs";
 
 // A third of a turn about (1, 1, 1), which takes x to y, y to z and z to x.
 const zToX = [0.5, 0.5, 0.5, 0.5];
@@ -161,16 +159,19 @@ test("every option reaches its engine", () => {
       { ...ball, radius: 0.05, mass: 0.5, position: [0.15, 0.02, 0.7] },
     ],
   });
-  const sequential = "iterations=2 position_iterations=0 slop=0 baumgarte=1 warm_start=off contact_cache=off box_rounding=0.5";
+  const sequential = "iterations=2 position_iterations=0 slop=0 baumgarte=1 warm_start=off contact_cache=off box_rounding=0.5 speculative_distance=0";
   const options = {
     jolt: `${sequential} substeps=2`,
     crashcat: sequential,
     mujoco:
       "cone=elliptic solver=pgs integrator=rk4 iterations=1 noslip_iterations=5 tolerance=0.5 impratio=3 " +
-      "solref_time=0.05 solref_damping=2 warm_start=off",
-    bullet: "box_rounding=0.5 iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on",
-    ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01",
-    rapier: "substeps=2 iterations=3 contact_frequency=5",
+      "solref_time=0.05 solref_damping=2 warm_start=off solimp=0.99 solimp_min=0.5 solimp_max=0.99 " +
+      "solimp_width=0.01 margin=0.01 condim=1 integrator=implicitfast",
+    bullet:
+      "box_rounding=0.5 iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on " +
+      "breaking_threshold=0.001 plane_multipoint=on gyroscopic=explicit gyroscopic=implicit_world",
+    ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01 max_correcting_velocity=0.1",
+    rapier: "substeps=2 iterations=3 contact_frequency=5 slop=0 speculative_distance=0 contact_recycling=off",
   };
   for (const [engine, list] of Object.entries(options)) {
     const specs = [engine, ...list.split(" ").map((option) => `${engine}:${option}`)];
@@ -186,21 +187,48 @@ test("an engine declines what it cannot express, and says why", () => {
   assert.match(run.stderr, /caps speed at 400/);
 });
 
+for (const engine of ["bullet", "rapier"]) {
+  test(`${engine} turns a body as its spin says up to the cap, and declines a scene that reaches the cap later`, () => {
+    const world = { dt: 0.005, duration: 0.05, gravity: [0, 0, 0] };
+    const body = [{ ...ball, inertia: [1, 1, 1], angular_velocity: [0, 0, 150] }];
+    const turned = states(caseFile({ world, body }), engine)[1][0];
+    assertNear([2 * Math.atan2(turned[6], turned[3])], [0.75], 0.01);
+    const load = [{ body: "ball", torque: [0, 0, 500] }];
+    const run = slipcheck("run", caseFile({ world, body, load }), "--engine", engine);
+    assert.equal(run.status, 3);
+    assert.match(run.stderr, /caps spin at 45 degrees a step/);
+  });
+}
+
+test("rapier declines a scene that reaches its top speed later", () => {
+  const falling = caseFile({ world: towardsWall, body: [{ ...ball, velocity: [-399, 0, 0] }] });
+  assert.match(slipcheck("run", falling, "--engine", "rapier").stderr, /caps speed at 400/);
+});
+
+test("crashcat's gyroscopic term keeps a tumbling body's angular momentum", () => {
+  const { results, text } = check("--engine", "crashcat", "--law", "free-flight", "--trials", "50");
+  assert.equal(results[0].verdict, "pass", text);
+});
+
+test("MuJoCo's explicit pairs, which solreffriction needs, change nothing else", () => {
+  const body = [{ ...wall, friction: 0.3 }, { ...ball, friction: 0.6, position: [2.21, 0, 0], velocity: [0, 1, 0], angular_velocity: [3, 0, 0] }];
+  const sliding = caseFile({ world: { ...towardsWall, friction_combine: "max", spinning_friction: 0.01 }, body });
+  const end = (/** @type {string} */ more) => last(states(sliding, `mujoco:cone=elliptic,margin=0.002,solimp=0.8${more}`))[1];
+  assertNear(end(",solreffriction=0.02"), end(""), 1e-9);
+  assert.notDeepEqual(end(",solreffriction=0.1"), end(""));
+});
+
 // No case file can hold such a shape, so this speaks the protocol itself, as a later slipcheck would.
 for (const engine of engines) {
   test(`${engine} declines a shape that it does not map`, () => {
-    const folder = process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines");
-    const script = path.join(folder, "js", engine, "adapter.mjs");
-    const [program, ...words] = fs.existsSync(script) ? ["node", script] : [path.join(folder, `slipcheck-${engine}`)];
     const still = { position: [0, 0, 0], orientation: [1, 0, 0, 0], velocity: [0, 0, 0], angular_velocity: [0, 0, 0] };
     const world = { gravity: [0, 0, 0], dt: 0.01, steps: 1, friction: 0.5, restitution: 0, speculative_distance: 0.02 };
     const request = (/** @type {string} */ shape) => {
       const body = { ...ball, ...still, shape, motion: "dynamic", inertia: [1, 1, 1] };
-      return `${JSON.stringify({ scene: { world, bodies: [body], loads: [] } })}\n`;
+      return { scene: { world, bodies: [body], loads: [] } };
     };
-    const run = spawnSync(program, words, { input: request("teapot") + request("sphere"), encoding: "utf8" });
-    const [, declined, answered] = run.stdout.trim().split("\n").map((line) => JSON.parse(line));
-    assert.match(declined.unsupported, /teapot/);
-    assert.equal(answered.states.length, 2);
+    const [declined, answered] = converse(engine, [], [request("teapot"), request("sphere")]).replies;
+    assert.match(declined.unsupported ?? "", /teapot/);
+    assert.equal(answered.states?.length, 2);
   });
 }

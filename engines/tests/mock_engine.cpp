@@ -119,6 +119,29 @@ class Chatty final : public Engine {
   }
 };
 
+// Its option `pace=double` doubles the step. Any other value kills it.
+class Tunable final : public Engine {
+ public:
+  explicit Tunable(std::string declared) : declared_(std::move(declared)) {}
+
+  EngineInfo info() const override {
+    EngineInfo info = coasting_info();
+    info.options = {{"pace", {declared_}}};
+    return info;
+  }
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    Scene paced = scene;
+    if (options.options.contains("pace")) {
+      if (options.options.at("pace") != "double") std::raise(SIGKILL);
+      paced.world.dt *= 2;
+    }
+    return {.trajectory = coast(paced)};
+  }
+
+ private:
+  std::string declared_;
+};
+
 // Plays slipcheck's part, so that a test can kill it: prints the ids of an engine's family and waits.
 [[noreturn]] void drive(const std::string& self) {
   const auto engine = command_engine("'" + self + "'", {})();
@@ -134,6 +157,10 @@ int main(int argc, char** argv) try {
   if (mode == "drive") drive(argv[0]);
   if (mode == "serve") {
     Chatty engine;
+    return serve(engine);
+  }
+  if (mode == "tunable" || mode == "fickle") {
+    Tunable engine(mode == "fickle" ? std::to_string(getpid()) : "double");
     return serve(engine);
   }
   if (mode == "banner") say("Mock 1.0\n{\"protocol\": \"tcp\", \"port\": 1}\nloading...");

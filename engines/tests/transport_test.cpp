@@ -265,6 +265,30 @@ TEST(Serve, KeepsTheEnginesPrintingAndExceptionsOutOfTheWay) {
   expect_right_answer(*engine);
 }
 
+TEST(Serve, DeclaresOptionsAndPassesThemOnForOneScene) {
+  const auto engine = mock("tunable")();
+  EXPECT_THAT(engine->info().options.at("pace"), ElementsAre("double"));
+  const Outcome outcome = engine->run(scene_named("ball", 0.01), {.options = {{"pace", "double"}}});
+  EXPECT_TRUE(outcome.trajectory == coast(scene_named("ball", 0.02))) << outcome.reason;
+  expect_right_answer(*engine);
+}
+
+TEST(Transport, SendsOnlyOptionsThatTheEngineDeclared) {
+  const Outcome outcome = mock()()->run(scene_named("crash"), {.options = {{"pace", "double"}}});
+  EXPECT_EQ(outcome.status, Status::unsupported);
+  EXPECT_EQ(outcome.reason, "needs the option pace");
+}
+
+TEST(Transport, ARestartedEngineMustDeclareTheSameOptions) {
+  const RunOptions fatal{.options = {{"pace", "fatal"}}};
+  const auto steady = mock("tunable")();
+  EXPECT_EQ(steady->run(scene_named("ball"), fatal).status, Status::error);
+  expect_right_answer(*steady);
+  const auto fickle = mock("fickle")();
+  EXPECT_EQ(fickle->run(scene_named("ball"), fatal).status, Status::error);
+  EXPECT_THAT(run(*fickle, "ball").reason, HasSubstr("declared other abilities"));
+}
+
 TEST(Start, ACommandThatCannotRunIsBadUsage) {
   const auto start = [](const char* command) { return [command] { command_engine(command, patient); }; };
   EXPECT_THAT(start("./no-such-engine"), ThrowsMessage<InputError>(HasSubstr("No such file")));

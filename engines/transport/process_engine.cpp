@@ -72,7 +72,7 @@ class Pool {
     const EngineInfo& now = conversation->info();
     if (now.precision != info_.precision || now.pairs != info_.pairs || now.features != info_.features ||
         now.friction_combine != info_.friction_combine ||
-        now.restitution_combine != info_.restitution_combine) {
+        now.restitution_combine != info_.restitution_combine || now.options != info_.options) {
       throw ConversationFailure(Kind::quick, "the engine declared other abilities when it was started again",
                                 "", {});
     }
@@ -115,7 +115,7 @@ class ProcessEngine final : public Engine {
   EngineInfo info() const override { return pool_->info(); }
 
   Outcome run(const Scene& scene, const RunOptions& options) override {
-    if (auto reason = why_unsupported(pool_->info(), scene)) {
+    if (auto reason = why_not_sent(pool_->info(), scene, options)) {
       return {.status = Status::unsupported, .reason = std::move(*reason)};
     }
     return pool_->run(scene, options);

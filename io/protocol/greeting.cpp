@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/protocol/find.hpp"
 #include "io/text/text.hpp"
@@ -11,7 +12,9 @@ namespace {
 
 constexpr std::size_t longest_word = 200;
 constexpr std::size_t most_words = 1000;
-constexpr const char* any_rule = "any";  // the engine applies whichever rule a scene names
+constexpr std::size_t most_options = 100;
+constexpr std::size_t most_option_values = 20;  // of one option; each costs a run of the failing trials
+constexpr const char* any_rule = "any";         // the engine applies whichever rule a scene names
 
 void write_words(JsonWriter& json, const std::vector<std::string>& words) {
   json.open('[');
@@ -99,6 +102,57 @@ void read_value_of(const std::string& key, Read read) {
   }
 }
 
+// An option's key or value goes back to the engine unchanged, and to the user in a list `key=value,...`.
+void check_option_word(const std::string& word, std::string_view separators) {
+  if (word.size() > longest_word) throw ProtocolError(fmt::format("expected at most {} bytes", longest_word));
+  const bool is_plain = !word.empty() && trim(word) == word && printable(word, longest_word) == word;
+  if (!is_plain || word.find_first_of(separators) != std::string::npos)
+    throw ProtocolError(fmt::format("'{}' cannot stand in a list like key=value,key=value", printable(word)));
+}
+
+// A number stands for its spelling. `false` would come back as "false", which most languages take for true.
+std::string read_option_value(JsonReader& json) {
+  std::string value;
+  if (json.peek() == '"') {
+    value = json.string();
+  } else {
+    value = json.skip();
+    if (!std::isfinite(parse_number(value).value_or(HUGE_VAL)))
+      throw ProtocolError(fmt::format(R"(expected a string such as "off", not {})", printable(value)));
+  }
+  check_option_word(value, ",");
+  return value;
+}
+
+std::vector<std::string> read_option_values(JsonReader& json) {
+  if (json.peek() != '[') throw ProtocolError(R"(expected a list of the values to try, such as ["off"])");
+  std::vector<std::string> values;
+  json.array([&] {
+    std::string value = read_option_value(json);
+    if (std::ranges::find(values, value) == values.end()) values.push_back(std::move(value));
+    if (values.size() > most_option_values)
+      throw ProtocolError(fmt::format("expected at most {} values", most_option_values));
+  });
+  return values;
+}
+
+void read_options(JsonReader& json, EngineInfo& info) {
+  if (json.peek() != '{') throw ProtocolError(R"(expected an object such as {"iterations": ["255"]})");
+  json.object([&](const std::string& key) {
+    check_option_word(key, ",=");
+    if (info.options.contains(key)) throw ProtocolError(fmt::format("'{}' is declared twice", key));
+    if (info.options.size() == most_options)
+      throw ProtocolError(fmt::format("expected at most {} options", most_options));
+    read_value_of(key, [&] { info.options[key] = read_option_values(json); });
+  });
+}
+
+void write_options(JsonWriter& json, const EngineInfo& info) {
+  json.open('{');
+  for (const auto& [key, values] : info.options) write_words(json.key(key), values);
+  json.close('}');
+}
+
 void read_member(JsonReader& json, const std::string& key, EngineInfo& info, Signs& signs) {
   if (key == "protocol") {
     signs.claimed = true;
@@ -118,6 +172,8 @@ void read_member(JsonReader& json, const std::string& key, EngineInfo& info, Sig
     for (std::string& pair : info.pairs) pair = in_alphabetical_order(pair);
   } else if (key == "features") {
     info.features = read_words(json);
+  } else if (key == "options") {
+    read_options(json, info);
   } else {
     signs.foreign = true;
     json.skip();
@@ -152,6 +208,7 @@ std::string format_greeting(const EngineInfo& info) {
   write_words(json.key("pairs"), info.pairs);
   write_words(json.key("features"), info.features);
   if (info.has_feature("materials")) write_combine(json.key("combine"), info);
+  if (!info.options.empty()) write_options(json.key("options"), info);
   return json.close('}').line();
 }
 

@@ -26,6 +26,10 @@ struct RequestLine {
 
 RequestLine format_request(const Scene& scene, const RunOptions& options);
 
+// Why the request goes beyond what `engine` declared, in its scene or its options, or nothing if it does not.
+std::optional<std::string> why_not_sent(const EngineInfo& engine, const Scene& scene,
+                                        const RunOptions& options);
+
 // A later slipcheck may send a shape that this one lacks. An engine declines such a request.
 class UnknownShape : public InputError {
  public:

@@ -91,6 +91,12 @@ void write_scene(JsonWriter& json, const Scene& scene) {
   json.close('}');
 }
 
+void write_chosen_options(JsonWriter& json, const RunOptions& options) {
+  json.open('{');
+  for (const auto& [key, value] : options.options) json.key(key).string(value);
+  json.close('}');
+}
+
 // An object's members by key: each reader takes its value, and unknown members are skipped.
 using Members = std::vector<std::pair<std::string_view, std::function<void()>>>;
 
@@ -206,6 +212,10 @@ Scene read_scene(JsonReader& json) {
   return scene;
 }
 
+void read_chosen_options(JsonReader& json, RunOptions& options) {
+  json.object([&](const std::string& key) { options.options[key] = json.string(); });
+}
+
 // What an engine relies on to index, divide and loop.
 void check_request(const Request& request) {
   const Scene& scene = request.scene;
@@ -226,8 +236,18 @@ RequestLine format_request(const Scene& scene, const RunOptions& options) {
   write_scene(json.open('{').key("scene"), scene);
   if (options.every > 1) json.key("every").integer(options.every);
   if (options.contacts) json.key("contacts").boolean(true);
+  if (!options.options.empty()) write_chosen_options(json.key("options"), options);
   const std::string tag = fmt::format("{:016x}", std::hash<std::string>()(json.text()));
   return {json.key("tag").string(tag).close('}').line(), tag};
+}
+
+std::optional<std::string> why_not_sent(const EngineInfo& engine, const Scene& scene,
+                                        const RunOptions& options) {
+  for (const auto& option : options.options) {
+    if (!engine.options.contains(option.first))
+      return fmt::format("needs the option {}", printable(option.first));
+  }
+  return why_unsupported(engine, scene);
 }
 
 Request parse_request(std::string_view line) {
@@ -237,6 +257,7 @@ Request parse_request(std::string_view line) {
     read_members(json, {{"scene", [&] { request.scene = read_scene(json); }},
                         {"every", [&] { request.options.every = json.integer(); }},
                         {"contacts", [&] { request.options.contacts = json.boolean(); }},
+                        {"options", [&] { read_chosen_options(json, request.options); }},
                         {"tag", [&] { request.tag = json.string(); }}});
     check_request(request);
   } catch (const ProtocolError& error) {

@@ -59,7 +59,7 @@ std::string answer(Engine& engine, const EngineInfo& info, std::string_view line
   try {
     request = parse_request(line);
     adopt_fixed_rules(info, request.scene.world);
-    if (const auto reason = why_unsupported(info, request.scene)) {
+    if (const auto reason = why_not_sent(info, request.scene, request.options)) {
       return format_reply({.status = Outcome::Status::unsupported, .reason = *reason}, request.tag);
     }
     return format_reply(engine.run(request.scene, request.options), request.tag);

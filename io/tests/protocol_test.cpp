@@ -199,6 +199,53 @@ TEST(Protocol, NamesWhatIsWrongWithAGreeting) {
   EXPECT_FALSE(find_greeting(R"({"name":"logger"})"));
 }
 
+Greeting greeting_with_options(const std::string& options) {
+  const std::string start = R"({"protocol":1,"name":"e","precision":"float32","pairs":[],"options":)";
+  return find_greeting(start + options + "}").value_or(Greeting{{.fault = "not found"}});
+}
+
+TEST(Protocol, AGreetingDeclaresOptions) {
+  const EngineInfo sent{.name = "e",
+                        .options = {{"cache", {"off"}}, {"<b>\u00e9 \"", {"a=b", "c d"}}, {"seed", {}}}};
+  EXPECT_EQ(find_greeting(format_greeting(sent)).value_or(Greeting{}).info.options, sent.options);
+  EXPECT_THAT(format_greeting({.name = "e"}), ::testing::Not(HasSubstr("options")));
+  EXPECT_THAT(greeting_with_options(R"({"n": [255, "255", 1e-3]})").info.options.at("n"),
+              ElementsAre("255", "1e-3"));
+}
+
+TEST(Protocol, NamesWhatIsWrongWithAGreetingsOptions) {
+  std::string many_values = "0";
+  for (int value = 1; value <= 20; ++value) many_values += fmt::format(",{}", value);
+  std::string many_keys = R"("k":[])";
+  for (int key = 1; key <= 100; ++key) many_keys += fmt::format(R"(,"k{}":[])", key);
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {R"(["cache"])", "options: expected an object"},
+      {R"({"cache":"off"})", "options: cache: expected a list"},
+      {R"({"cache":[false]})", R"(expected a string such as "off", not false)"},
+      {R"({"cache":[null]})", "not null"},
+      {R"({"cache":[NaN]})", "not NaN"},
+      {R"({"cache":[["off"]]})", "expected a string"},
+      {R"({"cache":["a,b"]})", "'a,b' cannot stand in a list"},
+      {R"({"cache":[""]})", "cannot stand in a list"},
+      {R"({"cache":[" off"]})", "cannot stand in a list"},
+      {R"({"a=b":[]})", "cannot stand in a list"},
+      {R"({"a\u001b[2J":[]})", R"('a\u001B[2J' cannot stand in a list)"},
+      {R"({"a":[],"a":[]})", "'a' is declared twice"},
+      {R"({"a":[")" + std::string(201, 'x') + R"("]})", "at most 200 bytes"},
+      {R"({"a":[)" + many_values + "]}", "at most 20 values"},
+      {"{" + many_keys + "}", "at most 100 options"}};
+  for (const auto& [options, fault] : faults)
+    EXPECT_THAT(greeting_with_options(options).fault, HasSubstr(fault));
+}
+
+TEST(Protocol, ARequestCarriesOptionsBesideItsScene) {
+  const RunOptions chosen{.options = {{"cache", "off"}, {"iterations", "255"}}};
+  const RequestLine line = format_request(scene_with_everything(), chosen);
+  EXPECT_THAT(line.text, HasSubstr(R"(]},"options":{"cache":"off","iterations":"255"},"tag")"));
+  EXPECT_EQ(parse_request(line.text).options.options, chosen.options);
+  EXPECT_NE(line.tag, format_request(scene_with_everything(), {}).tag);
+}
+
 TEST(Protocol, ARequestGivesEveryBodyAValueIfOneHasIt) {
   Scene scene = scene_with_everything();
   scene.world.friction_combine = CombineRule::average;

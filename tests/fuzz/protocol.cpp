@@ -25,10 +25,24 @@ void read_as_reply(std::string_view line, const RunOptions& options) {
   }
 }
 
+void read_as_greeting(std::string_view line) {
+  const std::optional<Greeting> greeting = find_greeting(line);
+  if (!greeting || !greeting->fault.empty()) return;
+  const Scene scene{.world = {.dt = 0.01, .steps = 1}};
+  for (const auto& [key, values] : greeting->info.options) {
+    promise(key.find_first_of(",=") == std::string::npos, "an option's key fits a list of options");
+    for (const std::string& value : values) {
+      const RunOptions chosen{.options = {{key, value}}};
+      promise(parse_request(format_request(scene, chosen).text).options.options == chosen.options,
+              "a declared option goes back unchanged");
+    }
+  }
+}
+
 }  // namespace
 
 void exercise(std::string_view bytes) {
-  find_greeting(bytes);
+  read_as_greeting(bytes);
   read_as_reply(bytes, {});
   read_as_reply(bytes, {.contacts = true});
   read_and_rewrite(bytes, parse_request, [](const Request& request) {

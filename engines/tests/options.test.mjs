@@ -1,0 +1,68 @@
+// The options that the adapters declare, and those that a request lays over their arguments.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { converse, engines } from "./slipcheck.mjs";
+
+const still = { orientation: [1, 0, 0, 0], velocity: [0, 0, 0], angular_velocity: [0, 0, 0] };
+const box = { ...still, shape: "box", half_extents: [0.1, 0.2, 0.15], motion: "dynamic", angular_velocity: [1, 2, 3] };
+const ball = { ...still, shape: "sphere", radius: 0.05, motion: "dynamic", mass: 0.5, inertia: [5e-4, 5e-4, 5e-4] };
+
+/**
+ * Tumbling boxes and a fast ball land on a floor. Where the engine can, the floor is kinematic and they bounce.
+ * @param {string} engine
+ */
+function heap(engine) {
+  const [motion, restitution] = engine === "mujoco" ? ["static", 0] : ["kinematic", 0.3];
+  const contact = { friction: 0.5, restitution, restitution_threshold: 0.2, speculative_distance: 0.02 };
+  const bodies = [
+    { ...still, name: "floor", shape: "plane", motion, position: [0, 0, 0] },
+    { ...box, name: "low", mass: 1, inertia: [0.02, 0.011, 0.017], position: [0, 0, 0.1], velocity: [1, 0, 0] },
+    { ...box, name: "high", mass: 10, inertia: [0.2, 0.11, 0.17], position: [0.05, 0.02, 0.42] },
+    { ...ball, name: "ball", position: [0.15, 0.02, 0.7], velocity: [0, 0, -10] },
+  ];
+  return { world: { gravity: [0, 0, -9.81], dt: 0.01, steps: 200, spinning_friction: 0, ...contact }, bodies, loads: [] };
+}
+
+for (const engine of engines) {
+  const scene = heap(engine);
+  const { greeting, replies: [plain] } = converse(engine, [], [{ scene }]);
+  const declared = Object.entries(greeting.options).flatMap(([key, values]) => values.map((value) => ({ key, value })));
+
+  test(`${engine} declares a few values`, () => assert.ok(declared.length >= 3 && declared.length <= 8));
+
+  for (const { key, value } of declared) {
+    test(`${engine} takes ${key}=${value} from a request as from an argument, for that scene only`, () => {
+      // ODE's direct solver has no iterations.
+      const given = engine === "ode" && key === "iterations" ? ["solver=quick"] : [];
+      const [before, changed, after] = converse(engine, given, [{ scene }, { scene, options: { [key]: value } }, { scene }]).replies;
+      assert.ok(before.states && changed.states);
+      assert.notDeepEqual(changed, before);
+      assert.deepEqual(after, before);
+
+      const started = converse(engine, [...given, `${key}=${value}`], [{ scene }]);
+      assert.deepEqual(started.replies[0], changed);
+      assert.ok(!started.greeting.options[key]?.includes(value), "a value in force is not declared");
+    });
+  }
+
+  test(`${engine} answers a bad option with the reason, and goes on`, () => {
+    const { key } = declared[0];
+    const requests = [{ scene, options: { [key]: "purple" } }, { scene, options: { colour: "on" } }, { scene }];
+    const [value, unknown, after] = converse(engine, [], requests).replies;
+    assert.match(value.error ?? "", new RegExp(`${key} .*'purple'`));
+    assert.match(unknown.error ?? unknown.unsupported ?? "", /colour/);
+    assert.deepEqual(after, plain);
+  });
+}
+
+for (const engine of ["jolt", "crashcat"]) {
+  test(`${engine} lays a request's option over the same argument, and keeps the others`, () => {
+    const scene = heap(engine);
+    const laid = converse(engine, ["slop=0.01", "baumgarte=0.5"], [{ scene, options: { slop: "0" } }]);
+    const direct = converse(engine, ["slop=0.0", "baumgarte=0.5"], [{ scene }]);
+    assert.deepEqual(laid.replies, direct.replies);
+    assert.deepEqual([laid.greeting.options.slop, direct.greeting.options.slop], [["0"], undefined]);
+  });
+}
