@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { converse, engines } from "./slipcheck.mjs";
+import { converse, engines, speak } from "./slipcheck.mjs";
 
 const still = { orientation: [1, 0, 0, 0], velocity: [0, 0, 0], angular_velocity: [0, 0, 0] };
 const box = { ...still, shape: "box", half_extents: [0.1, 0.2, 0.15], motion: "dynamic", angular_velocity: [1, 2, 3] };
@@ -66,3 +66,13 @@ for (const engine of ["jolt", "crashcat"]) {
     assert.deepEqual([laid.greeting.options.slop, direct.greeting.options.slop], [["0"], undefined]);
   });
 }
+
+test("the example engine takes the option that it declares", () => {
+  const { world, bodies } = heap("example");
+  const scene = { world, bodies: [bodies[0], { ...bodies[3], velocity: [1, 0, -1] }, { ...bodies[3], position: [0.15, 0.02, 0.05] }], loads: [] };
+  const requests = [{ scene }, { scene, options: { sweeps: "1" } }, { scene }];
+  const { greeting, replies } = speak(["node", "examples/own-engine/engine.mjs"], requests);
+  assert.deepEqual(Object.keys(greeting.options), ["sweeps"]);
+  assert.notDeepEqual(replies[1], replies[0]);
+  assert.deepEqual(replies[2], replies[0]);
+});

@@ -20,22 +20,31 @@ export function slipcheck(...words) {
 }
 
 /**
- * Speaks the protocol with an adapter, without slipcheck.
- * @param {string} engine
- * @param {string[]} words its arguments
+ * Speaks the protocol with an engine, without slipcheck.
+ * @param {string[]} command
  * @param {object[]} requests
  * @returns {{ greeting: { options: Record<string, string[]> },
  *             replies: { states?: number[][][], unsupported?: string, error?: string }[] }}
  */
-export function converse(engine, words, requests) {
-  const folder = process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines");
-  const script = path.join(folder, "js", engine, "adapter.mjs");
-  const [program, ...first] = fs.existsSync(script) ? ["node", script] : [path.join(folder, `slipcheck-${engine}`)];
+export function speak([program, ...words], requests) {
   const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
-  const run = spawnSync(program, [...first, ...words], { input, encoding: "utf8", maxBuffer: 1 << 28 });
+  const run = spawnSync(program, words, { cwd: root, input, encoding: "utf8", maxBuffer: 1 << 28 });
   assert.equal(run.status, 0, run.stderr);
   const [greeting, ...replies] = run.stdout.trim().split("\n").map((line) => JSON.parse(line));
   return { greeting, replies };
+}
+
+/**
+ * The same with an adapter.
+ * @param {string} engine
+ * @param {string[]} words its arguments
+ * @param {object[]} requests
+ */
+export function converse(engine, words, requests) {
+  const folder = path.resolve(process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines"));
+  const script = path.join(folder, "js", engine, "adapter.mjs");
+  const command = fs.existsSync(script) ? ["node", script] : [path.join(folder, `slipcheck-${engine}`)];
+  return speak([...command, ...words], requests);
 }
 
 /**

@@ -21,11 +21,11 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates dpkg-dev file git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - run: slipcheck/scripts/run --version && cpack --config slipcheck/build/CPackConfig.cmake
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: package
           path: slipcheck_*.deb
@@ -39,15 +39,16 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3, 4, 5, 6, 7]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: package
-      - run: apt-get update && apt-get install -y ./slipcheck_*.deb # EDIT: then build your engine
+      - run: apt-get install -y ./slipcheck_*.deb # EDIT: then build your engine
       - run: >
           slipcheck fuzz --engine "$ENGINE" --trials "$TRIALS" --seed ${{ github.run_number }}
           --shard ${{ matrix.shard }}/${{ strategy.job-total }} --out shard
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -59,12 +60,12 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
       - run: apt-get update && apt-get install -y ./package/slipcheck_*.deb
       - run: slipcheck report shard-*/ --out report
       - run: cat report/summary.md >>"$GITHUB_STEP_SUMMARY"
         if: ${{ !cancelled() && hashFiles('report/summary.md') != '' }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: report

@@ -44,9 +44,10 @@ double relax(const World& world, const Body& ball, BodyState& state, Contact& co
   return norm(change);
 }
 
-void solve(const World& world, const Body& ball, BodyState& state, std::vector<Contact>& contacts) {
+void solve(const World& world, const Body& ball, BodyState& state, std::vector<Contact>& contacts,
+           int sweeps) {
   double first = 0;
-  for (int sweep = 0; sweep < 20000; ++sweep) {
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
     double change = 0;
     for (Contact& contact : contacts) change += relax(world, ball, state, contact);
     if (sweep == 0) first = change;
@@ -54,7 +55,7 @@ void solve(const World& world, const Body& ball, BodyState& state, std::vector<C
   }
 }
 
-void advance(const Scene& scene, const Body& ball, BodyState& state) {
+void advance(const Scene& scene, const Body& ball, BodyState& state, int sweeps) {
   std::vector<Contact> contacts;
   for (const Body& plane : scene.bodies) {
     if (plane.shape != Shape::plane) continue;
@@ -62,7 +63,7 @@ void advance(const Scene& scene, const Body& ball, BodyState& state) {
     contacts.push_back({normal, dot(state.position - plane.start.position, normal) - ball.radius});
   }
   state.velocity += scene.world.dt * scene.world.gravity;
-  solve(scene.world, ball, state, contacts);
+  solve(scene.world, ball, state, contacts, sweeps);
 
   const Vec3 momentum = times_inertia(ball, state, state.angular_velocity, 1);
   state.position += scene.world.dt * state.velocity;
@@ -76,8 +77,9 @@ void advance(const Scene& scene, const Body& ball, BodyState& state) {
 
 }  // namespace
 
-void step_ball(const Scene& scene, Frame& states) {
+void step_ball(const Scene& scene, Frame& states, int sweeps) {
   for (std::size_t index = 0; index < states.size(); ++index) {
-    if (scene.bodies[index].motion == Motion::dynamic) advance(scene, scene.bodies[index], states[index]);
+    if (scene.bodies[index].motion == Motion::dynamic)
+      advance(scene, scene.bodies[index], states[index], sweeps);
   }
 }

@@ -46,7 +46,7 @@ function apply(c, mu, push, drag) {
 }
 
 // Gauss-Seidel sweeps, from the last step's impulses, until they change next to nothing.
-function solve(contacts, last, { dt, friction: mu, restitution: e, restitution_threshold: threshold }) {
+function solve(contacts, last, { dt, friction: mu, restitution: e, restitution_threshold: threshold, sweeps }) {
   const bounces = (c) => e > 0 && c.gap + dt * dot(relative(c), c.n) < 0 && -c.before > threshold;
   const yielding = contacts.some(bounces) ? e : 0; // opening contacts give way, or a wedge would gain energy
   for (const c of contacts) c.target = bounces(c) ? -e * c.before : -Math.max(c.gap / dt, yielding * c.before, 0);
@@ -54,7 +54,7 @@ function solve(contacts, last, { dt, friction: mu, restitution: e, restitution_t
   last.forEach((old, i) => apply(contacts[i], mu, old.normal, old.friction));
   const relax = (c, u = relative(c)) =>
     apply(c, mu, c.normal + c.mass * (c.target - dot(u, c.n)), add(c.friction, u, -c.slipMass));
-  for (let sweep = 0; sweep < 5000; sweep++) if (contacts.reduce((sum, c) => sum + relax(c), 0) <= 1e-7 * speed) break;
+  for (let i = 0; i < sweeps; i++) if (contacts.reduce((sum, c) => sum + relax(c), 0) <= 1e-7 * speed) break;
 }
 
 // Turns the body, and keeps its angular momentum as the inertia turns with it.
@@ -80,20 +80,20 @@ function step(bodies, world, loads, last) {
   return contacts;
 }
 
-function simulate({ world, bodies: given, loads }) {
+function simulate({ scene, options }) {
   const start = (b) => ({ x: b.position, q: b.orientation, v: b.velocity, w: b.angular_velocity });
-  const bodies = given.map((b) => ({ ...b, ...start(b), invMass: b.motion === "dynamic" ? 1 / b.mass : 0 }));
+  const bodies = scene.bodies.map((b) => ({ ...b, ...start(b), invMass: b.motion === "dynamic" ? 1 / b.mass : 0 }));
   const frame = () => bodies.map((b) => [...b.x, ...b.q, ...b.v, ...b.w]);
-  const states = [frame()];
+  const [world, states] = [{ ...scene.world, sweeps: Number(options?.sweeps ?? 5000) }, [frame()]];
   for (let i = 0, contacts = []; i < world.steps; i++) {
-    contacts = step(bodies, world, loads.filter((load) => load.from_step <= i && i < load.to_step), contacts);
+    contacts = step(bodies, world, scene.loads.filter((l) => l.from_step <= i && i < l.to_step), contacts);
     states.push(frame());
   }
   return states;
 }
 
 const [pairs, features] = [["plane-sphere", "sphere-sphere"], ["restitution", "loads", "kinematic"]];
-console.log(JSON.stringify({ protocol: 1, name: "example", version: "1.0", precision: "float64", pairs, features }));
-for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify({ states: simulate(JSON.parse(line).scene) }));
-}
+const options = { sweeps: ["50000"] }; // worth trying on a trial that fails
+const send = (message) => console.log(JSON.stringify(message));
+send({ protocol: 1, name: "example", version: "1.0", precision: "float64", pairs, features, options });
+for await (const line of createInterface({ input: process.stdin })) send({ states: simulate(JSON.parse(line)) });

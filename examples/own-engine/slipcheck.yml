@@ -25,11 +25,12 @@ jobs:
       - name: Install what the checkout and the cache need
         run: apt-get update && apt-get install -y --no-install-recommends ca-certificates ccache git
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
 
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v5
+        id: cache
         with:
           path: /tmp/ccache
           key: slipcheck-${{ github.sha }}
@@ -37,6 +38,16 @@ jobs:
 
       - name: Build the engine # EDIT: whatever yours needs
         run: apt-get install -y --no-install-recommends nodejs
+
+      - name: Build slipcheck
+        run: slipcheck/scripts/run --version
+
+      # Saved before the gate, so that a red gate does not cost the next run a whole build.
+      - uses: actions/cache/save@v5
+        if: ${{ steps.cache.outputs.cache-hit != 'true' }}
+        with:
+          path: /tmp/ccache
+          key: ${{ steps.cache.outputs.cache-primary-key }}
 
       # Keep the seed that wrote the baseline, so that each trial is compared with its earlier self. It fails if some
       # are clearly worse, if less is judged than before, and, by --ratchet, if an improvement is not yet recorded.
@@ -56,7 +67,7 @@ jobs:
         if: ${{ !cancelled() && hashFiles('slipcheck-report/summary.md') != '' }}
         run: cat slipcheck-report/summary.md >>"$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: slipcheck-report

@@ -22,6 +22,9 @@ const std::string global_root = "fclib_global";
 constexpr int compressed_columns = -1;
 constexpr int compressed_rows = -2;
 
+// Which array holds a triplet's row, the other holding its column. Siconos' files use `i`; fclib.h says `p`.
+enum class TripletRows { in_i, in_p };
+
 // Products of three such numbers, and their squares, stay finite.
 constexpr double largest_value = 1e50;
 
@@ -87,8 +90,22 @@ class Reader {
                                  root_, name, values.size(), problem.dimension, problem.mu.size()));
   }
 
-  std::vector<Entry<double>> matrix(const std::string& name, std::size_t row_count,
-                                    std::size_t column_count) const {
+  // `in_p` only if the indices fit the matrix's size that way and not the other, so never for a square one.
+  TripletRows triplet_rows(const std::string& name, std::size_t row_count, std::size_t column_count) const {
+    const int count = array(name + "/nz").whole(0, compressed_rows, most_dataset_values);
+    const auto fit = [&](const char* part, std::size_t size) {
+      const Array indices = array(name + part);
+      for (int k = 0; k < count; ++k) {
+        if (!(indices.at(k) < static_cast<double>(size))) return false;
+      }
+      return true;
+    };
+    if (fit("/i", row_count) && fit("/p", column_count)) return TripletRows::in_i;
+    return fit("/p", row_count) && fit("/i", column_count) ? TripletRows::in_p : TripletRows::in_i;
+  }
+
+  std::vector<Entry<double>> matrix(const std::string& name, std::size_t row_count, std::size_t column_count,
+                                    TripletRows triplet_rows = TripletRows::in_i) const {
     constexpr int most = most_dataset_values;
     const int rows = array(name + "/m").whole(0, static_cast<int>(row_count), static_cast<int>(row_count));
     const int columns =
@@ -97,8 +114,10 @@ class Reader {
     const Array p = array(name + "/p"), i = array(name + "/i"), x = array(name + "/x");
     std::vector<Entry<double>> entries;
     entries.reserve(x.values.size());
+    const Array& row_of = triplet_rows == TripletRows::in_i ? i : p;
+    const Array& column_of = triplet_rows == TripletRows::in_i ? p : i;
     for (int k = 0; k < layout; ++k)
-      entries.push_back({i.whole(k, 0, rows - 1), p.whole(k, 0, columns - 1), x.real(k)});
+      entries.push_back({row_of.whole(k, 0, rows - 1), column_of.whole(k, 0, columns - 1), x.real(k)});
     const int lines = layout == compressed_rows ? rows : layout == compressed_columns ? columns : 0;
     for (int line = 0; line < lines; ++line) {
       const int first = p.whole(line, 0, line == 0 ? 0 : most);
@@ -143,8 +162,10 @@ LocalProblem read_local(const Reader& reader) {
 LocalProblem read_global(const Reader& reader) {
   LocalProblem problem = reader.contacts();
   GlobalForm global{.f = reader.vector("f"), .w = reader.row_vector("w", problem)};
-  global.m = reader.matrix("M", global.f.size(), global.f.size());
-  global.h = reader.matrix("H", global.f.size(), global.w.size());
+  // M is square, so it follows H, which the same program wrote.
+  const TripletRows rows = reader.triplet_rows("H", global.f.size(), global.w.size());
+  global.m = reader.matrix("M", global.f.size(), global.f.size(), rows);
+  global.h = reader.matrix("H", global.f.size(), global.w.size(), rows);
   eliminate_velocities(global, problem);
   return problem;
 }

@@ -99,6 +99,25 @@ TEST(Fclib, ReadsBothFormsInEveryLayout) {
   }
 }
 
+// H picks freedoms 3, 0 and 1, and M^-1 there is the identity but for the entry (0, 1), which is -2.
+TEST(Fclib, ReadsTripletsEitherWayRoundWhereTheSizesTell) {
+  Datasets rows_in_i = global_file();
+  add_matrix(rows_in_i, "fclib_global/M", {{1, 2, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}, 1);
+  add_matrix(rows_in_i, "fclib_global/H", {{0, 1, 0}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}, 1);
+  Datasets rows_in_p = rows_in_i;
+  for (const std::string matrix : {"fclib_global/M", "fclib_global/H"})
+    std::swap(rows_in_p.at(matrix + "/p"), rows_in_p.at(matrix + "/i"));
+  for (Datasets file : {rows_in_i, rows_in_p}) {
+    file["fclib_global/vectors/f"] = Reals{1, 5, 0, 3};
+    // q = w + H' M^-1 f
+    EXPECT_THAT(read_bytes(encode_datasets(file)).q,
+                Pointwise(DoubleNear(1e-12), Reals{3 - 1, 1 - 2 * 5, 5}));
+  }
+
+  rows_in_p["fclib_global/H/i"] = Ints{0, 1, 3};
+  EXPECT_THAT(refusal([&] { read_bytes(encode_datasets(rows_in_p)); }), HasSubstr("H/p[0] is 3"));
+}
+
 TEST(Fclib, SolvesPlanarAndFrictionlessContacts) {
   Datasets file{{"fclib_local/spacedim", Ints{2}},
                 {"fclib_local/vectors/mu", Reals{0.5, 0}},
