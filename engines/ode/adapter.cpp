@@ -89,7 +89,7 @@ class OdeSimulator final : public Simulator {
     world_.setERP(settings.erp);
     world_.setCFM(settings.cfm);
     world_.setContactSurfaceLayer(settings.surface_layer);
-    world_.setContactMaxCorrectingVel(settings.max_correcting_velocity);
+    dWorldSetContactMaxCorrectingVel(world_.id(), settings.max_correcting_velocity);
     world_.setQuickStepNumIterations(settings.iterations);
     parts_.reserve(scene.bodies.size());  // geoms point into it
     for (const Body& body : scene.bodies) add(body);

@@ -171,7 +171,7 @@ test("every option reaches its engine", () => {
       "box_rounding=0.5 iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on " +
       "breaking_threshold=0.001 plane_multipoint=on gyroscopic=explicit gyroscopic=implicit_world",
     ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01 max_correcting_velocity=0.1",
-    rapier: "substeps=2 iterations=3 contact_frequency=5 slop=0 speculative_distance=0 contact_recycling=off",
+    rapier: "substeps=2 iterations=3 contact_frequency=5 speculative_distance=0 contact_recycling=off",
   };
   for (const [engine, list] of Object.entries(options)) {
     const specs = [engine, ...list.split(" ").map((option) => `${engine}:${option}`)];

@@ -22,7 +22,7 @@ function heap(engine) {
     { ...box, name: "high", mass: 10, inertia: [0.2, 0.11, 0.17], position: [0.05, 0.02, 0.42] },
     { ...ball, name: "ball", position: [0.15, 0.02, 0.7], velocity: [0, 0, -10] },
   ];
-  return { world: { gravity: [0, 0, -9.81], dt: 0.01, steps: 200, spinning_friction: 0, ...contact }, bodies, loads: [] };
+  return { world: { gravity: [0, 0, -9.81], dt: 0.005, steps: 120, spinning_friction: 0, ...contact }, bodies, loads: [] };
 }
 
 for (const engine of engines) {
@@ -69,7 +69,7 @@ for (const engine of ["jolt", "crashcat"]) {
 
 test("the example engine takes the option that it declares", () => {
   const { world, bodies } = heap("example");
-  const scene = { world, bodies: [bodies[0], { ...bodies[3], velocity: [1, 0, -1] }, { ...bodies[3], position: [0.15, 0.02, 0.05] }], loads: [] };
+  const scene = { world, bodies: [bodies[0], { ...bodies[3], velocity: [0.01, 0, -2] }, { ...bodies[3], position: [0.15, 0.02, 0.05] }], loads: [] };
   const requests = [{ scene }, { scene, options: { sweeps: "1" } }, { scene }];
   const { greeting, replies } = speak(["node", "examples/own-engine/engine.mjs"], requests);
   assert.deepEqual(Object.keys(greeting.options), ["sweeps"]);
