@@ -39,5 +39,6 @@ slipcheck_library(laws
   LINK slipcheck_generate slipcheck_measure slipcheck_reference slipcheck_scene)
 
 slipcheck_test(laws
-  SOURCES tests/materials_test.cpp tests/measure_test.cpp tests/meeting_laws_test.cpp tests/verdict_test.cpp
+  SOURCES tests/description_test.cpp tests/materials_test.cpp tests/measure_test.cpp tests/meeting_laws_test.cpp
+    tests/verdict_test.cpp
   LINK slipcheck_cli)

@@ -78,7 +78,8 @@ Law law() {
            "The twin reverses the bodies, and may list up to 17 far-away copies of one before them. ",
        .driver = "places by which the reversed order is shifted",
        .generate = generate,
-       .parameters = {"shift", "bystanders"}},
+       .parameters = {"shift", "bystanders"},
+       .symptom = "The result depends on the order of the bodies"},
       twin);
 }
 

@@ -57,14 +57,7 @@ Law law() {
       "A ball, a capsule on its end or a box on its corner meets a floor, without friction, gravity or spin.";
   central.allowance = "That of restitution, whose share for turning is zero here.";
   central.generate = generate;
-  // A wrong combine rule is for `restitution` to name. Here a push out of overlap can fit one by chance.
-  central.measure = [rebound = central.measure](const Trial& trial, std::span<const Trajectory> runs,
-                                                const Judging& judging) {
-    Measure measure = rebound(trial, runs, judging);
-    measure.cause.clear();
-    measure.mechanism.clear();
-    return measure;
-  };
+  central.symptom = "A head-on bounce is too fast or too slow";
   return central;
 }
 

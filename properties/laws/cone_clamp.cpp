@@ -20,7 +20,7 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/contact_history.hpp"
 #include "scene/materials.hpp"
 
 namespace slipcheck::laws::cone_clamp {
@@ -34,6 +34,9 @@ constexpr Quantity reported_twist{"reported twist impulse", "N m s"};
 // N s. Impulses too small to move any body may have underflowed. The size is chosen, far below the weight
 // of the lightest body over the shortest step.
 constexpr double negligible_impulse = 1e-12;
+
+// Chosen: the effect of a point that barely pushes counts as this share of the momentum in play.
+constexpr double least_push_share = 1e-3;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft =
@@ -62,7 +65,7 @@ void judge_states(const ContactHistory& history, const Judging& judging, Compari
     const StepImpulse& impulse = history.impulses[step];
     const double pressed = std::max(impulse.normal, 0.0);
     comparisons.at_most(friction, step + 1, norm(impulse.friction), history.friction * pressed,
-                        (1 + history.friction) * impulse.uncertainty);
+                        (1 + history.friction) * impulse.uncertainty, history.friction_effect(step));
     reach_contact_regimes(comparisons, history, step);
     if (!history.is_ball()) continue;
     const double terms =
@@ -71,24 +74,30 @@ void judge_states(const ContactHistory& history, const Judging& judging, Compari
                         spinning_friction * pressed,
                         (body.radius + spinning_friction) * impulse.uncertainty +
                             exact_in_contact(judging, inertia_ratio(body) * terms) +
-                            tumbling_slack(body, history.state(step), history.state(step + 1), history.dt()));
+                            tumbling_slack(body, history.state(step), history.state(step + 1), history.dt()),
+                        effect_within(spinning_friction, body.radius) * history.push_effect(step));
   }
 }
 
 void judge_reports(const Scene& scene, const Trajectory& run, const Judging& judging,
                    Comparisons& comparisons) {
+  const Magnitudes sizes = magnitudes(scene, run);
+  const double least_push = least_push_share * momentum_in_play(scene, sizes);
   for (int step = 0; step < static_cast<int>(run.contacts.size()); ++step) {
     for (const ContactImpulse& contact : run.contacts[step]) {
       const double mu = friction_between(scene, contact.a, contact.b);
       const double limit = mu * contact.normal_impulse;
-      const double twist_limit =
-          (scene.world.spinning_friction + mu * contact.patch_radius) * contact.normal_impulse;
+      const double twist_arm = scene.world.spinning_friction + mu * contact.patch_radius;
+      const double twist_limit = twist_arm * contact.normal_impulse;
+      const double push = std::max(contact.normal_impulse, least_push);
+      const std::size_t pair = contact.a * scene.bodies.size() + contact.b;
 
       const double least = rounding(judging, negligible_impulse);
-      comparisons.at_most(reported_friction, step + 1, norm(contact.friction_impulse), limit,
-                          rounding(judging, std::abs(limit)) + least);
-      comparisons.at_most(reported_twist, step + 1, std::abs(contact.twist_impulse), twist_limit,
-                          rounding(judging, std::abs(twist_limit)) + least);
+      comparisons.at_most(reported_friction.of(pair), step + 1, norm(contact.friction_impulse), limit,
+                          rounding(judging, std::abs(limit)) + least, effect_within(mu, 1) * push);
+      comparisons.at_most(reported_twist.of(pair), step + 1, std::abs(contact.twist_impulse), twist_limit,
+                          rounding(judging, std::abs(twist_limit)) + least,
+                          effect_within(twist_arm, sizes.size) * push);
     }
   }
 }
@@ -104,13 +113,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   // What the states show comes first: it needs no trust in the engine's own reports.
   judge_states(*history, judging, comparisons);
   if (comparisons.result(0).ratio() <= 1) judge_reports(trial.scene, runs[0], judging, comparisons);
-  Measure result = result_with_contact(comparisons, *history, judging, history->friction);
-  if (wants_diagnosis(result, judging) && result.quantity == friction.name) {
-    attribute(result, square_limit_cause(*history, result.step - 1));
-    attribute(result, combine_rule_cause("μ", history->friction,
-                                         result.measured / history->impulses[result.step - 1].normal));
-  }
-  return result;
+  return result_with_contact(comparisons, *history, judging, history->friction);
 }
 
 }  // namespace
@@ -131,7 +134,8 @@ Law law() {
       .generate = generate,
       .measure = measure,
       .explore = explore,
-      .wants_contacts = true};
+      .wants_contacts = true,
+      .symptom = "Friction is stronger than its coefficient allows"};
 }
 
 }  // namespace slipcheck::laws::cone_clamp

@@ -16,7 +16,7 @@
 // The symbols are listed in measure/allowance.hpp.
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/contact_history.hpp"
 
 namespace slipcheck::laws::contact_angular_momentum {
 namespace {
@@ -34,6 +34,24 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
     draft->world().steps /= 2;
   }
   return finish(draw, engine, std::move(*draft));
+}
+
+// The gain of H in one step.
+Vec3 momentum_change(const ContactHistory& history, int step) {
+  const StepImpulse& impulse = history.impulses[step];
+  const Vec3& normal = history.contacts[step].normal;
+  return tangential(impulse.angular, normal) + history.body().radius * cross(normal, impulse.linear);
+}
+
+// The two terms of H are added as lengths, since backspin can make them cancel.
+double momentum_effect(const ContactHistory& history, int step) {
+  const Body& ball = history.body();
+  const BodyState& state = history.state(step);
+  const Vec3& normal = history.contacts[step].normal;
+  const double arm_mass = ball.mass * ball.radius;
+  return effect_within(norm(tangential(spin_momentum(ball, state), normal)) +
+                           arm_mass * norm(tangential(state.velocity, normal)),
+                       arm_mass * speed_in_play(history.sizes));
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
@@ -55,19 +73,16 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
                         ball.mass * ball.radius * cross(contact.normal, state.velocity);
     const double allowance = exact_in_contact(judging, terms + history->sizes.reach * norm(impulse.linear)) +
                              ball.radius * impulse.normal_error * norm(impulse.linear);
-    if (step == 0) comparisons.plot(momentum, 0, norm(before));
-    comparisons.equal(momentum, step + 1, before + contact_momentum_change(*history, step), before,
-                      allowance);
+    if (step == 0) comparisons.plot(momentum, 0, before);
+    comparisons.equal(momentum, step + 1, before + momentum_change(*history, step), before, allowance,
+                      momentum_effect(*history, step));
     reach_contact_regimes(comparisons, *history, step);
     if (norm(impulse.friction) > hardest) {
       hardest = norm(impulse.friction);
       gap_then = contact.gap;
     }
   }
-  Measure result = result_with_contact(comparisons, *history, judging, gap_then / ball.radius);
-  if (wants_diagnosis(result, judging))
-    attribute(result, lever_arm_cause(*history, result.step - 1, result.step));
-  return result;
+  return result_with_contact(comparisons, *history, judging, gap_then / ball.radius);
 }
 
 }  // namespace
@@ -81,7 +96,8 @@ Law law() {
           .driver = "gap at the largest friction impulse / radius",
           .regimes = {"impact", "slip"},
           .generate = generate,
-          .measure = measure};
+          .measure = measure,
+          .symptom = "A ball's spin does not match the speed that friction takes"};
 }
 
 }  // namespace slipcheck::laws::contact_angular_momentum

@@ -19,11 +19,9 @@
 // The symbols are listed in measure/allowance.hpp, and p, f, s, H, w and t in measure/body_on_floor.hpp.
 
 #include <algorithm>
-#include <numbers>
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/body_on_floor.hpp"
-#include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::coulomb_slide {
@@ -156,8 +154,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     slip_deviation = std::max(slip_deviation, now);
   }
   if (steps < fewest_steps) return undecided("the slide is too short to fit a rate");
-  const ImpulseRate rate = rate_per_normal_impulse(
-      *history, steps, [&](const StepImpulse& impulse) { return -dot(impulse.friction, heading); });
+  const auto opposing = [&](const StepImpulse& impulse) { return -dot(impulse.friction, heading); };
+  const ImpulseRate rate = rate_per_normal_impulse(*history, steps, opposing);
   if (rate.normal_total < body.mass * setup->pressing * history->dt() * (steps - 1) / 2) {
     return undecided("the floor does not carry the body");
   }
@@ -166,27 +164,13 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       (1 + mu * mu) * history->impulses[0].normal_error +
       slope_error_gain * (1 + mu) * rounding(judging, mass * history->sizes.speed, steps) / rate.normal_total;
   Comparisons comparisons(judging, runs[0]);
-  for (int step = 0; step + 1 < steps; ++step) {
-    const StepImpulse& impulse = history->impulses[step];
-    if (impulse.pushes())
-      comparisons.plot(coefficient, step + 1, -dot(impulse.friction, heading) / impulse.normal);
-  }
-  comparisons.equal(coefficient, steps, rate.slope, mu, allowance);
+  plot_rate_so_far(comparisons, coefficient, *history, steps, opposing);
+  comparisons.equal(coefficient, steps, rate.slope, mu, allowance, effect_within(mu, 1));
   comparisons.reach_if_sharp("slip", allowance, mu);
   comparisons.reach(trial.scene.loads.empty() ? "weight" : "load");
   if (rider) comparisons.reach("rider");
   if (history->support().motion == Motion::kinematic) comparisons.reach("moving floor");
-  Measure result = result_with_contact(comparisons, *history, judging, mu);
-  if (wants_diagnosis(result, judging)) {
-    attribute(result, square_limit_cause(*history, steps / 2));
-    // A pyramid inside the cone gives μ / √2 along its diagonal, which at μ = 2 or 0.5 mimics a rule.
-    if (fits(mu - rate.slope, mu - mu / std::numbers::sqrt2)) {
-      attribute(result,
-                {"inner-pyramid", "fits μ / √2: a friction pyramid inside the cone, along its diagonal"});
-    }
-    attribute(result, combine_rule_cause("μ", mu, rate.slope));
-  }
-  return result;
+  return result_with_contact(comparisons, *history, judging, mu);
 }
 
 }  // namespace
@@ -204,7 +188,8 @@ Law law() {
           .driver = "friction coefficient",
           .regimes = {"slip"},
           .generate = generate,
-          .measure = measure};
+          .measure = measure,
+          .symptom = "A sliding body slows at the wrong rate"};
 }
 
 }  // namespace slipcheck::laws::coulomb_slide

@@ -48,7 +48,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       if (is_dynamic(scene.bodies[i]) && norm(kick) > (norm(fall) + norm(state.velocity)) / 100)
         comparisons.reach("contact");
     }
-    comparisons.at_most(differing, step, count, 0, less_than_one_body);
+    comparisons.at_most(differing, step, count, 0, less_than_one_body,
+                        static_cast<double>(scene.bodies.size()));
   }
   return comparisons.result(static_cast<double>(scene.bodies.size()));
 }
@@ -65,7 +66,8 @@ Law law() {
           .generate = generate,
           .measure = measure,
           .scenes = scenes,
-          .explore = explore};
+          .explore = explore,
+          .symptom = "The same scene gives different results from run to run"};
 }
 
 }  // namespace slipcheck::laws::determinism

@@ -243,6 +243,14 @@ StepSlack step_slack(const Scene& scene, const Frame& before, const Frame& after
   return slack;
 }
 
+// J: the energy in play in a scene at rest. The height is chosen, as a hundredth of the smallest size.
+double least_energy_in_play(const Scene& scene, const Magnitudes& sizes) {
+  double mass = 0;
+  for (const Body& body : scene.bodies) mass += is_dynamic(body) ? body.mass : 0;
+  return mass *
+         (norm(scene.world.gravity) * sizes.size / 100 + least_speed_in_play * least_speed_in_play / 2);
+}
+
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const Scene& scene = trial.scene;
   const std::vector<Frame>& states = runs[0].states;
@@ -256,6 +264,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   comparisons.plot(energy, 0, lowest.total);
   double slack_since = 0;
   double most_kinetic = lowest.kinetic;
+  const double at_start = lowest.total;
+  // The largest kinetic energy so far, less any that the engine added.
+  double in_play = std::max(lowest.kinetic, least_energy_in_play(scene, sizes));
   // Bodies that touch overlap by the rounding of their positions, which may be undone within a step.
   const double rounding_speed = epsilon(judging.precision) * sizes.reach / scene.world.dt;
   double rounding_energy = 0;
@@ -265,9 +276,11 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const StepSlack slack = step_slack(scene, states[step - 1], states[step], sizes, judging);
     slack_since += slack.energy;
     most_kinetic = std::max(most_kinetic, now.kinetic);
+    in_play = std::max(in_play, now.kinetic - std::max(now.total - at_start, 0.0));
     const double allowance =
         slack_since + rounding_energy + (judging.iteration_tolerance + rounding(judging, 1)) * most_kinetic;
-    comparisons.at_most(energy, step, now.total, lowest.total + lowest.offset + now.offset, allowance);
+    comparisons.at_most(energy, step, now.total, lowest.total + lowest.offset + now.offset, allowance,
+                        effect_within(in_play, most_kinetic));
     if (slack.contact) comparisons.reach_if_sharp("contact", allowance, most_kinetic);
     // An engine may close the gap in one step and bounce in the next. The frame between the two lacks the
     // energy that the bounce gives back, so later frames are not held against it.
@@ -278,7 +291,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     }
   }
   comparisons.reach(restitution > 0 ? "elastic" : "inelastic");
-  return with_convergence_note(comparisons.result(restitution), scene, judging);
+  return with_mass_ratio(comparisons.result(restitution), scene, judging);
 }
 
 }  // namespace
@@ -301,7 +314,8 @@ Law law() {
           .regimes = {"contact"},
           .generate = generate,
           .measure = measure,
-          .explore = explore};
+          .explore = explore,
+          .symptom = "Bodies gain energy from nowhere"};
 }
 
 }  // namespace slipcheck::laws::energy

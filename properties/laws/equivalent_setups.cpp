@@ -88,7 +88,8 @@ Law law() {
            "pair override, and 3 for each shape described with its x and y axes exchanged. ",
        .driver = "setup",
        .generate = generate,
-       .parameters = {"setup"}},
+       .parameters = {"setup"},
+       .symptom = "Two ways to set up the same scene give different results"},
       twin);
 }
 

@@ -257,20 +257,27 @@ Measure judge_bounce(const Scene& scene, std::span<const Trajectory> runs, const
   const Vec3& normal = bounce->normal;
   const int last = scene.world.steps;
   Comparisons comparisons(judging, runs[0]);
-  for (int step = 0; step < last; ++step)
-    comparisons.plot(rebound, step, dot(runs[0].states[step][bounce->body].velocity, normal));
-  comparisons.equal(rebound, last, dot(fast.velocity, normal), e * approach, allowance);
+  for (int step = 0; step < last; ++step) {
+    const BodyState& state = runs[0].states[step][bounce->body];
+    comparisons.plot(rebound, step, dot(state.velocity, normal));
+    comparisons.plot(along_face, step, tangential(state.velocity, normal));
+    comparisons.plot(flat_spin, step, corner_speed(state));
+  }
+  comparisons.equal(rebound, last, dot(fast.velocity, normal), e * approach, allowance,
+                    effect_within(e, 1) * approach);
   comparisons.equal(along_face, last, tangential(fast.velocity, normal), tangential(expected, normal),
-                    allowance + misdirected);
-  if (flat) comparisons.at_most(flat_spin, last, corner_speed(fast), 0, allowance + misdirected);
+                    allowance + misdirected, approach);
+  if (flat) comparisons.at_most(flat_spin, last, corner_speed(fast), 0, allowance + misdirected, approach);
   comparisons.reach_if_sharp("thick support", allowance, approach);
   return comparisons.result(bounce->travel / sizes.size);
 }
 
 // The box's z axis is the one across the wall.
-void judge_wall(const Scene& scene, const Trajectory& run, const Body& wall, std::size_t index, double speed,
-                Comparisons& comparisons) {
+void judge_wall(const Scene& scene, const Trajectory& run, std::size_t wall_index, std::size_t index,
+                double speed, Comparisons& comparisons) {
+  const Body& wall = scene.bodies[wall_index];
   const Body& body = scene.bodies[index];
+  const std::size_t pair = index * scene.bodies.size() + wall_index;
   const Vec3 across = rotate(wall.start.orientation, unit_z);
   const double start_height = dot(body.start.position - wall.start.position, across);
   if (std::abs(start_height) < wall.half_extents.z + inner_radius(body)) return;
@@ -279,7 +286,7 @@ void judge_wall(const Scene& scene, const Trajectory& run, const Body& wall, std
   for (int step = 1; step <= scene.world.steps; ++step) {
     if (!is_inside_rim(wall, run.states[step - 1][index].position, radius + scene.world.dt * speed)) return;
     const double height = dot(run.states[step][index].position - wall.start.position, normal);
-    comparisons.at_most(beyond_wall, step, -height - wall.half_extents.z, 0, radius);
+    comparisons.at_most(beyond_wall.of(pair), step, -height - wall.half_extents.z, 0, radius, 2 * radius);
     comparisons.reach(scene.bodies.size() > 2 ? "struck towards a wall" : "thin wall");
   }
 }
@@ -300,7 +307,8 @@ void judge_pair(const Scene& scene, const Trajectory& run, std::size_t a, std::s
     if (!are_lone_balls && !(flies(a) && flies(b))) continue;
     const double distance =
         passing_distance({first, from[a], to[a]}, {second, from[b], to[b]}).value_or(radii);
-    comparisons.at_most(passed_through, step, radii - distance, 0, radii / 2);
+    comparisons.at_most(passed_through.of(a * scene.bodies.size() + b), step, radii - distance, 0, radii / 2,
+                        radii);
     if (scene.bodies.size() == 2) comparisons.reach("fast pair");
   }
 }
@@ -321,7 +329,7 @@ Measure judge_passage(const Scene& scene, const Trajectory& run, const Judging& 
       if (is_dynamic(other)) {
         if (j < i) judge_pair(scene, run, i, j, rounding(judging, sizes.speed), comparisons);
       } else if (other.shape == Shape::box) {
-        judge_wall(scene, run, other, i, sizes.speed, comparisons);
+        judge_wall(scene, run, j, i, sizes.speed, comparisons);
       }
     }
   }
@@ -355,7 +363,8 @@ Law law() {
           .generate = generate,
           .measure = measure,
           .scenes = scenes,
-          .parameters = {needs_continuous}};
+          .parameters = {needs_continuous},
+          .symptom = "A fast body bounces wrongly or passes through"};
 }
 
 }  // namespace slipcheck::laws::fast_impact

@@ -32,14 +32,16 @@
 #include <algorithm>
 
 #include "properties/generate/parts.hpp"
-#include "properties/measure/flight_causes.hpp"
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
 
 namespace slipcheck::laws::free_flight {
 namespace {
 
 constexpr Quantity velocity{"velocity", "m/s"};
 constexpr Quantity momentum{"angular momentum", "kg m²/s"};
+constexpr Quantity driven_spin{"angular velocity", "rad/s"};
 constexpr Quantity path{"distance from the mean of the velocities", "m"};
 constexpr Quantity turn{"turn in one step", "rad"};
 
@@ -54,6 +56,9 @@ constexpr double largest_judged_turn = 2;
 // torque, the ω with which it turns the body, and the inertia tensor with which it applies Δω. To leading
 // order, each choice moves L by at most h ΔI ω Δω.
 constexpr double tumbling_choices = 3;
+
+// Chosen, in rad a step: the errors of a body that does not spin are shares of this turn.
+constexpr double modest_turn = 0.02;
 
 void add_load(Draw& draw, Scene& scene, double size) {
   const Body& body = scene.bodies[0];
@@ -126,15 +131,18 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
     const double kick = is_dynamic(body) ? dt * sizes.acceleration : 0;
     if (is_dynamic(body)) expected += dt / body.mass * applied(scene, index, step - 1).force;
     fastest = std::max(fastest, norm(expected));
+    const double speed = effect_within(fastest, speed_in_play(sizes));
     // An engine that works about another point than the centre rounds the speed of that point too.
     const double rim_speed = outer_radius(body) * norm(before.angular_velocity);
-    comparisons.equal(velocity, step, after.velocity, expected,
-                      rounding(judging, fastest + kick + (is_dynamic(body) ? rim_speed : 0), step));
+    comparisons.equal(velocity.of(index), step, after.velocity, expected,
+                      rounding(judging, fastest + kick + (is_dynamic(body) ? rim_speed : 0), step), speed);
+
+    comparisons.plot(driven_spin.of(index), step, after.angular_velocity);
 
     // Moving with the old velocity, with the new one, or with anything between, is sound.
     mean_path += dt / 2 * (before.velocity + after.velocity);
-    comparisons.at_most(path, step, norm(after.position - mean_path), step * dt * kick / 2,
-                        rounding(judging, sizes.reach, step));
+    comparisons.at_most(path.of(index), step, norm(after.position - mean_path), step * dt * kick / 2,
+                        rounding(judging, sizes.reach, step), speed * step * dt);
 
     const double angle = dt * std::max(norm(before.angular_velocity), norm(after.angular_velocity));
     if (angle > largest_judged_turn) continue;
@@ -143,15 +151,17 @@ void judge_motion(const Scene& scene, const Trajectory& run, int index, const Ma
         !is_dynamic(body) || is_isotropic(body)
             ? 0
             : angle * angle + dt * dt * norm(spin_from(body, before, applied(scene, index, step - 1).torque));
-    comparisons.equal(turn, step, rotation_vector(after.orientation * inverse(before.orientation)),
+    comparisons.equal(turn.of(index), step, rotation_vector(after.orientation * inverse(before.orientation)),
                       dt / 2 * (before.angular_velocity + after.angular_velocity),
                       dt * norm(after.angular_velocity - before.angular_velocity) + between +
-                          angle * angle * angle / quaternion_error_divisor + rounding(judging, 1));
+                          angle * angle * angle / quaternion_error_divisor + rounding(judging, 1),
+                      effect_within(angle, modest_turn));
   }
   if (!is_dynamic(body)) {
-    comparisons.equal({"angular velocity", "rad/s"}, scene.world.steps,
-                      run.states.back()[index].angular_velocity, body.start.angular_velocity,
-                      rounding(judging, norm(body.start.angular_velocity), scene.world.steps));
+    comparisons.equal(driven_spin.of(index), scene.world.steps, run.states.back()[index].angular_velocity,
+                      body.start.angular_velocity,
+                      rounding(judging, norm(body.start.angular_velocity), scene.world.steps),
+                      effect_within(norm(body.start.angular_velocity), modest_turn / dt));
   }
 }
 
@@ -162,6 +172,8 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
   Vec3 expected = spin_momentum(body, body.start);
   double largest = norm(expected);
   double tumbling = 0;
+  const double modest_momentum =
+      std::min({body.inertia.x, body.inertia.y, body.inertia.z}) * modest_turn / dt;
   for (int step = 1; step <= scene.world.steps; ++step) {
     const BodyState& before = run.states[step - 1][index];
     const BodyState& after = run.states[step][index];
@@ -176,7 +188,8 @@ void judge_spin(const Scene& scene, const Trajectory& run, int index, const Magn
                                 (sizes.reach * sizes.acceleration +
                                  (sizes.reach * spin + norm(after.velocity)) * norm(after.velocity));
     const double allowance = rounding(judging, inertia_ratio(body) * largest + about_origin, step) + tumbling;
-    comparisons.equal(momentum, step, spin_momentum(body, after), expected, allowance);
+    comparisons.equal(momentum.of(index), step, spin_momentum(body, after), expected, allowance,
+                      effect_within(largest, modest_momentum));
     comparisons.reach_if_sharp("spinning", allowance, norm(expected));
   }
 }
@@ -198,17 +211,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     judge_motion(scene, run, index, sizes, judging, comparisons);
     if (is_dynamic(scene.bodies[index])) judge_spin(scene, run, index, sizes, judging, comparisons);
   }
-  Measure result = comparisons.result(sizes.speed);
-  if (!wants_diagnosis(result, judging)) return result;
-  if (judging.precision == Precision::float64 &&
-      measure(trial, runs, {.precision = Precision::float32}).ratio() <= 1 &&
-      result.error < epsilon(Precision::float32) * std::max(std::abs(result.expected), sizes.reach)) {
-    attribute(result, {"lost-digits",
-                       "fits rounding: the engine declares float64, but computes or prints fewer digits"});
-  } else if (result.quantity == velocity.name || result.quantity == momentum.name) {
-    attribute(result, flight_cause(scene, run, result.quantity == momentum.name));
-  }
-  return result;
+  return comparisons.result(sizes.speed);
 }
 
 }  // namespace
@@ -225,7 +228,8 @@ Law law() {
       .driver = "speed (m/s)",
       .regimes = {"falling", "spinning"},
       .generate = generate,
-      .measure = measure};
+      .measure = measure,
+      .symptom = "A body in free flight moves or spins wrongly"};
 }
 
 }  // namespace slipcheck::laws::free_flight

@@ -67,7 +67,8 @@ Law law() {
                     .statement = "giving the whole scene a steady velocity adds it to the result",
                     .driver = "boost (m/s)",
                     .generate = generate,
-                    .parameters = {"speed", "along_x", "along_y", "along_z"}},
+                    .parameters = {"speed", "along_x", "along_y", "along_z"},
+                    .symptom = "The result changes when the whole scene moves steadily"},
                    twin);
 }
 

@@ -43,7 +43,8 @@ Law law() {
                     .statement = "turning the whole scene turns the result",
                     .driver = "angle (degrees)",
                     .generate = generate,
-                    .parameters = {"degrees", "axis_x", "axis_y", "axis_z"}},
+                    .parameters = {"degrees", "axis_x", "axis_y", "axis_z"},
+                    .symptom = "The result depends on which way the scene faces"},
                    twin);
 }
 

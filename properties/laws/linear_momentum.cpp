@@ -46,7 +46,8 @@ Measure along_frictionless_floor(const Scene& scene, const Trajectory& run, cons
     const StepImpulse& impulse = history->impulses[step];
     const Vec3 before =
         history->body().mass * tangential(history->state(step).velocity, history->contacts[step].normal);
-    comparisons.equal(momentum, step + 1, before + impulse.friction, before, impulse.uncertainty);
+    comparisons.equal(momentum, step + 1, before + impulse.friction, before, impulse.uncertainty,
+                      history->push_effect(step));
     comparisons.reach_if_sharp("contact", impulse.uncertainty, impulse.normal);
   }
   return comparisons.result(1);
@@ -59,11 +60,15 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (!std::ranges::all_of(scene.bodies, is_dynamic)) return along_frictionless_floor(scene, run, judging);
   Comparisons comparisons(judging, run);
   double terms = 0;
+  // The effect is the largest impulse so far, within the sum of the lengths of the momenta.
+  double exchanged = 0;
+  double carried = momentum_in_play(scene, magnitudes(scene, run));
   for (int step = 0; step < scene.world.steps; ++step) {
     Vec3 expected;
     Vec3 measured;
     double largest_impulse = 0;
     double present = 0;
+    double lengths = 0;
     for (int index = 0; index < static_cast<int>(scene.bodies.size()); ++index) {
       const Body& body = scene.bodies[index];
       const BodyState& before = run.states[step][index];
@@ -71,6 +76,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       const Vec3 pushed = scene.world.dt * applied(scene, index, step).force;
       expected += body.mass * before.velocity + pushed;
       measured += body.mass * after.velocity;
+      lengths += body.mass * norm(before.velocity);
       largest_impulse =
           std::max(largest_impulse, norm(body.mass * (after.velocity - before.velocity) - pushed));
       present += norm(pushed) + body.mass * (norm(before.velocity) + norm(after.velocity) +
@@ -78,7 +84,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     }
     // The largest so far, since a warm start applies an earlier step's impulses and takes them back.
     terms = std::max(terms, present);
-    comparisons.equal(momentum, step + 1, measured, expected, exact_in_contact(judging, terms));
+    exchanged = std::max(exchanged, largest_impulse);
+    carried = std::max(carried, lengths);
+    comparisons.equal(momentum, step + 1, measured, expected, exact_in_contact(judging, terms),
+                      effect_within(exchanged, carried));
     comparisons.reach_if_sharp("contact", exact_in_contact(judging, terms), largest_impulse);
   }
   comparisons.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
@@ -97,7 +106,8 @@ Law law() {
           .regimes = {"contact"},
           .generate = generate,
           .measure = measure,
-          .explore = explore_free_bodies};
+          .explore = explore_free_bodies,
+          .symptom = "Colliding bodies gain or lose momentum"};
 }
 
 }  // namespace slipcheck::laws::linear_momentum

@@ -217,14 +217,15 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
     const Vec3 moved = state.position - body.start.position;
     const double drift_allowance = base + creep + run_off + balance->sway;
-    comparisons.at_most(drift, step, norm(tangential(moved, balance->normal)), 0, drift_allowance);
+    comparisons.at_most(drift, step, norm(tangential(moved, balance->normal)), 0, drift_allowance,
+                        sizes.size);
     const double energy = kinetic_energy(body, state) / body.mass - dot(scene.world.gravity, moved);
     comparisons.at_most(gain, step, energy / gravity, 0,
-                        base + balance->swing_height + 2 * lean * run_off + from_rounded_overlap);
+                        base + balance->swing_height + 2 * lean * run_off + from_rounded_overlap, sizes.size);
     if (step > settled_step) {
       const double by_rocking = balance->swing_height * (1 + step * std::pow(balance->rate * dt, 2));
       comparisons.at_most(sinking, step, dot(settled - state.position, balance->normal), 0,
-                          base + creep + 2 * lean * run_off + by_rocking);
+                          base + creep + 2 * lean * run_off + by_rocking, sizes.size);
     }
     if (step == least_steps) {
       comparisons.reach_if_sharp("resting", drift_allowance, free_fall);
@@ -252,7 +253,8 @@ Law law() {
           .regimes = {"resting"},
           .generate = generate,
           .measure = measure,
-          .cost = 16};
+          .cost = 16,
+          .symptom = "A body left at rest slowly drifts, sinks or starts to move"};
 }
 
 }  // namespace slipcheck::laws::long_rest

@@ -12,30 +12,25 @@
 // A sound engine's μ and e differ between the two at most by their rounding. That changes a speed by a few ε
 // V, which the term round(V, N) of measure/twins.hpp covers, and lets positions round differently from then
 // on, which is its η. So the allowance, and where the comparison ends, are those of every twin.
-//
-// A cause is found by experiment, since a formula would mistake an engine's other faults for a rule. The
-// plain twin is run again with each value that another way of combining would give, and the scene with the
-// bodies' values exchanged, which tells a rule such as the minimum from an engine that reads one body only. A
-// way is named if it alone reproduces both runs.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/contact_history.hpp"
 #include "properties/measure/twins.hpp"
 #include "scene/materials.hpp"
 
 namespace slipcheck::laws::materials {
 namespace {
 
-constexpr TwinQuantities quantities{{"velocity with the bodies' own values", "m/s"},
-                                    {"angular velocity with the bodies' own values", "rad/s"},
-                                    {"displacement with the bodies' own values", "m"}};
+constexpr TwinQuantities quantities{{"difference in velocity from the combined values", "m/s"},
+                                    {"difference in angular velocity from the combined values", "rad/s"},
+                                    {"difference in position from the combined values", "m"}};
 
-// The runs of a trial. The plain twin's controls follow, and then its experiments.
-enum Run { own_values, exchanged_values, plain_twin, first_control };
+// The runs of a trial. The plain twin's controls follow.
+enum Run { own_values, plain_twin, first_control };
 
 // One coefficient of a trial: the world's value, and those of the first and second body.
 struct Values {
@@ -157,70 +152,12 @@ Scene without_materials(Scene scene) {
   return scene;
 }
 
-Scene with_values_exchanged(Scene scene) {
-  std::swap(scene.bodies[0].friction, scene.bodies[1].friction);
-  std::swap(scene.bodies[0].restitution, scene.bodies[1].restitution);
-  return scene;
-}
-
-// A way to come by one coefficient: the values that it gives in the scene, and with the bodies' exchanged.
-struct Way {
-  std::array<double, 2> gives;
-  std::string mechanism;  // empty for a value that stands for all those beyond the ways with a name
-  std::string words;
-};
-
-std::vector<Way> ways_to_combine(const Scene& scene, const Coefficient& coefficient) {
-  const Values values = values_in(scene, coefficient);
-  const double first = values.of(0);
-  const double second = values.of(1);
-  const auto only = [&](int body) { return fmt::format("the value of '{}' alone", scene.bodies[body].name); };
-  std::vector<Way> ways{{{first, second}, "one-body", only(0)},
-                        {{second, first}, "one-body", only(1)},
-                        {{values.of_world, values.of_world}, "ignored", "the world's value"}};
-  for (const CombineRule rule : combine_rules) {
-    const double value = combine(rule, first, second);
-    ways.push_back({{value, value}, name_of(rule), fmt::format("the rule {}", name_of(rule))});
-  }
-  // All friction that is enough to stick acts alike, and so may all restitution that is too little to show.
-  // The last way then fits too, so that the most extreme of the others is not named for a value beyond it.
-  const auto [least, most] = std::ranges::minmax(ways, {}, [](const Way& way) { return way.gives[0]; });
-  const double beyond = coefficient.of_world == &World::friction ? 1.25 * most.gives[0] : least.gives[0] / 2;
-  if (beyond > 0) ways.push_back({{beyond, beyond}});
-  return ways;
-}
-
-// The plain twin with one coefficient at another value.
-struct Experiment {
-  const Coefficient* coefficient;
-  double value;
-
-  bool operator==(const Experiment&) const = default;
-};
-
-std::vector<Experiment> experiments_of(const Scene& scene) {
-  std::vector<Experiment> experiments;
-  for (const Coefficient& coefficient : coefficients) {
-    if (!has_own(scene, coefficient)) continue;
-    for (const Way& way : ways_to_combine(scene, coefficient)) {
-      const Experiment experiment{&coefficient, way.gives[0]};
-      if (std::ranges::count(experiments, experiment) == 0) experiments.push_back(experiment);
-    }
-  }
-  return experiments;
-}
-
 std::vector<Scene> scenes(const Trial& trial, const Judging& judging) {
   const Scene& scene = trial.scene;
   if (!meets_conditions(scene)) return {scene};
   const Scene plain = without_materials(scene);
-  std::vector all{scene, with_values_exchanged(scene), plain};
+  std::vector all{scene, plain};
   std::ranges::move(controls_of(plain, {.scene = scene}, judging), std::back_inserter(all));
-  for (const auto& [coefficient, value] : experiments_of(scene)) {
-    Scene& varied = all.emplace_back(plain);
-    varied.world.*coefficient->of_world = value;
-    for (PairOverride& pair : varied.pairs) (pair.*coefficient->of_pair).reset();
-  }
   return all;
 }
 
@@ -264,47 +201,6 @@ std::vector<std::string> regimes_of(const Scene& scene, const ContactHistory& pl
   return regimes;
 }
 
-// The most by which the speed of any point differs between two runs (m/s).
-double distance(const Scene& scene, const Trajectory& a, const Trajectory& b) {
-  double most = 0;
-  for (std::size_t frame = 0; frame < a.states.size(); ++frame) {
-    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-      const BodyState& x = a.states[frame][i];
-      const BodyState& y = b.states[frame][i];
-      most =
-          std::max(most, norm(x.velocity - y.velocity) +
-                             outer_radius(scene.bodies[i]) * norm(x.angular_velocity - y.angular_velocity));
-    }
-  }
-  return most;
-}
-
-Cause cause_of(const Scene& scene, std::span<const Trajectory> runs) {
-  // Chosen: the share of the error that a way may leave unexplained. The right one leaves only rounding.
-  constexpr double unexplained = 1e-3;
-  const double near = unexplained * distance(scene, runs[own_values], runs[plain_twin]);
-  const std::vector<Experiment> experiments = experiments_of(scene);
-  const std::span<const Trajectory> results = runs.last(experiments.size());
-  std::vector<Cause> fitting;
-  for (const Coefficient& coefficient : coefficients) {
-    if (!has_own(scene, coefficient)) continue;
-    const Values values = values_in(scene, coefficient);
-    for (const Way& way : ways_to_combine(scene, coefficient)) {
-      const auto reproduces = [&](Run run) {
-        const auto found = std::ranges::find(experiments, Experiment{&coefficient, way.gives.at(run)});
-        return distance(scene, runs[run], results[found - experiments.begin()]) < near;
-      };
-      if (!reproduces(own_values) || !reproduces(exchanged_values)) continue;
-      if (way.mechanism.empty()) return {};
-      fitting.push_back(
-          {"combine-rule/" + way.mechanism,
-           fmt::format("wrong combine rule: {} of {:.4g} and {:.4g} acts as {:.4g}, which fits {}",
-                       coefficient.name, values.of(0), values.of(1), way.gives[0], way.words)});
-    }
-  }
-  return fitting.size() == 1 ? fitting[0] : Cause{};
-}
-
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const Scene& scene = trial.scene;
   if (!meets_conditions(scene))
@@ -319,10 +215,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Values friction = values_in(scene, friction_coefficient);
   result.driver = std::abs(friction.of(0) - friction.of(1));
   result.regimes = regimes_of(scene, *history, compared);
-  if (!wants_diagnosis(result, judging)) return result;
+  if (!wants_contact(result, judging)) return result;
   result.contact = fmt::format("the pair should have friction {:.4g} and restitution {:.4g}",
                                history->friction, history->restitution);
-  attribute(result, cause_of(scene, runs));
   return result;
 }
 
@@ -343,7 +238,8 @@ Law law() {
                   "one body without its own"},
       .generate = generate,
       .measure = measure,
-      .scenes = scenes};
+      .scenes = scenes,
+      .symptom = "Two bodies' friction or bounce is combined wrongly"};
 }
 
 }  // namespace slipcheck::laws::materials

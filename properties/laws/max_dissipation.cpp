@@ -19,7 +19,7 @@
 #include <algorithm>
 
 #include "properties/generate/scenarios.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/contact_history.hpp"
 #include "properties/measure/geometry.hpp"
 
 namespace slipcheck::laws::max_dissipation {
@@ -107,19 +107,15 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const double size_error = (1 + mu) * impulse.uncertainty + judging.iteration_tolerance * limit;
     const double opposed = -dot(impulse.friction, direction(slip));
     comparisons.at_most(across, step + 1, norm(tangential(impulse.friction, direction(slip))), 0,
-                        limit * angle + size_error);
-    comparisons.at_least(against, step + 1, opposed, limit, limit * (1 - std::cos(angle)) + size_error);
+                        limit * angle + size_error, history->friction_effect(step));
+    comparisons.at_least(against, step + 1, opposed, limit, limit * (1 - std::cos(angle)) + size_error,
+                         history->friction_effect(step));
     comparisons.reach_if_sharp(history->is_ball() ? "ball" : "off-centre point", limit * angle + size_error,
                                limit);
     comparisons.reach_if_sharp("slip", limit * angle + size_error, limit);
   }
-  Measure result = result_with_contact(comparisons, *history, judging, inertia_ratio(history->body()),
-                                       "no contact slid fast enough to show a direction");
-  if (wants_diagnosis(result, judging)) {
-    attribute(result, square_limit_cause(*history, result.step - 1));
-    if (result.quantity == across.name) attribute(result, per_axis_mass_cause(*history, result.step - 1));
-  }
-  return result;
+  return result_with_contact(comparisons, *history, judging, inertia_ratio(history->body()),
+                             "no contact slid fast enough to show a direction");
 }
 
 }  // namespace
@@ -135,7 +131,8 @@ Law law() {
       .driver = "largest over smallest moment of inertia",
       .regimes = {"slip"},
       .generate = generate,
-      .measure = measure};
+      .measure = measure,
+      .symptom = "Sliding friction is too weak, or turns away from the slip"};
 }
 
 }  // namespace slipcheck::laws::max_dissipation

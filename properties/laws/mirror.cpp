@@ -33,7 +33,8 @@ Law law() {
                     .statement = "reflecting the whole scene reflects the result",
                     .driver = "mirrored axis (0 for x)",
                     .generate = generate,
-                    .parameters = {"axis"}},
+                    .parameters = {"axis"},
+                    .symptom = "A mirrored scene does not give the mirrored result"},
                    twin);
 }
 

@@ -20,18 +20,21 @@
 //
 // The symbols are listed in measure/allowance.hpp.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "properties/generate/parts.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
 #include "properties/measure/paths.hpp"
 
 namespace slipcheck::laws::near_miss {
 namespace {
 
-constexpr Quantity velocity{"velocity of a body that is missed", "m/s"};
-constexpr Quantity spin{"angular velocity of a body that is missed", "rad/s"};
+constexpr Quantity velocity{"change of velocity of a body that is missed", "m/s"};
+constexpr Quantity spin{"change of angular velocity of a body that is missed", "rad/s"};
 
 constexpr double touching_share = 1e-3;  // of ℓ
 
@@ -208,6 +211,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   if (!paths_are_clear(scene, paths, judging)) return undecided("the bodies' paths are not surely clear");
 
   const Magnitudes sizes = magnitudes(scene, paths);
+  const double speed = speed_in_play(sizes);
   Comparisons comparisons(judging, runs[0]);
   int parting = 0;  // the first step with a failure
   for (int step = 1; step <= scene.world.steps; ++step) {
@@ -217,12 +221,15 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       if (!is_dynamic(body)) continue;
       const BodyState& state = runs[0].states[step][i];
       const BodyState& alone = paths.states[step][i];
-      comparisons.equal(velocity, step, state.velocity, alone.velocity, allowance);
-      if (norm(state.velocity - alone.velocity) > allowance && parting == 0) parting = step;
+      const double velocity_change = norm(state.velocity - alone.velocity);
+      const double spin_change = norm(state.angular_velocity - alone.angular_velocity);
+      comparisons.at_most(velocity.of(i), step, velocity_change, 0, allowance, speed);
+      comparisons.plot(spin.of(i), step, spin_change);
+      if (velocity_change > allowance && parting == 0) parting = step;
       // An impulse changes both, and the velocity tells of it more plainly.
       if (parting > 0) continue;
-      comparisons.equal(spin, step, state.angular_velocity, alone.angular_velocity,
-                        inertia_ratio(body) * allowance / outer_radius(body));
+      comparisons.at_most(spin.of(i), step, spin_change, 0,
+                          inertia_ratio(body) * allowance / outer_radius(body), speed / outer_radius(body));
     }
   }
 
@@ -233,11 +240,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     if (std::ranges::any_of(scene.bodies, spins)) comparisons.reach("spinning");
   }
   Measure result = comparisons.result(travel / sizes.size);
-  if (wants_diagnosis(result, judging) && parting > 0) {
+  if (wants_contact(result, judging) && parting > 0) {
     const Frame& before = runs[0].states[parting - 1];
-    result.contact = gap_before_parting(least_gap(scene, before, HUGE_VAL), parting);
-    attribute(result,
-              ghost_contact_cause(scene, {0, 1}, before, paths.states[parting], runs[0].states[parting]));
+    result.contact = fmt::format("gap {:.4g} mm before step {}, which gave the first impulse",
+                                 1000 * least_gap(scene, before, HUGE_VAL), parting);
   }
   return result;
 }
@@ -256,7 +262,8 @@ Law law() {
           .regimes = {"slow", "fast", "spinning"},
           .generate = generate,
           .measure = measure,
-          .scenes = scenes};
+          .scenes = scenes,
+          .symptom = "A body is deflected by one that it does not touch"};
 }
 
 }  // namespace slipcheck::laws::near_miss

@@ -85,20 +85,22 @@ double least_remaining_gap(const ContactHistory& history, int step, const Judgin
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
   if (!history) return undecided(not_one_body_and_support);
+  // The right impulse is none, so the effect is the momentum that a wrong one changes.
+  const double momentum = momentum_in_play(trial.scene, history->sizes);
   Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step < history->steps(); ++step) {
     const StepImpulse& impulse = history->impulses[step];
     const ContactState& contact = history->contacts[step];
-    comparisons.at_least(normal_impulse, step + 1, impulse.normal, 0, impulse.uncertainty);
+    comparisons.at_least(normal_impulse, step + 1, impulse.normal, 0, impulse.uncertainty, momentum);
     reach_contact_regimes(comparisons, *history, step);
     if (contact.gap <= 0 && contact.approach() < 0) comparisons.reach("leaving");
     if (least_remaining_gap(*history, step, judging) > 0) {
-      comparisons.at_most(across_gap, step + 1, norm(impulse.linear), 0, impulse.uncertainty);
+      comparisons.at_most(across_gap, step + 1, norm(impulse.linear), 0, impulse.uncertainty, momentum);
       if (contact.gap < trial.scene.world.speculative_distance) comparisons.reach("near miss");
     }
     if (runs[0].contacts.empty()) continue;
     for (const ContactImpulse& report : runs[0].contacts[step])
-      comparisons.at_least(reported, step + 1, report.normal_impulse, 0, impulse.uncertainty);
+      comparisons.at_least(reported, step + 1, report.normal_impulse, 0, impulse.uncertainty, momentum);
   }
   return result_with_contact(comparisons, *history, judging, history->restitution);
 }
@@ -119,7 +121,8 @@ Law law() {
       .regimes = {"impact", "leaving", "near miss"},
       .generate = generate,
       .measure = measure,
-      .wants_contacts = true};
+      .wants_contacts = true,
+      .symptom = "A contact pulls, or acts on a body that it does not touch"};
 }
 
 }  // namespace slipcheck::laws::no_adhesion

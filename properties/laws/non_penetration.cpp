@@ -87,7 +87,7 @@ void judge_depth(const Scene& scene, const Trajectory& run, const Magnitudes& si
     const double allowance = 2 * dt * fastest + curving + judging.iteration_tolerance * fastest * step * dt +
                              rounding(judging, sizes.reach, step);
     const double gap = least_gap(scene, run.states[step], dt * fastest);
-    comparisons.at_most(overlap, step, std::max(-gap, 0.0), at_start, allowance);
+    comparisons.at_most(overlap, step, std::max(-gap, 0.0), at_start, allowance, sizes.size);
     // Chosen: a trial counts as sharp if it would notice an overlap of half the smallest size.
     if (gap < dt * fastest) comparisons.reach_if_sharp("touching", allowance, 5 * sizes.size);
   }
@@ -107,22 +107,28 @@ void judge_removal(const Scene& scene, const Trajectory& run, const Magnitudes& 
   const double dt = scene.world.dt;
   const int last = scene.world.steps;
   const double position_rounding = rounding(judging, sizes.reach);
+  const double removal_speed = effect_within(depth, sizes.size) / dt;
+  const auto gap_at = [&](int step) { return least_gap(scene, run.states[step], 1000 * depth); };
   // Only the end counts: an engine may push with real velocity if it takes that velocity back.
   for (int step = 0; step <= last; ++step) {
     const double speed = magnitudes(scene, {.states = {run.states[step]}}).speed;
     comparisons.plot(launch, step, speed);
     if (step == last)
       comparisons.at_most(launch, step, speed, 0,
-                          (judging.iteration_tolerance * depth + position_rounding) / dt);
+                          (judging.iteration_tolerance * depth + position_rounding) / dt, removal_speed);
   }
   comparisons.reach("overlap removal");
   if (comparisons.result(0).ratio() > 1) return;
-  const double gap = least_gap(scene, run.states.back(), 1000 * depth);
-  comparisons.at_most(overshoot, last, gap, 0, depth + position_rounding);
+  for (int step = 0; step < last && comparisons.plots(); ++step) {
+    comparisons.plot(overshoot, step, gap_at(step));
+    comparisons.plot(remaining, step, -gap_at(step));
+  }
+  const double gap = gap_at(last);
+  comparisons.at_most(overshoot, last, gap, 0, depth + position_rounding, sizes.size);
   const double owed = std::min((depth - largest_slop) / 2, slowest_removal * last * dt);
   if (last >= removal_steps && last * dt >= removal_time && owed > 0) {
     comparisons.at_most(remaining, last, -gap, std::min(largest_slop, depth),
-                        depth - largest_slop - owed + position_rounding);
+                        depth - largest_slop - owed + position_rounding, sizes.size);
   }
 }
 
@@ -144,7 +150,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   } else {
     judge_depth(scene, runs[0], sizes, judging, comparisons);
   }
-  return with_convergence_note(comparisons.result(mass_ratio(scene)), scene, judging);
+  return with_mass_ratio(comparisons.result(mass_ratio(scene)), scene, judging);
 }
 
 }  // namespace
@@ -164,7 +170,8 @@ Law law() {
           .regimes = {"touching", "overlap removal"},
           .generate = generate,
           .measure = measure,
-          .explore = explore};
+          .explore = explore,
+          .symptom = "Bodies sink into each other, or are thrown out of an overlap"};
 }
 
 }  // namespace slipcheck::laws::non_penetration

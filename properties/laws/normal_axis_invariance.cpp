@@ -104,9 +104,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Vec3 arm = contact.point - history->state(impact->first).position;
   const double couple_allowed = couple_allowance(*history, *impact, judging);
   const double from_normal_error = total.uncertainty + total.normal_error * total.normal;
-  comparisons.at_most(sideways, step, norm(total.friction), 0, from_normal_error);
+  const double push = effect_within(total.normal, momentum_in_play(trial.scene, history->sizes));
+  // The moment that this impulse would have at the body's rim, since a central impact has none.
+  const double moment = outer_radius(history->body()) * push;
+  comparisons.at_most(sideways, step, norm(total.friction), 0, from_normal_error, push);
   comparisons.equal(couple, step, total.angular, cross(arm, total.linear),
-                    couple_allowed + norm(arm) * from_normal_error);
+                    couple_allowed + norm(arm) * from_normal_error, moment);
   comparisons.reach_if_sharp("impact", from_normal_error + impact->turning * total.normal, total.normal);
   comparisons.reach(history->is_ball() ? "central" : "off-centre");
 
@@ -122,9 +125,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
                                                   1 / (history->dt() * contact.approach())));
     const double allowed = share * total.normal * norm(contact.velocity) / contact.approach() +
                            total.uncertainty + later->total.uncertainty;
-    comparisons.equal(delayed_impulse, step, later->total.linear, total.linear, allowed);
+    comparisons.equal(delayed_impulse, step, later->total.linear, total.linear, allowed, push);
     comparisons.equal(delayed_couple, step, later->total.angular, total.angular,
-                      2 * couple_allowed + norm(arm) * allowed);
+                      2 * couple_allowed + norm(arm) * allowed, moment);
   }
   return result_with_contact(comparisons, *history, judging, 1000 * contact.gap);
 }
@@ -145,7 +148,8 @@ Law law() {
       .generate = generate,
       .measure = measure,
       .scenes = scenes,
-      .parameters = {"delay"}};
+      .parameters = {"delay"},
+      .symptom = "A frictionless impact gives the wrong push or spin"};
 }
 
 }  // namespace slipcheck::laws::normal_axis_invariance

@@ -139,7 +139,8 @@ Law law() {
                      const EngineInfo& engine) { return draw_trial(draw, engine, 3, 3, usual_mass_ratio); },
       .measure = measure,
       .explore = explore,
-      .revision = 2};
+      .revision = 2,
+      .symptom = "A step leaves bodies with the wrong velocities"};
 }
 
 }  // namespace slipcheck::laws::reference_agreement

@@ -160,13 +160,14 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
           body.shape == Shape::box && friction_between(scene, stack[level - 1], stack[level]) >= 0.1;
       const double turned =
           inner_radius(body) * norm(rotation_vector(state.orientation * inverse(body.start.orientation)));
-      comparisons.at_most(drift, step, held ? std::max(norm(moved), turned) : std::abs(dot(moved, up)), 0,
-                          allowance);
+      comparisons.at_most(drift.of(level), step,
+                          held ? std::max(norm(moved), turned) : std::abs(dot(moved, up)), 0, allowance,
+                          inner_radius(body));
     }
     comparisons.reach_if_sharp("resting", allowance, step * step * kick * world.dt / 2);
   }
   comparisons.reach(stack.size() > 2 ? "stack" : "one body");
-  return with_convergence_note(comparisons.result(mass_ratio(scene)), scene, judging);
+  return with_mass_ratio(comparisons.result(mass_ratio(scene)), scene, judging);
 }
 
 }  // namespace
@@ -183,7 +184,8 @@ Law law() {
       .driver = "mass ratio",
       .regimes = {"resting"},
       .generate = generate,
-      .measure = measure};
+      .measure = measure,
+      .symptom = "A resting body or stack sinks or shifts"};
 }
 
 }  // namespace slipcheck::laws::rest

@@ -26,7 +26,6 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/body_on_floor.hpp"
-#include "properties/measure/causes.hpp"
 #include "properties/measure/impact.hpp"
 
 namespace slipcheck::laws::restitution {
@@ -146,27 +145,34 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     return undecided("the impact is on the bounce threshold, or is no approach");
   }
 
+  const auto corner_speed = [&](int frame) {
+    return outer_radius(history->body()) * norm(history->state(frame).angular_velocity);
+  };
   Comparisons comparisons(judging, runs[0]);
   double fastest = -speed;
+  int fastest_frame = impact->first + 1;
   for (int frame = 0; frame <= impact->end(); ++frame) {
     const double separation = separation_speed(*history, impact->first, frame);
-    if (frame != impact->first + 1) comparisons.plot(rebound, frame, separation);
-    if (frame > impact->first) fastest = std::max(fastest, separation);
+    comparisons.plot(rebound, frame, separation);
+    comparisons.plot(flat_spin, frame, corner_speed(frame));
+    if (frame <= impact->first || separation <= fastest) continue;
+    fastest = separation;
+    fastest_frame = frame;
   }
   // This step's gravity may count towards the approach, and may act again after the bounce.
   const double e = approach > threshold ? history->restitution : 0;
   const double expected = std::max(std::min(fastest, e * (approach + kick)), e * approach - kick);
-  comparisons.equal(rebound, impact->first + 1, fastest, expected, allowance);
+  const double impact_speed = approach + std::abs(kick);
+  comparisons.equal(rebound, fastest_frame, fastest, expected, allowance,
+                    effect_within(e * approach, impact_speed));
   if (flat) {
-    const double corner_speed =
-        outer_radius(history->body()) * norm(history->state(impact->end()).angular_velocity);
-    comparisons.at_most(flat_spin, impact->end(), corner_speed, 0, corners_of_a_face * allowance);
+    comparisons.at_most(flat_spin, impact->end(), corner_speed(impact->end()), 0,
+                        corners_of_a_face * allowance, impact_speed);
   }
   comparisons.reach_if_sharp(e > 0 ? "bounce" : "no bounce", allowance + kick, approach);
   comparisons.reach(flat ? "four points" : "one point");
-  Measure result = result_with_contact(comparisons, *history, judging, history->restitution);
-  if (wants_diagnosis(result, judging) && result.quantity == rebound.name)
-    attribute(result, combine_rule_cause("e", e, fastest / approach));
+  Measure result = comparisons.result(history->restitution);
+  if (wants_contact(result, judging)) result.contact = contact_text(*history, impact->first);
   return result;
 }
 
@@ -185,7 +191,8 @@ Law law() {
       .driver = "restitution",
       .regimes = {"bounce", "no bounce"},
       .generate = generate,
-      .measure = measure};
+      .measure = measure,
+      .symptom = "A bounce has the wrong speed or spin"};
 }
 
 }  // namespace slipcheck::laws::restitution

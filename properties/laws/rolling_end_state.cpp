@@ -18,7 +18,6 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/body_on_floor.hpp"
-#include "properties/measure/causes.hpp"
 
 namespace slipcheck::laws::rolling_end_state {
 namespace {
@@ -74,18 +73,17 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       (judging.iteration_tolerance + rounding(judging, history->sizes.reach / ball.radius)) * slip;
   Comparisons comparisons(judging, runs[0]);
   for (int step = 0; step < last; ++step) {
-    comparisons.plot(speed, step, norm(along(history->state(step))));
-    comparisons.plot(surface_speed, step, norm(surface(history->state(step))));
+    comparisons.plot(speed, step, along(history->state(step)));
+    comparisons.plot(surface_speed, step, surface(history->state(step)));
     reach_contact_regimes(comparisons, *history, step);
   }
-  comparisons.equal(speed, last, along(history->state(last)), expected, allowance);
-  comparisons.equal(surface_speed, last, surface(history->state(last)), expected, allowance);
+  // Backspin can bring the ball to rest.
+  const double effect = effect_within(norm(expected), speed_in_play(history->sizes));
+  comparisons.equal(speed, last, along(history->state(last)), expected, allowance, effect);
+  comparisons.equal(surface_speed, last, surface(history->state(last)), expected, allowance, effect);
   comparisons.reach_if_sharp("rolling", allowance, norm(expected - along(ball.start)));
   const int first = std::min(history->first_push(), last);
-  Measure result = comparisons.result(history->contacts[first].gap / ball.radius);
-  const bool rolls = norm(along(history->state(last)) - surface(history->state(last))) < result.error / 2;
-  if (wants_diagnosis(result, judging) && rolls) attribute(result, lever_arm_cause(*history, 0, last));
-  return result;
+  return comparisons.result(history->contacts[first].gap / ball.radius);
 }
 
 }  // namespace
@@ -99,7 +97,8 @@ Law law() {
           .driver = "gap at the first impact / radius",
           .regimes = {"rolling", "impact"},
           .generate = generate,
-          .measure = measure};
+          .measure = measure,
+          .symptom = "A sliding ball ends with the wrong speed or spin"};
 }
 
 }  // namespace slipcheck::laws::rolling_end_state

@@ -41,12 +41,13 @@
 //
 // The symbols are listed in measure/allowance.hpp.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numbers>
 
 #include "properties/generate/two_body_scene.hpp"
 #include "properties/measure/body_on_floor.hpp"
-#include "properties/measure/causes.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/impact.hpp"
 #include "properties/measure/tiled_floor.hpp"
@@ -237,7 +238,7 @@ class Crossing {
     Measure result = comparisons.result(scene_.world.dt * norm(body_.start.velocity) / sizes_.size);
     if (!has_crossed_ && result.ratio() <= 1)
       return undecided("the body reaches no seam, or is a box that is sunk too deep for its speed");
-    if (wants_diagnosis(result, judging_) && parted_at_[0] > 0) diagnose(parted_at_[0], result);
+    if (wants_contact(result, judging_) && parted_at_[0] > 0) result.contact = next_tile_text(parted_at_[0]);
     return result;
   }
 
@@ -324,20 +325,29 @@ class Crossing {
     const Vec3& found = tiled(run, step).velocity;
     const Vec3& wanted = whole(step).velocity;
     const Vec3& normal = floor_.normal;
+    const double speed = effect_within(norm(body_.start.velocity), speed_in_play(sizes_));
     if (floor_.drop > 0) {
-      comparisons.at_least(downstairs, step, dot(found, floor_.downstairs), dot(wanted, floor_.downstairs),
-                           allowed.along);
+      comparisons.at_least(downstairs.of(run), step, dot(found, floor_.downstairs),
+                           dot(wanted, floor_.downstairs), allowed.along, speed);
       return;
     }
-    comparisons.equal(along_floor, step, tangential(found, normal), tangential(wanted, normal),
-                      allowed.along);
-    comparisons.equal(off_floor, step, dot(found, normal), dot(wanted, normal), allowed.off);
+    comparisons.equal(along_floor.of(run), step, tangential(found, normal), tangential(wanted, normal),
+                      allowed.along, speed);
+    comparisons.equal(off_floor.of(run), step, dot(found, normal), dot(wanted, normal), allowed.off, speed);
+  }
+
+  void plot_run(std::size_t run, int step, Comparisons& comparisons) const {
+    const Vec3& found = tiled(run, step).velocity;
+    comparisons.plot(downstairs.of(run), step, dot(found, floor_.downstairs));
+    comparisons.plot(along_floor.of(run), step, tangential(found, floor_.normal));
+    comparisons.plot(off_floor.of(run), step, dot(found, floor_.normal));
   }
 
   void compare(int step, Comparisons& comparisons) {
     const Allowances allowed = allowances(step);
     std::vector<double> ratios;
     for (std::size_t run = 0; run < parted_at_.size(); ++run) {
+      plot_run(run, step, comparisons);
       Comparisons alone({}, runs_[run]);
       compare_run(run, step, allowed, alone);
       ratios.push_back(alone.result(0).ratio());
@@ -350,20 +360,19 @@ class Crossing {
                                norm(whole(step).velocity));
   }
 
-  void diagnose(int step, Measure& result) const {
-    const Frame& before = runs_[0].states[step - 1];
-    Frame unhindered = before;
-    unhindered[floor_.body] = whole(step);
-    for (const int tile : floor_.tiles) {
-      const Body& box = scene_.bodies[tile];
-      if (gap_along_floor(box, body_, before[floor_.body]) <= 0) continue;
-      const Cause cause =
-          ghost_contact_cause(scene_, {tile, floor_.body}, before, unhindered, runs_[0].states[step]);
-      if (!cause) continue;
-      result.contact = gap_before_parting(gap_between(box, box.start, body_, before[floor_.body]), step);
-      attribute(result, cause);
-      return;
+  // Empty if the body is over every tile already.
+  std::string next_tile_text(int step) const {
+    const BodyState& before = tiled(0, step - 1);
+    double nearest = HUGE_VAL;
+    for (const int index : floor_.tiles) {
+      const Body& tile = scene_.bodies[index];
+      if (gap_along_floor(tile, body_, before) > 0)
+        nearest = std::min(nearest, gap_between(tile, tile.start, body_, before));
     }
+    if (nearest == HUGE_VAL) return "";
+    return fmt::format(
+        "gap {:.4g} mm to the nearest other tile before step {}, in which the run left its twin",
+        1000 * nearest, step);
   }
 
   const Scene& scene_;
@@ -408,7 +417,8 @@ Law law() {
       .regimes = {"flush seam", "step down"},
       .generate = generate,
       .measure = measure,
-      .scenes = scenes};
+      .scenes = scenes,
+      .symptom = "A body's motion changes where two floor tiles meet"};
 }
 
 }  // namespace slipcheck::laws::seam

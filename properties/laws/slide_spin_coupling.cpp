@@ -35,6 +35,9 @@ constexpr Quantity braking{"friction work on a unit motion", "N s"};
 // Chosen: the centre of pressure has two coordinates, and the effects of an error on each are added.
 constexpr double face_axes = 2;
 
+// Of the test motions: the share of the fastest corner's speed that is spin.
+constexpr std::array shares_of_spin{0.3, 0.5, 0.7};
+
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::box}, Supports::floors);
   if (!draft) return std::nullopt;
@@ -96,12 +99,14 @@ void judge_step(const ContactHistory& history, const BodyOnFloor& setup, int ste
                            face_axes * (1 + mu) * (impulse.uncertainty + couple_uncertainty / half_width);
   const double twist = dot(couple, normal);
   // Motions that the friction opposes, each with a fastest corner of at most unit speed.
-  for (const double by_spin : {0.3, 0.5, 0.7}) {
+  for (std::size_t motion = 0; motion < shares_of_spin.size(); ++motion) {
+    const double by_spin = shares_of_spin.at(motion);
     const Vec3 velocity = (by_spin - 1) * direction(impulse.friction);
     const double spin = -std::copysign(by_spin / radius, twist);
     const double limit = impulse.normal * (mu * most_work(face, x, y, velocity, spin * normal) +
                                            history.scene.world.spinning_friction * std::abs(spin));
-    comparisons.at_most(braking, step + 1, -dot(impulse.friction, velocity) - twist * spin, limit, allowance);
+    comparisons.at_most(braking.of(motion), step + 1, -dot(impulse.friction, velocity) - twist * spin, limit,
+                        allowance, history.friction_effect(step));
   }
   const double spinning = radius * std::abs(dot(history.state(step + 1).angular_velocity, normal));
   const double sliding = norm(slip_below_centre(history, setup, step + 1));
@@ -137,7 +142,8 @@ Law law() {
       .driver = "share of a corner's slip that is spin",
       .regimes = {"slides and spins"},
       .generate = generate,
-      .measure = measure};
+      .measure = measure,
+      .symptom = "A box that slides and spins is braked too hard"};
 }
 
 }  // namespace slipcheck::laws::slide_spin_coupling

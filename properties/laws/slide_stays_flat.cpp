@@ -22,7 +22,6 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/body_on_floor.hpp"
-#include "properties/measure/causes.hpp"
 
 namespace slipcheck::laws::slide_stays_flat {
 namespace {
@@ -61,19 +60,17 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const double unconverged = judging.iteration_tolerance * setup->settling * frame;
     const double position_rounding = rounding(judging, history->sizes.reach, frame);
     comparisons.at_most(lift, frame, history->contacts[frame].gap, 0,
-                        setup->settling + unconverged + position_rounding);
+                        setup->settling + unconverged + position_rounding, history->sizes.size);
     comparisons.reach_if_sharp("slip", setup->settling + position_rounding, setup->height);
     if (history->is_ball()) continue;
     const Vec3 up = rotate(inverse(history->state(frame).orientation), setup->normal);
     const double difference = 2 * (std::abs(dot(up, setup->face[0])) + std::abs(dot(up, setup->face[1])));
     comparisons.at_most(
         rocking, frame, difference, 0,
-        (far_corner_gain + 1 / setup->tipping_margin) * setup->settling + unconverged + position_rounding);
+        (far_corner_gain + 1 / setup->tipping_margin) * setup->settling + unconverged + position_rounding,
+        history->sizes.size);
   }
-  Measure result = result_with_contact(comparisons, *history, judging, norm(setup->slip));
-  if (wants_diagnosis(result, judging) && result.step > 0)
-    attribute(result, lift_cause(*history, result.step - 1));
-  return result;
+  return result_with_contact(comparisons, *history, judging, norm(setup->slip));
 }
 
 }  // namespace
@@ -91,7 +88,8 @@ Law law() {
           .driver = "sliding speed (m/s)",
           .regimes = {"slip"},
           .generate = generate,
-          .measure = measure};
+          .measure = measure,
+          .symptom = "A sliding body lifts off or rocks"};
 }
 
 }  // namespace slipcheck::laws::slide_stays_flat

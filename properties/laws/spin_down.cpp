@@ -88,8 +88,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   }
   if (steps < fewest_steps) return undecided("the spin is too short to fit a rate");
   const Vec3 axis = std::copysign(1.0, setup->spin) * setup->normal;
-  const ImpulseRate rate = rate_per_normal_impulse(
-      *history, steps, [&](const StepImpulse& impulse) { return -dot(impulse.angular, axis); });
+  const auto opposing = [&](const StepImpulse& impulse) { return -dot(impulse.angular, axis); };
+  const ImpulseRate rate = rate_per_normal_impulse(*history, steps, opposing);
   if (rate.normal_total < weight * (steps - 1) / 2) return undecided("the floor does not carry the body");
 
   double expected = on_corners;
@@ -104,11 +104,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       (1 + mu) * (radius * history->impulses[0].normal_error + rounding(judging, history->sizes.reach)) +
       slope_error_gain * rounding(judging, inertia_ratio(body) * momentum, steps) / rate.normal_total;
   Comparisons comparisons(judging, runs[0]);
-  for (int step = 0; step + 1 < steps; ++step) {
-    const StepImpulse& impulse = history->impulses[step];
-    if (impulse.pushes()) comparisons.plot(arm, step + 1, -dot(impulse.angular, axis) / impulse.normal);
-  }
-  comparisons.equal(arm, steps, rate.slope, expected, allowance);
+  plot_rate_so_far(comparisons, arm, *history, steps, opposing);
+  comparisons.equal(arm, steps, rate.slope, expected, allowance, effect_within(expected, radius));
   comparisons.reach_if_sharp("spinning", allowance, mu * radius);
   comparisons.reach(history->is_ball() ? "one point" : "four points");
   return result_with_contact(comparisons, *history, judging, mu);
@@ -129,7 +126,8 @@ Law law() {
       .driver = "friction coefficient",
       .regimes = {"spinning"},
       .generate = generate,
-      .measure = measure};
+      .measure = measure,
+      .symptom = "A body that spins in place slows at the wrong rate"};
 }
 
 }  // namespace slipcheck::laws::spin_down

@@ -75,11 +75,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const double sliding = std::min(time, lost / braking);
     return time * history->body().start.velocity - braking * sliding * (time - sliding / 2) * heading;
   };
+  const double duration = history->steps() * history->dt();
+  const double travel = effect_within(norm(exact(duration)), speed_in_play(history->sizes) * duration);
   Comparisons comparisons(judging, runs[0]);
   for (std::size_t level = 0; level < refinements.size(); ++level) {
     const int factor = refinements.at(level);
     const double dt = history->dt() / factor;
-    const double duration = history->steps() * history->dt();
     const double braking_error =
         judging.iteration_tolerance + (1 + 1 / history->friction) * history->impulses[0].normal_error;
     const double allowance = dt * lost + settling_distances * setup->settling / (factor * factor) +
@@ -89,8 +90,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       const Vec3 moved =
           runs[level].states[static_cast<std::size_t>(step) * factor][history->body_index].position -
           history->body().start.position;
-      comparisons.at_most(error, step, norm(tangential(moved - exact(step * history->dt()), setup->normal)),
-                          0, allowance);
+      comparisons.at_most(error.of(level), step,
+                          norm(tangential(moved - exact(step * history->dt()), setup->normal)), 0, allowance,
+                          travel);
     }
     comparisons.reach_if_sharp("refined", allowance, lost * lost / (2 * braking));
   }
@@ -112,7 +114,8 @@ Law law() {
           .regimes = {"refined"},
           .generate = generate,
           .measure = measure,
-          .scenes = scenes};
+          .scenes = scenes,
+          .symptom = "A slide's path is further off than its time step explains"};
 }
 
 }  // namespace slipcheck::laws::step_convergence

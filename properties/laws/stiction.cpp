@@ -64,22 +64,27 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   return finish(draw, engine, std::move(*draft));
 }
 
+// The effect: the speed that the push would give in this many steps if friction did not oppose it.
+double unopposed_speed(const ContactHistory& history, const BodyOnFloor& setup, double steps) {
+  return effect_within(norm(setup.sideways), setup.pressing) * steps * history.dt();
+}
+
 // Over the second half of the run, which leaves the first to settling.
 void judge_holding(const ContactHistory& history, const BodyOnFloor& setup, const Judging& judging,
                    Comparisons& comparisons) {
   const int last = history.steps();
   const int first = last / 2;
-  const double time = (last - first) * history.dt();
   Vec3 slid;
-  for (int frame = 0; frame <= last; ++frame) {
-    const Vec3 slip = slip_below_centre(history, setup, frame);
-    if (frame < last) comparisons.plot(creep, frame, norm(slip));
-    if (frame > first) slid += history.dt() * slip;
+  double mean_slip = 0;
+  for (int frame = first + 1; frame <= last; ++frame) {
+    const double time = (frame - first) * history.dt();
+    slid += history.dt() * slip_below_centre(history, setup, frame);
+    // A box can also creep by its position alone, through the removal of overlap.
+    const Vec3 moved = history.state(frame).position - history.state(first).position -
+                       time * history.support().start.velocity;
+    mean_slip = std::max(norm(slid), history.is_ball() ? 0 : norm(tangential(moved, setup.normal))) / time;
+    comparisons.plot(creep, frame, mean_slip);
   }
-  // A box can also creep by its position alone, through the removal of overlap.
-  const Vec3 moved =
-      history.state(last).position - history.state(first).position - time * history.support().start.velocity;
-  const double distance = std::max(norm(slid), history.is_ball() ? 0 : norm(tangential(moved, setup.normal)));
   const double kick = history.dt() * history.sizes.acceleration;
   const double rolling = history.is_ball() ? history.sizes.speed : 0;
   // Settling can start a slip, which only the friction to spare can stop.
@@ -93,7 +98,8 @@ void judge_holding(const ContactHistory& history, const BodyOnFloor& setup, cons
       rounding(judging, contact_speed_scale(history.sizes, history.dt()), 0) +
       (history.impulses[0].normal_error + rounding(judging, history.sizes.reach / history.sizes.size)) *
           rolling;
-  comparisons.at_most(creep, last, distance / time, 0, allowance);
+  comparisons.at_most(creep, last, mean_slip, 0, allowance,
+                      unopposed_speed(history, setup, (first + 1 + last) / 2.0));
   comparisons.reach_if_sharp("inside the cone", allowance, history.dt() * norm(setup.sideways));
 }
 
@@ -112,7 +118,7 @@ void judge_breakaway(const ContactHistory& history, const BodyOnFloor& setup, do
       settling_margin * (1 + effective_friction) * settling_speed(history, setup) +
       rounding(judging, (1 + effective_friction) * history.sizes.speed, last);
   comparisons.at_least(breakaway, last, dot(slip_below_centre(history, setup, last), heading), surplus * time,
-                       allowance);
+                       allowance, unopposed_speed(history, setup, last));
   comparisons.reach_if_sharp("outside the cone", allowance, surplus * time);
 }
 
@@ -156,7 +162,8 @@ Law law() {
           .driver = "push / friction limit",
           .regimes = {"inside the cone", "outside the cone"},
           .generate = generate,
-          .measure = measure};
+          .measure = measure,
+          .symptom = "A pushed body creeps, or is held back when it should slide"};
 }
 
 }  // namespace slipcheck::laws::stiction

@@ -26,7 +26,7 @@
 #include <algorithm>
 
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/contact_history.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/impact.hpp"
 #include "scene/materials.hpp"
@@ -65,6 +65,19 @@ Vec3 total_momentum(const Scene& scene, const Frame& places, const Frame& motion
              spin_momentum(body, motions[i]);
   }
   return total;
+}
+
+// The terms of H are added as lengths, since they can cancel.
+double carried_momentum(const Scene& scene, const Frame& frame) {
+  const Vec3 centre = centre_of(scene, frame, &BodyState::position);
+  const Vec3 centre_velocity = centre_of(scene, frame, &BodyState::velocity);
+  double sum = 0;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const Body& body = scene.bodies[i];
+    sum += body.mass * norm(cross(frame[i].position - centre, frame[i].velocity - centre_velocity)) +
+           norm(spin_momentum(body, frame[i]));
+  }
+  return sum;
 }
 
 // The deepest overlap that an engine can have met in the step.
@@ -116,17 +129,6 @@ Balance balance(const Scene& scene, const Frame& before, const Frame& after, con
   return sums;
 }
 
-Cause cause_of(const ContactHistory& history, int step, const Vec3& change) {
-  const ContactState& contact = history.contacts[step];
-  if (fits(change, contact.gap * cross(contact.normal, history.impulses[step].linear))) {
-    return {"lever-arm/per-body",
-            "fits gap n × J_t: friction acts on each body at its own surface, not at one shared point"};
-  }
-  if (fits(change, dot(change, contact.normal) * contact.normal))
-    return {"unequal-twist", "fits unequal twist: all of the change is about the normal"};
-  return {};
-}
-
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const Scene& scene = trial.scene;
   const std::vector<Frame>& states = runs[0].states;
@@ -140,19 +142,16 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
     const Balance sums = balance(scene, states[step], states[step + 1], sizes, judging);
     terms = std::max(terms, sums.terms);
     const double allowance = exact_in_contact(judging, terms) + sums.slack;
-    comparisons.equal(momentum, step + 1, sums.after, sums.before, allowance);
+    const double in_play = std::max(carried_momentum(scene, states[step]), sums.exchanged);
+    comparisons.equal(momentum, step + 1, sums.after, sums.before, allowance,
+                      effect_within(in_play, sizes.size * momentum_in_play(scene, sizes)));
     comparisons.reach_if_sharp("contact", allowance, sums.exchanged);
   }
   comparisons.reach(scene.bodies.size() > 2 ? "three or more bodies" : "two bodies");
   const std::optional<ContactHistory> history =
       judging.describe ? read_contact_history(scene, runs[0], judging) : std::nullopt;
   if (!history) return comparisons.result(most_friction(scene));
-  Measure result = result_with_contact(comparisons, *history, judging, history->friction);
-  if (wants_diagnosis(result, judging) && result.step <= history->steps()) {
-    const Balance sums = balance(scene, states[result.step - 1], states[result.step], sizes, judging);
-    attribute(result, cause_of(*history, result.step - 1, sums.after - sums.before));
-  }
-  return result;
+  return result_with_contact(comparisons, *history, judging, history->friction);
 }
 
 }  // namespace
@@ -172,7 +171,8 @@ Law law() {
       .generate = draw_free_collision,
       .measure = measure,
       .explore = explore_free_bodies,
-      .revision = 2};
+      .revision = 2,
+      .symptom = "Colliding bodies gain or lose angular momentum"};
 }
 
 }  // namespace slipcheck::laws::total_angular_momentum

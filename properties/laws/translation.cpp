@@ -36,7 +36,8 @@ Law law() {
                     .statement = "moving the whole scene moves the result",
                     .driver = "distance (m)",
                     .generate = generate,
-                    .parameters = {"distance", "along_x", "along_y", "along_z"}},
+                    .parameters = {"distance", "along_x", "along_y", "along_z"},
+                    .symptom = "The result depends on where the scene is"},
                    twin);
 }
 

@@ -51,7 +51,8 @@ Law law() {
                      "impact leaves one. ",
        .driver = "factor on lengths",
        .generate = generate,
-       .parameters = {"length", "mass", "time"}},
+       .parameters = {"length", "mass", "time"},
+       .symptom = "The result depends on the scale of the scene"},
       twin);
 }
 

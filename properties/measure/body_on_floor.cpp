@@ -91,6 +91,16 @@ ImpulseRate rate_per_normal_impulse(const ContactHistory& history, int steps,
   return {variance > 0 ? (steps * sum_xy - sum_x * sum_y) / variance : 0, x};
 }
 
+void plot_rate_so_far(Comparisons& comparisons, Quantity quantity, const ContactHistory& history, int steps,
+                      const std::function<double(const StepImpulse&)>& effect) {
+  if (!comparisons.plots()) return;
+  bool has_pushed = false;
+  for (int frame = 2; frame < steps; ++frame) {
+    has_pushed = has_pushed || history.impulses[frame - 1].pushes();
+    if (has_pushed) comparisons.plot(quantity, frame, rate_per_normal_impulse(history, frame, effect).slope);
+  }
+}
+
 bool is_level(const Body& body, const Vec3& up) {
   const Vec3 local = rotate(inverse(body.start.orientation), up);
   switch (body.shape) {

@@ -78,6 +78,10 @@ struct ImpulseRate {
 ImpulseRate rate_per_normal_impulse(const ContactHistory& history, int steps,
                                     const std::function<double(const StepImpulse&)>& effect);
 
+// Plots that slope as it stands in each frame before `steps`, once the floor has pushed.
+void plot_rate_so_far(Comparisons& comparisons, Quantity quantity, const ContactHistory& history, int steps,
+                      const std::function<double(const StepImpulse&)>& effect);
+
 // If each point (x, y) of the fit is off by at most d in y, the slope is off by at most
 // d Σ|x − x̄| / Σ(x − x̄)². For points spread evenly over a range N, that is
 // d (N / 4) / (N² / 12) = 3 d / N.

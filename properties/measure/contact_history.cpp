@@ -148,7 +148,15 @@ std::optional<ContactHistory> read_contact_history(const Scene& scene, const Tra
     if (frame > 0) history.impulses.push_back(read_step_impulse(history, frame - 1, judging));
   }
   if (history.impulses.empty()) return std::nullopt;
+  for (const StepImpulse& impulse : history.impulses) {
+    if (impulse.pushes()) history.hardest_push = std::max(history.hardest_push, impulse.normal);
+  }
   return history;
+}
+
+double ContactHistory::push_effect(int step) const {
+  return hardest_push > 0 ? effect_within(impulses[step].normal, hardest_push)
+                          : momentum_in_play(scene, sizes);
 }
 
 void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& history, int step) {
@@ -168,14 +176,17 @@ void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& histo
   comparisons.reach(slips ? "slip" : "stick");
 }
 
+std::string contact_text(const ContactHistory& history, int step) {
+  const StepImpulse& impulse = history.impulses[step];
+  return fmt::format("gap {:.4g} mm, normal impulse {:.3g} N s, friction impulse {:.3g} N s",
+                     1000 * history.contacts[step].gap, impulse.normal, norm(impulse.friction));
+}
+
 Measure result_with_contact(const Comparisons& comparisons, const ContactHistory& history,
                             const Judging& judging, double driver, const char* if_empty) {
   Measure measure = comparisons.result(driver, if_empty);
-  if (!wants_diagnosis(measure, judging)) return measure;
-  const int step = std::clamp(measure.step - 1, 0, history.steps() - 1);
-  const StepImpulse& impulse = history.impulses[step];
-  measure.contact = fmt::format("gap {:.4g} mm, normal impulse {:.3g} N s, friction impulse {:.3g} N s",
-                                1000 * history.contacts[step].gap, impulse.normal, norm(impulse.friction));
+  if (wants_contact(measure, judging))
+    measure.contact = contact_text(history, std::clamp(measure.step - 1, 0, history.steps() - 1));
   return measure;
 }
 

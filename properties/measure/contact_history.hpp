@@ -66,6 +66,7 @@ struct ContactHistory {
   Magnitudes sizes;
   std::vector<ContactState> contacts;  // up to the last frame in which the body is over the support's face
   std::vector<StepImpulse> impulses;   // one fewer
+  double hardest_push = 0;             // N s: the largest normal impulse of a step that pushes
 
   const Body& body() const { return scene.bodies[body_index]; }
   const Body& support() const { return scene.bodies[support_index]; }
@@ -83,6 +84,9 @@ struct ContactHistory {
   int first_push() const;
   // The larger of the body's angular speeds at the two ends of a step.
   double spin(int step) const;
+  // N s: the effects of a step's normal impulse and of its friction limit; see effect.hpp.
+  double push_effect(int step) const;
+  double friction_effect(int step) const { return effect_within(friction, 1) * push_effect(step); }
 };
 
 // Nothing, unless the scene is one body and one support with their true masses.
@@ -95,6 +99,9 @@ constexpr const char* not_one_body_and_support =
 
 // Counts a step's regimes: open, speculative or overlapping; impact; stick or slip; the point count.
 void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& history, int step);
+
+// For Measure::contact: the gap and the impulses of a step.
+std::string contact_text(const ContactHistory& history, int step);
 
 // The result of `comparisons`, with the contact at its worst step put into words if that is wanted.
 Measure result_with_contact(const Comparisons& comparisons, const ContactHistory& history,

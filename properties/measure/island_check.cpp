@@ -63,14 +63,14 @@ class IslandCheck {
           search_until_share * tolerances.allowance * std::sqrt(static_cast<double>(bodies_.size()));
       nearest = nearest_admissible(formulation_.problem, {changes_, row_slack(tolerances)}, metric(), enough);
       if (distance(expected) < distance(nearest)) nearest = expected;
-      if (distance(expected) > tolerances.allowance) judge_approach(comparisons, frame, tolerances);
+      if (distance(expected) > tolerances.allowance) judge_approach(comparisons, frame, tolerances, sizes);
     }
     // The engine's change is shown beside the nearest right one, along the line on which they differ.
     const double error = distance(nearest);
     const double shown = size_of(nearest);
     const bool falls_short = size_of(changes_) < shown;
-    comparisons.equal(contact_change, frame, falls_short ? shown - error : shown + error, shown,
-                      tolerances.allowance);
+    comparisons.equal(contact_change.of(bodies_.front()), frame, falls_short ? shown - error : shown + error,
+                      shown, tolerances.allowance, effect_within(shown, speed_in_play(sizes)));
     return true;
   }
 
@@ -221,11 +221,13 @@ class IslandCheck {
   }
 
   // An engine may wait for a contact to touch, so only one that surely does must stop closing.
-  void judge_approach(Comparisons& comparisons, int frame, const Tolerances& tolerances) const {
+  void judge_approach(Comparisons& comparisons, int frame, const Tolerances& tolerances,
+                      const Magnitudes& sizes) const {
     for (const ContactMotion& contact : contacts_) {
       if (contact.gap >= -tolerances.gap_rounding - scene_.world.dt * contact.turning * contact.speed)
         continue;
-      comparisons.at_least(normal_velocity, frame, dot(contact.after, contact.normal), 0, tolerances.slack);
+      comparisons.at_least(normal_velocity.of(bodies_.front()), frame, dot(contact.after, contact.normal), 0,
+                           tolerances.slack, speed_in_play(sizes));
     }
   }
 

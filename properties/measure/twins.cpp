@@ -9,9 +9,9 @@
 namespace slipcheck {
 namespace {
 
-constexpr TwinQuantities in_the_twin_scene{{"velocity in the twin scene", "m/s"},
-                                           {"angular velocity in the twin scene", "rad/s"},
-                                           {"displacement in the twin scene", "m"}};
+constexpr TwinQuantities from_the_twin_scene{{"difference in velocity from the twin scene", "m/s"},
+                                             {"difference in angular velocity from the twin scene", "rad/s"},
+                                             {"difference in position from the twin scene", "m"}};
 
 // Counted: each of the two runs rounds the position of each of the two bodies.
 constexpr double rounded_positions = 2 * 2;
@@ -146,7 +146,9 @@ TwinComparison compare_twins(const Scene& scene, const Twin& twin, const TwinRun
                              const Judging& judging, const TwinQuantities& quantities) {
   const Transform& transform = twin.transform;
   const double dt = scene.world.dt;
-  const double allowed = speed_allowance(scene, twin, magnitudes(scene, runs.original), judging);
+  const Magnitudes sizes = magnitudes(scene, runs.original);
+  const double allowed = speed_allowance(scene, twin, sizes, judging);
+  const double speed = speed_in_play(sizes);
   const double unit_speed = transform.length / transform.time;
   const Uniqueness unique = steps_with_unique_solution(scene, runs.original, judging, transform.length != 1);
   const auto expected = [&](int step, std::size_t i) {
@@ -182,18 +184,22 @@ TwinComparison compare_twins(const Scene& scene, const Twin& twin, const TwinRun
       const BodyState wanted = expected(step, i);
       const BodyState found = measured(step, i);
       const Vec3 origin = transformed(body.start, transform, 0).position;
-      comparisons.equal(quantities.velocity, step, found.velocity, wanted.velocity, unit_speed * allowed);
-      comparisons.equal(quantities.spin, step, found.angular_velocity, wanted.angular_velocity,
-                        allowed / inner_radius(body) / transform.time);
-      comparisons.equal(quantities.travel, step, found.position - origin, wanted.position - origin,
-                        transform.length * (allowed * step * dt + unique.overlap));
+      comparisons.at_most(quantities.velocity.of(i), step, norm(found.velocity - wanted.velocity), 0,
+                          unit_speed * allowed, unit_speed * speed);
+      comparisons.at_most(quantities.spin.of(i), step, norm(found.angular_velocity - wanted.angular_velocity),
+                          0, allowed / inner_radius(body) / transform.time,
+                          speed / outer_radius(body) / transform.time);
+      comparisons.at_most(quantities.travel.of(i), step,
+                          norm((found.position - origin) - (wanted.position - origin)), 0,
+                          transform.length * (allowed * step * dt + unique.overlap),
+                          transform.length * effect_within(speed * step * dt, inner_radius(body)));
       const Vec3 kick = runs.original.states[step][i].velocity - runs.original.states[step - 1][i].velocity -
                         dt / body.mass * applied(scene, static_cast<int>(i), step - 1).force;
       comparisons.reach_if_sharp("contact", allowed, norm(kick));
     }
   }
   const Measure measure = comparisons.result(0, "the scene has several right answers, or starts on a tie");
-  return {with_convergence_note(measure, scene, judging), step - 1, allowed};
+  return {with_mass_ratio(measure, scene, judging), step - 1, allowed};
 }
 
 Twin transformed_twin(const Scene& scene, const Transform& transform) {
@@ -218,7 +224,7 @@ Law with_twin(Law law, const std::function<Twin(const Trial&)>& twin_of) {
   law.measure = [twin_of, driver = law.parameters.front()](
                     const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
     Measure measure = compare_twins(trial.scene, twin_of(trial), {runs[0], runs[1], runs.subspan(2)}, judging,
-                                    in_the_twin_scene)
+                                    from_the_twin_scene)
                           .measure;
     measure.driver = trial.parameter(driver, 0);
     return measure;

@@ -54,7 +54,8 @@ struct TwinRuns {
   std::span<const Trajectory> controls;
 };
 
-// The names under which the twin's states are reported.
+// The names of the differences between a body's state in the twin and the one that the original implies.
+// Their effects are the original's own speed and travel, in the twin's units.
 struct TwinQuantities {
   Quantity velocity, spin, travel;
 };

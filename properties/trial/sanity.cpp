@@ -22,7 +22,8 @@ Measure non_finite_state(const Body& body) {
   return {.error = std::numeric_limits<double>::infinity(),
           .quantity = "non-finite state",
           .measured = std::nan(""),
-          .contact = fmt::format("'{}' has a state that is NaN or infinite", body.name)};
+          .contact = fmt::format("'{}' has a state that is NaN or infinite", body.name),
+          .effect = 1};
 }
 
 std::optional<Measure> not_a_rotation(const Body& body, const Quat& orientation) {
@@ -35,13 +36,16 @@ std::optional<Measure> not_a_rotation(const Body& body, const Quat& orientation)
                  .quantity = "length of an orientation quaternion",
                  .expected = 1,
                  .measured = length,
-                 .contact = fmt::format("the orientation of '{}' is not a rotation", body.name)};
+                 .contact = fmt::format("the orientation of '{}' is not a rotation", body.name),
+                 .effect = 1};
 }
 
 std::optional<Measure> wrong_start(const Body& body, const BodyState& state) {
   // Wide enough for single precision that was printed with six digits or six decimals.
   constexpr double relative = 1e-4;
   constexpr double absolute = 2e-6;
+  // Chosen, in the unit of each part: the error of one that starts at zero is a share of this.
+  constexpr double least_effect = 0.1;
   struct Part {
     const char* name;
     const char* unit;
@@ -64,7 +68,8 @@ std::optional<Measure> wrong_start(const Body& body, const BodyState& state) {
         .quantity = fmt::format("change of {} before the first step", part.name),
         .unit = part.unit,
         .measured = part.error,
-        .contact = fmt::format("frame 0 must be the scene's start, and that of '{}' is not", body.name)};
+        .contact = fmt::format("frame 0 must be the scene's start, and that of '{}' is not", body.name),
+        .effect = std::max(part.size, least_effect)};
   }
   return std::nullopt;
 }
@@ -102,6 +107,8 @@ std::optional<Measure> impossible_state(const Scene& scene, const Trajectory& ru
       if (!fault && step == 0) fault = wrong_start(body, state);
       if (!fault) continue;
       fault->step = static_cast<int>(step);
+      fault->series.resize(run.states.size(), std::nan(""));
+      fault->series[step] = fault->measured;
       return fault;
     }
   }

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <numeric>
-
 #include "properties/mutants/mutants.hpp"
 #include "properties/trial/pipeline.hpp"
 #include "scene/materials.hpp"
@@ -37,55 +35,31 @@ class Miscombining : public Engine {
   std::unique_ptr<Engine> solver_ = make_float_engine();
 };
 
-// How often each mechanism is named among the failing trials.
-std::map<std::string, int> mechanisms_of(const EngineFactory& engine) {
-  EngineInstance instance(engine);
-  std::map<std::string, int> counts;
-  std::array<std::int64_t, 48> indices{};
-  std::iota(indices.begin(), indices.end(), 0);
-  for (const TrialRecord& record : run_trials(find_law("materials"), 1, indices, instance, {})) {
-    if (record.judgement.failed()) ++counts[record.judgement.measure.mechanism];
-  }
-  counts.erase("");
-  return counts;
+Verdict verdict_on(CombineRule declared, const std::function<void(Scene&)>& change) {
+  const EngineFactory engine = [&] { return std::make_unique<Miscombining>(declared, change); };
+  return check_law(find_law("materials"), engine, {.trials = 48, .findings = false}).verdict;
 }
 
-void expect_only(const std::string& mechanism, CombineRule declared,
-                 const std::function<void(Scene&)>& change) {
-  const auto counts = mechanisms_of([&] { return std::make_unique<Miscombining>(declared, change); });
-  ASSERT_EQ(counts.size(), 1) << mechanism << " for " << name_of(declared);
-  EXPECT_EQ(counts.begin()->first, "combine-rule/" + mechanism) << name_of(declared);
-}
-
-TEST(MaterialsLaw, NamesTheRuleThatAnEngineReallyUses) {
+TEST(MaterialsLaw, FailsEveryRuleButTheDeclaredOne) {
   for (const Coefficient& coefficient : coefficients) {
     for (const CombineRule declared : combine_rules) {
       for (const CombineRule used : combine_rules) {
-        if (used != declared)
-          expect_only(name_of(used), declared, [&](Scene& scene) { scene.world.*coefficient.rule = used; });
+        const Verdict verdict =
+            verdict_on(declared, [&](Scene& scene) { scene.world.*coefficient.rule = used; });
+        EXPECT_EQ(verdict == Verdict::fail, used != declared)
+            << name_of(used) << " for " << name_of(declared);
       }
     }
   }
 }
 
-TEST(MaterialsLaw, TellsOneBodysValueAndTheWorldsFromARule) {
-  expect_only("one-body", CombineRule::min,
-              [](Scene& scene) { scene.bodies[1].friction = scene.bodies[0].friction; });
-  expect_only("ignored", CombineRule::average, [](Scene& scene) {
+TEST(MaterialsLaw, FailsAnEngineThatReadsOneBodyOrOnlyTheWorld) {
+  const auto read_one_body = [](Scene& scene) { scene.bodies[1].friction = scene.bodies[0].friction; };
+  const auto read_the_world = [](Scene& scene) {
     for (Body& body : scene.bodies) body.friction.reset();
-  });
-}
-
-TEST(MaterialsLaw, NamesNoRuleForAValueThatNoneGives) {
-  const auto add = [](Scene& scene) {
-    if (!has_own(scene, friction_coefficient)) return;
-    const double usual = scene.world.friction;
-    const double sum = scene.bodies[0].friction.value_or(usual) + scene.bodies[1].friction.value_or(usual);
-    for (Body& body : scene.bodies) body.friction = sum + 1;
   };
-  const EngineFactory engine = [&] { return std::make_unique<Miscombining>(CombineRule::min, add); };
-  EXPECT_EQ(check_law(find_law("materials"), engine, {.trials = 48}).verdict, Verdict::fail);
-  EXPECT_TRUE(mechanisms_of(engine).empty());
+  EXPECT_EQ(verdict_on(CombineRule::min, read_one_body), Verdict::fail);
+  EXPECT_EQ(verdict_on(CombineRule::average, read_the_world), Verdict::fail);
 }
 
 TEST(MaterialsLaw, PassesFaultsThatAreNotOfTheCombining) {

@@ -4,8 +4,9 @@
 #include <numbers>
 
 #include "properties/generate/whole_scene.hpp"
-#include "properties/measure/causes.hpp"
+#include "properties/measure/comparisons.hpp"
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
 #include "properties/trial/tape.hpp"
 #include "scene/validate.hpp"
@@ -89,18 +90,31 @@ TEST(Comparisons, KeepsTheLargestRatioAndNeverPassesNothing) {
   const Trajectory run{.states = std::vector<Frame>(3)};
   Comparisons comparisons({}, run);
   EXPECT_FALSE(comparisons.result(0).undecided.empty());
-  comparisons.equal({"large error", "m"}, 1, 12.0, 2.0, 20);
-  comparisons.at_most({"large ratio", "m"}, 2, 2, 1, 0.25);
-  comparisons.at_least({"within its limit", "m"}, 2, 100, 1, 1e-9);
+  comparisons.equal({"large error", "m"}, 1, 12.0, 2.0, 20, 2);
+  comparisons.at_most({"large ratio", "m"}, 2, 2, 1, 0.25, 50);
+  comparisons.at_least({"within its limit", "m"}, 2, 100, 1, 1e-9, 1);
   EXPECT_EQ(comparisons.result(0).quantity, "large ratio");
   EXPECT_DOUBLE_EQ(comparisons.result(0).ratio(), 4);
-  comparisons.equal({"overflow", "m"}, 1, std::nan(""), 0.0, 1);
+  EXPECT_EQ(comparisons.result(0).effect, 50);
+  comparisons.equal({"overflow", "m"}, 1, std::nan(""), 0.0, 1, 1);
   EXPECT_EQ(comparisons.result(0).quantity, "overflow");
 }
 
-TEST(Causes, NameACombineRuleOnlyWhenItFits) {
-  EXPECT_EQ(combine_rule_cause("μ", 0.6, 0.36).mechanism, "combine-rule/product");
-  EXPECT_FALSE(combine_rule_cause("μ", 0.6, 0.612));
+TEST(Comparisons, ASeriesFollowsTheBodyAndTheComponentOfTheWorstError) {
+  constexpr Quantity velocity{"velocity", "m/s"};
+  const Trajectory run{.states = std::vector<Frame>(3)};
+  Comparisons comparisons({.describe = true}, run);
+  for (int step = 0; step < 3; ++step) {
+    comparisons.equal(velocity.of(0), step, Vec3{100, 0, 0}, Vec3{100, 0, 0}, 0.1, 100);
+    comparisons.equal(velocity.of(1), step, Vec3{10, 1.0 + step, 0}, Vec3{10, 1, 0}, 0.1, 10);
+  }
+  const Measure turned = comparisons.result(0);
+  EXPECT_EQ(turned.series, (std::vector<double>{1, 2, 3}));
+  EXPECT_EQ(turned.expected, 1);
+  EXPECT_EQ(turned.measured, 3);
+
+  comparisons.equal(velocity.of(0), 1, Vec3{0, 30, 40}, Vec3{0, 60, 80}, 0.1, 100);
+  EXPECT_EQ(comparisons.result(0).series, (std::vector<double>{100, 50, 100}));
 }
 
 TEST(Registry, RefusesATakenNameAndSuggestsOne) {

@@ -52,7 +52,7 @@ void expect_only_ghosts_fail(const char* law, const Trial& trial) {
   EXPECT_TRUE(sound.judged() && !sound.failed()) << sound.reason << " " << sound.ratio;
   const Judgement ghostly = judged(law, trial, detecting(Detection::swept));
   EXPECT_TRUE(ghostly.failed()) << ghostly.reason;
-  EXPECT_EQ(ghostly.measure.mechanism, "ghost-contact");
+  EXPECT_TRUE(ghostly.measure.contact.starts_with("gap ")) << ghostly.measure.contact;
 }
 
 void expect_undecided(const char* law, Trial trial, const std::function<void(Scene&)>& edit) {

@@ -1,4 +1,4 @@
-// The laws must fail what is faulty, pass what is sound, and say why.
+// The laws must fail what is faulty, and pass what is sound.
 
 #include <gtest/gtest.h>
 
@@ -149,40 +149,6 @@ TEST(SlowMutants, EveryLawCatchesAMutantOrAModel) {
       return !find_catches(std::vector{&law}, engine, {.trials = 64}).empty();
     };
     EXPECT_TRUE(std::ranges::any_of(faulty, fails)) << law.name;
-  }
-}
-
-TEST(SlowDiagnosis, NamesTheMechanismOnlyWhereItIsThere) {
-  struct Row {
-    EngineFactory engine;
-    const char* law;
-    const char* cause;
-  };
-  const std::vector<Row> rows{
-      {float_with({.lever_arm = LeverArm::midpoint}), "contact-angular-momentum", "midway across the gap"},
-      {float_with({.lever_arm = LeverArm::midpoint}), "rolling-end-state", "midway across the gap"},
-      {float_with({.lever_arm = LeverArm::per_body}), "total-angular-momentum", "at its own surface"},
-      {float_with({.friction = FrictionModel::pyramid}), "cone-clamp", "square friction limit"},
-      {float_with({.contact = NormalModel::soft}), "slide-stays-flat", "lift from slip"},
-      {float_with({.detect = Detection::swept}), "near-miss", "gap + h u_n = 0"},
-      {float_with({.detect = Detection::swept}), "seam", "gap + h u_n = 0"},
-      {mutant("per-axis-tangent-mass"), "max-dissipation", "per-axis mass"},
-      {mutant("linear-damping"), "free-flight", "linear damping of 1 %"},
-      {mutant("angular-damping"), "free-flight", "angular damping"},
-      {mutant("friction-product"), "coulomb-slide", "wrong combine rule"},
-      {mutant("restitution-product"), "restitution", "wrong combine rule"},
-      {mutant("inertia-2-percent"), "contact-angular-momentum", nullptr},
-      {mutant("friction-2-percent-high"), "cone-clamp", nullptr},
-      {mutant("force-2-percent"), "free-flight", nullptr},
-  };
-  for (const Row& row : rows) {
-    const LawCheck check = check_law(find_law(row.law), row.engine);
-    EXPECT_EQ(check.verdict, Verdict::fail) << check.text;
-    if (row.cause == nullptr) {
-      EXPECT_EQ(check.text.find("fits"), std::string::npos) << check.text;
-    } else {
-      EXPECT_NE(check.text.find(row.cause), std::string::npos) << check.text;
-    }
   }
 }
 
