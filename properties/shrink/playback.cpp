@@ -76,6 +76,16 @@ TwinTrack twin_track_of(const Law& law, const Trial& trial, const Judgement& see
   return {twin, difference_text(trial.scene, twin), track_of(seen.other_runs.at(index - 1), {}, steps)};
 }
 
+// For the reference, a law may have picked another check, or another body or component of the same one. The
+// sign of the last two is that the reference would seem to fail as the engine does.
+bool can_share_a_chart(const Measure& right, const Measure& seen) {
+  if (right.quantity != seen.quantity) return false;
+  if (seen.ratio() <= 1 || seen.step < 0 || seen.step >= std::ssize(right.series)) return true;
+  const double side = std::copysign(1.0, seen.measured - seen.expected);
+  const bool seems_to_fail = side * (right.series[seen.step] - seen.expected) > seen.allowance;
+  return !seems_to_fail;
+}
+
 }  // namespace
 
 Playback play_back(const Law& law, const Trial& trial, EngineInstance& instance, const Settings& settings) {
@@ -93,8 +103,7 @@ Playback play_back(const Law& law, const Trial& trial, EngineInstance& instance,
   const Judgement right = run_trial(law, trial, reference, judging).judgement;
   if (settings.stopped()) return {};  // so that a resumed campaign makes it whole
   playback.reference = track_of(right.run, right.measure.series, playback.steps);
-  // A law with several checks may have picked another one for the reference.
-  if (right.measure.quantity != seen.measure.quantity) playback.reference.series.clear();
+  if (!can_share_a_chart(right.measure, seen.measure)) playback.reference.series.clear();
   return playback;
 }
 
