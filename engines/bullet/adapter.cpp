@@ -19,7 +19,6 @@ struct Settings {
   bool continuous = false;
   double breaking_threshold = 0.02;  // as a share of a shape's radius: the gap within which a point is kept
   bool plane_multipoint = false;     // more points a step, from copies of the body that are turned a little
-  bool convex_multipoint = false;
   int gyroscopic = BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY;
 };
 
@@ -54,7 +53,6 @@ class BulletSimulator final : public Simulator {
     if (most_friction(scene) > friction_cap) throw Unsupported("Bullet caps friction at 10");
     gContactBreakingThreshold = scalar(settings.breaking_threshold);  // a global, so every scene sets it
     if (settings.plane_multipoint) configuration_.setPlaneConvexMultipointIterations();
-    if (settings.convex_multipoint) configuration_.setConvexConvexMultipointIterations();
     world_.getSolverInfo() = settings.solver;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.setGravity(to_bullet(scene.world.gravity));
@@ -124,7 +122,6 @@ Adapter describe(Options& options) {
   options.number("box_rounding", settings.rounding, 0, 1);
   options.number("breaking_threshold", settings.breaking_threshold, 0, 1);
   options.flag("plane_multipoint", settings.plane_multipoint);
-  options.flag("convex_multipoint", settings.convex_multipoint);
   settings.gyroscopic =
       options.choice<int>("gyroscopic", {{"implicit_body", BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY},
                                          {"implicit_world", BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_WORLD},
@@ -139,7 +136,7 @@ Adapter describe(Options& options) {
        .restitution_combine = CombineRule::product,
        .options = {{"split_threshold", {"0"}},
                    {"plane_multipoint", {"on"}},
-                   {"breaking_threshold", {"0.001"}},
+                   {"breaking_threshold", {"0.00001"}},
                    {"iterations", {"200"}},
                    {"gyroscopic", {"explicit"}},
                    {"two_friction_directions", {"on"}}}},

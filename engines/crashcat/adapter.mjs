@@ -30,6 +30,7 @@ const cures = {
   slop: ["0"],
   kinematic_gravity: ["off"],
   speculative_distance: ["0"],
+  continuous: ["on"],
 };
 
 const noSpeedCap = 1e100;

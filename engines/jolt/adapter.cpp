@@ -120,7 +120,6 @@ Adapter describe(Options& options) {
   options.number("baumgarte", settings.physics.mBaumgarte, 0, 1);
   options.number("box_rounding", settings.rounding, 0, 1);
   options.number("speculative_distance", settings.speculative_distance, 0, 1000);
-  options.number("manifold_tolerance", settings.physics.mManifoldTolerance, 0, 1);
   options.flag("kinematic_gravity", settings.kinematic_gravity);
   options.flag("warm_start", settings.physics.mConstraintWarmStart);
   options.flag("contact_cache", settings.physics.mUseBodyPairContactCache);

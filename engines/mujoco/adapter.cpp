@@ -233,7 +233,7 @@ Adapter describe(Options& options) {
                        {"noslip_iterations", {"10"}},
                        {"impratio", {"100"}},
                        {"solimp", {"0.9999"}},
-                       {"solref_time", {"0.004"}}}},
+                       {"solref_time", {"0.001"}}}},
           [settings](const Scene& scene) { return std::make_unique<MujocoSimulator>(scene, settings); }};
 }
 

@@ -16,6 +16,7 @@ struct Settings {
   dReal cfm = std::is_same_v<dReal, float> ? 1e-5 : 1e-10;
   dReal surface_layer = 0;
   dReal max_correcting_velocity = dInfinity;  // m/s, at which an overlap is pushed out
+  bool along_slip = false;  // the first friction direction, which ODE otherwise takes from the normal alone
 };
 
 dReal real(double value) { return static_cast<dReal>(value); }
@@ -38,6 +39,22 @@ dSurfaceParameters surface_of(const World& world, const Body& a, const Body& b) 
   if (world.spinning_friction > 0) surface.mode |= dContactRolling | dContactAxisDep;
   surface.rhoN = real(world.spinning_friction);
   return surface;
+}
+
+Vec3 velocity_at(dBodyID body, const dReal* point) {
+  dVector3 velocity{};
+  if (body != nullptr) dBodyGetPointVel(body, point[0], point[1], point[2], velocity);
+  return to_vec3(velocity);
+}
+
+// ODE limits each of its two friction directions by itself, so only along one of them is the limit Coulomb's.
+void aim_along_slip(dContact& contact, dBodyID a, dBodyID b) {
+  const Vec3 normal = to_vec3(contact.geom.normal);
+  const Vec3 velocity = velocity_at(a, contact.geom.pos) - velocity_at(b, contact.geom.pos);
+  const Vec3 slip = velocity - dot(velocity, normal) * normal;
+  if (norm(slip) <= 1e-4 * norm(velocity)) return;  // rounding would tilt the direction out of the plane
+  contact.surface.mode |= dContactFDir1;
+  for (int axis = 0; axis < 3; ++axis) contact.fdir1[axis] = real(slip[axis] / norm(slip));
 }
 
 // A plane has no pose of its own in ODE and cannot be attached to a body.
@@ -83,7 +100,8 @@ dBodyID make_body(dWorldID world, const Body& body) {
 
 class OdeSimulator final : public Simulator {
  public:
-  OdeSimulator(const Scene& scene, const Settings& settings) : given_(scene.world), quick_(settings.quick) {
+  OdeSimulator(const Scene& scene, const Settings& settings)
+      : given_(scene.world), quick_(settings.quick), along_slip_(settings.along_slip) {
     dRandSetSeed(0);  // the sweeps shuffle their rows
     set(dWorldSetGravity, world_.id(), scene.world.gravity);
     world_.setERP(settings.erp);
@@ -155,13 +173,15 @@ class OdeSimulator final : public Simulator {
     const int count = dCollide(a, b, points.size(), points.data(), sizeof(dContactGeom));
     const dSurfaceParameters surface = surface_of(given_, *first->given, *second->given);
     for (int index = 0; index < count; ++index) {
-      const dContact contact{.surface = surface, .geom = points.at(index)};
+      dContact contact{.surface = surface, .geom = points.at(index)};
+      if (along_slip_) aim_along_slip(contact, first->body, second->body);
       dJointAttach(dJointCreateContact(world_.id(), contacts_.id(), &contact), first->body, second->body);
     }
   }
 
   const World& given_;
   bool quick_;
+  bool along_slip_;
   dWorld world_;
   dSimpleSpace space_;
   dJointGroup contacts_;
@@ -171,6 +191,7 @@ class OdeSimulator final : public Simulator {
 Adapter describe(Options& options) {
   Settings settings;
   settings.quick = options.choice("solver", {"direct", "quick"}) == "quick";
+  settings.along_slip = options.choice("fdir1", {"auto", "slip"}) == "slip";
   options.number("iterations", settings.iterations, 1, 100000);
   options.number("erp", settings.erp, 0, 1);
   options.number("cfm", settings.cfm, 0, 1);
@@ -181,7 +202,7 @@ Adapter describe(Options& options) {
            .precision = std::is_same_v<dReal, float> ? Precision::float32 : Precision::float64,
            .pairs = all_pairs(),
            .features = {"restitution", "loads", "kinematic", "spinning_friction", "materials"},
-           .options = {{"max_correcting_velocity", {"0"}}, {"solver", {"quick"}}, {"iterations", {"200"}}}},
+           .options = {{"fdir1", {"slip"}}, {"max_correcting_velocity", {"0"}}, {"solver", {"quick"}}}},
           [settings](const Scene& scene) { return std::make_unique<OdeSimulator>(scene, settings); }};
 }
 

@@ -13,14 +13,18 @@ const kinds = {
   substeps: { least: 1, most: 10000, whole: true },
   iterations: { least: 1, most: 10000, whole: true },
   contact_frequency: { least: 1e-3, most: 1e9 },
-  slop: { least: 0, most: 1 },
   speculative_distance: { least: 0, most: 1000 },
   contact_recycling: "flag",
   ccd: "flag",
   continuous: "flag",
 };
 
-const cures = { substeps: ["1"], iterations: ["16"], contact_frequency: ["1000"], speculative_distance: ["0"] };
+const cures = {
+  contact_recycling: ["off"],
+  contact_frequency: ["1000"],
+  substeps: ["1", "16"],
+  speculative_distance: ["0"],
+};
 
 /** @param {Options} options */
 function check(options) {
@@ -121,7 +125,6 @@ function build(scene, options) {
   const solver = physics.integrationParameters;
   solver.dt = scene.world.dt;
   solver.normalizedPredictionDistance = options.speculative_distance ?? scene.world.speculative_distance;
-  solver.normalizedAllowedLinearError = options.slop ?? solver.normalizedAllowedLinearError;
   solver.numSolverIterations = options.substeps ?? solver.numSolverIterations;
   solver.numInternalPgsIterations = options.iterations ?? solver.numInternalPgsIterations;
   solver.maxCcdSubsteps = options.ccd ?? solver.maxCcdSubsteps;

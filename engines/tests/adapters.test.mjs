@@ -170,7 +170,7 @@ test("every option reaches its engine", () => {
     bullet:
       "box_rounding=0.5 iterations=2 erp=0.8 split_impulse=off split_threshold=0 warm_start=off two_friction_directions=on " +
       "breaking_threshold=0.001 plane_multipoint=on gyroscopic=explicit gyroscopic=implicit_world",
-    ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01 max_correcting_velocity=0.1",
+    ode: "solver=quick solver=quick,iterations=2 erp=0.8 cfm=0.01 surface_layer=0.01 max_correcting_velocity=0.1 fdir1=slip",
     rapier: "substeps=2 iterations=3 contact_frequency=5 speculative_distance=0 contact_recycling=off",
   };
   for (const [engine, list] of Object.entries(options)) {
@@ -209,6 +209,33 @@ test("crashcat's gyroscopic term keeps a tumbling body's angular momentum", () =
   const { results, text } = check("--engine", "crashcat", "--law", "free-flight", "--trials", "50");
   assert.equal(results[0].verdict, "pass", text);
 });
+
+test("each remedy clears the law that shows its fault", () => {
+  const remedies = [
+    ["ode", "fdir1=slip", "step-convergence"],
+    ["ode", "max_correcting_velocity=0", "normal-axis-invariance"],
+    ["bullet", "gyroscopic=explicit", "free-flight"],
+    ["bullet", "breaking_threshold=0.00001", "near-miss"],
+    ["rapier", "contact_recycling=off", "total-angular-momentum"],
+  ];
+  for (const [engine, option, law] of remedies) {
+    const verdict = (/** @type {string} */ spec) => check("--engine", spec, "--law", law, "--trials", "100").results[0].verdict;
+    assert.deepEqual([verdict(engine), verdict(`${engine}:${option}`)], ["fail", "pass"], `${engine}:${option}`);
+  }
+});
+
+for (const engine of ["jolt", "crashcat"]) {
+  test(`${engine} with kinematic_gravity=off bounces off a kinematic floor as off a static one`, () => {
+    const rebound = (/** @type {string} */ motion, /** @type {string} */ spec) => {
+      const world = { ...towardsWall, dt: 0.01, duration: 0.05, restitution: 0.5 };
+      const body = [{ ...wall, motion }, { ...ball, position: [2.23, 0, 0], velocity: [-2, 0, 0] }];
+      return last(states(caseFile({ world, body }), spec))[1][7];
+    };
+    const offStatic = rebound("static", engine);
+    assert.ok(Math.abs(rebound("kinematic", engine) - offStatic) > 0.01);
+    assertNear([rebound("kinematic", `${engine}:kinematic_gravity=off`)], [offStatic], 1e-5);
+  });
+}
 
 test("MuJoCo's explicit pairs, which solreffriction needs, change nothing else", () => {
   const body = [{ ...wall, friction: 0.3 }, { ...ball, friction: 0.6, position: [2.21, 0, 0], velocity: [0, 1, 0], angular_velocity: [3, 0, 0] }];

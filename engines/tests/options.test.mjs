@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 
 import { converse, engines, speak } from "./slipcheck.mjs";
 
@@ -32,16 +33,17 @@ for (const engine of engines) {
 
   test(`${engine} declares a few values`, () => assert.ok(declared.length >= 3 && declared.length <= 8));
 
-  for (const { key, value } of declared) {
+  // One process gets them all, each followed by a request without options.
+  const requests = declared.flatMap(({ key, value }) => [{ scene, options: { [key]: value } }, { scene }]);
+  const { replies } = converse(engine, [], requests);
+  for (const [index, { key, value }] of declared.entries()) {
+    const [changed, after] = replies.slice(2 * index);
     test(`${engine} takes ${key}=${value} from a request as from an argument, for that scene only`, () => {
-      // ODE's direct solver has no iterations.
-      const given = engine === "ode" && key === "iterations" ? ["solver=quick"] : [];
-      const [before, changed, after] = converse(engine, given, [{ scene }, { scene, options: { [key]: value } }, { scene }]).replies;
-      assert.ok(before.states && changed.states);
-      assert.notDeepEqual(changed, before);
-      assert.deepEqual(after, before);
+      assert.ok(changed.states);
+      assert.ok(!isDeepStrictEqual(changed, plain), "the option has an effect");
+      assert.deepEqual(after, plain);
 
-      const started = converse(engine, [...given, `${key}=${value}`], [{ scene }]);
+      const started = converse(engine, [`${key}=${value}`], [{ scene }]);
       assert.deepEqual(started.replies[0], changed);
       assert.ok(!started.greeting.options[key]?.includes(value), "a value in force is not declared");
     });
@@ -49,8 +51,8 @@ for (const engine of engines) {
 
   test(`${engine} answers a bad option with the reason, and goes on`, () => {
     const { key } = declared[0];
-    const requests = [{ scene, options: { [key]: "purple" } }, { scene, options: { colour: "on" } }, { scene }];
-    const [value, unknown, after] = converse(engine, [], requests).replies;
+    const bad = [{ scene, options: { [key]: "purple" } }, { scene, options: { colour: "on" } }, { scene }];
+    const [value, unknown, after] = converse(engine, [], bad).replies;
     assert.match(value.error ?? "", new RegExp(`${key} .*'purple'`));
     assert.match(unknown.error ?? unknown.unsupported ?? "", /colour/);
     assert.deepEqual(after, plain);
