@@ -108,7 +108,9 @@ std::string conditions_text(const Finding& finding) {
 std::string diagnosis_text(const Finding& finding) {
   if (!is_explained(finding)) return finding.examined ? "unexplained" : "not examined";
   const std::string cure = joined(finding.cured_by, ",");
-  const char* verb = finding.cured < finding.rerun ? "partly cured by " : "cured by ";
+  const char* verb = finding.cured == finding.rerun           ? "cured by "
+                     : 4 * finding.cured >= 3 * finding.rerun ? "mostly cured by "
+                                                              : "partly cured by ";
   return joined({finding.mechanism, cure.empty() ? "" : verb + cure}, "; ");
 }
 

@@ -117,7 +117,13 @@ void tell_placement(Clauses& clauses, const Scene& scene, const Scene& twin,
   units.mirror = true;
   if (!motion) motion = motion_between(bodies, units);
   if (motion) return tell_motion(clauses, *motion);
-  for (const Namesakes& body : bodies) tell_start(clauses, body);
+  for (const Namesakes& body : bodies) {
+    if (!coincide(body.twin->half_extents, units.length * body.own->half_extents)) {
+      clauses.push_back(body.own->name + " has another size");
+    } else {
+      tell_start(clauses, body);
+    }
+  }
 }
 
 // "it lacks ball", for the bodies of `scene` that `other` has not.

@@ -1,5 +1,7 @@
 // The page's section of findings, and the links to it.
 
+#include <algorithm>
+
 #include "properties/result/finding_words.hpp"
 #include "reports/bug_report.hpp"
 #include "reports/findings.hpp"
@@ -60,8 +62,7 @@ Data finding_view(const Record& record, const Ranked& ranked, std::int64_t faili
   view.insert({{"reasons", fields_view(reasons)},
                {"sizes", sizes},
                {"extent", extent_text(record, finding)},
-               {"its_trials", std::to_string(trials_in(finding))},
-               {"all_trials", std::to_string(failing)},
+               {"share", std::to_string(100 * trials_in(finding) / std::max<std::int64_t>(failing, 1))},
                {"held", held},
                {"example", finding_example_view(record, finding, stride)}});
   return view;

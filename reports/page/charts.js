@@ -79,8 +79,8 @@ function styleOf(curve) {
 function markStyleOf({ look }) {
   const [good, bad] = [themeColour("good"), themeColour("bad")];
   const flat = { pointRadius: 0, borderColor: good, borderDash: [] };
-  if (look === "measured")
-    return { pointStyle: "crossRot", pointRadius: 7, borderWidth: 3, borderColor: bad, backgroundColor: bad, order: -3 };
+  const cross = { pointStyle: "crossRot", pointRadius: 7, borderWidth: 3 };
+  if (look === "measured") return { ...cross, borderColor: bad, backgroundColor: bad, order: -3 };
   if (look === "expected") return { ...flat, borderWidth: 2, backgroundColor: good, order: -2 };
   if (look === "allowance") return { ...flat, borderWidth: 0, backgroundColor: `${good}40`, fill: "shape", order: 1 };
   return {};
@@ -126,11 +126,16 @@ function linesOf(data) {
   }));
   const label = (/** @type {import("chart.js").TooltipItem<"scatter">} */ { dataset, parsed }) =>
     `${dataset.label}: ${numberText(parsed.y, 8)} at ${numberText(parsed.x)}`;
+  // A failure without a curve still has its place in the run.
+  const start = data.curves.some(({ look }) => look === "measured") ? { min: 0 } : {};
   return {
     type: "scatter",
     data: { datasets },
     options: {
-      scales: { x: { ...scaleOf(data.x), bounds: data.x.log ? "data" : "ticks" }, y: scaleOf(data.y) },
+      scales: {
+        x: { ...scaleOf(data.x), ...start, bounds: data.x.log ? "data" : "ticks" },
+        y: scaleOf(data.y),
+      },
       plugins: { tooltip: { callbacks: { label } } },
     },
     plugins: [pointLabels(data)],
@@ -256,7 +261,9 @@ export class Plot {
     } = { lines: linesOf, polar: polarOf, bars: barsOf }[this.data.kind](this.data);
     data.datasets.forEach((dataset, index) => (dataset.hidden = !this.shows(index)));
     if (this.zoomed) Object.assign(options.scales.y, rangeOfMarks(this.data));
-    const legend = { display: this.data.legend, labels: { boxWidth: 10, boxHeight: 10 } };
+    /** @type {(a: import("chart.js").LegendItem, b: import("chart.js").LegendItem) => number} */
+    const sort = (a, b) => Number(a.datasetIndex) - Number(b.datasetIndex);
+    const legend = { display: this.data.legend, labels: { boxWidth: 10, boxHeight: 10, sort } };
     return new Chart(this.canvas, {
       type,
       data,
