@@ -55,6 +55,7 @@ class BulletSimulator final : public Simulator {
     if (settings.plane_multipoint) configuration_.setPlaneConvexMultipointIterations();
     world_.getSolverInfo() = settings.solver;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
+    world_.getSolverInfo().m_maxGyroscopicForce = BT_LARGE_FLOAT;  // a cap on the explicit term alone
     world_.setGravity(to_bullet(scene.world.gravity));
     for (const Body& body : scene.bodies) {
       shapes_.push_back(bullet_shape(body, settings.rounding));
