@@ -124,6 +124,7 @@ void add_trial_options(CLI::App& app, TrialOptions& options, const std::string& 
 }
 
 CLI::Option* add_out(CLI::App& app, OutputOptions& options) {
+  app.add_flag("--details", options.details, "Print every failing law and case in full, beside the findings");
   return add_text(app, "--out", "DIR", options.out,
                   "Where to write results.json, junit.xml, summary.md, index.html and failures/");
 }
@@ -146,6 +147,9 @@ void add_judge_options(CLI::App& app, JudgeOptions& options, const std::string& 
             [&](const std::string& text) { options.shard = parse_shard(text); });
   add_timeout(app, options.timeout);
   add_out(app, options.output);
+  app.add_flag_function(
+      "--findings,!--no-findings", [&](std::int64_t count) { options.findings = count > 0; },
+      "Find the causes of failures by further runs; the default for an engine that fails");
 }
 
 void add_paths(CLI::App& app, Words& paths) {

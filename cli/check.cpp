@@ -33,11 +33,10 @@ int execute(const CheckCommand& command, const Invocation& invocation) {
   const std::vector<EngineUnderTest> targets = gated_targets(run);
   for (std::size_t i = 0; i < targets.size(); ++i) {
     const std::string& spec = targets[i].spec;
-    std::vector<Result>& all = run.record.results;
-    const std::span results(std::ranges::find(all, spec, &Result::engine),
-                            all.size() / run.record.engines.size());
-    run_gate(selection.plan, targets[i], run.settings, results);
-    if (!output.has_reports()) point_at_originals(results, selection, run.settings.shard);
+    const std::span<Result> results = results_on(run, spec);
+    add_findings(run, options, targets[i], run_gate(selection.plan, targets[i], run.settings, results));
+    if (!output.has_reports())
+      point_at_originals(results, run.record.findings, selection, run.settings.shard);
     if (wants_studies(command, selection.is_whole, results) && !run.settings.stopped()) {
       show_progress(progress_of(results, "accuracy studies", 1));
       std::ranges::find(run.record.engines, spec, &EngineRecord::spec)->studies =

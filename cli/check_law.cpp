@@ -1,5 +1,6 @@
 #include "cli/selection.hpp"
 #include "io/case_file.hpp"
+#include "properties/findings/findings.hpp"
 #include "properties/gate/gate.hpp"
 #include "properties/result/folder.hpp"
 #include "properties/trial/saved_trial.hpp"
@@ -19,7 +20,11 @@ LawCheck check_law(const Law& law, const EngineFactory& engine, const CheckOptio
                                                 .jobs = options.jobs,
                                                 .iteration_tolerance = options.iteration_tolerance});
   const EngineInfo info = engine()->info();
-  Result result = run_gate({.laws = {&law}}, {info.name, engine, info}, settings).front();
+  const GatePlan plan{.laws = {&law}};
+  const EngineUnderTest target{info.name, engine, info};
+  Result result = planned_results(plan, target.spec, settings.shard).front();
+  const FailingTrials failing = run_gate(plan, target, settings, {&result, 1});
+  if (options.findings) name_causes(failing, {&result, 1}, target, settings);
 
   LawCheck check{
       .verdict = result.verdict, .trials = result.tally.judged, .worst = result.tally.ratios.worst};

@@ -38,6 +38,7 @@ struct OutputOptions {
   BaselineOptions baseline;
   std::string compare;
   std::string out;
+  bool details = false;
 };
 
 struct JudgeOptions {
@@ -46,6 +47,7 @@ struct JudgeOptions {
   Shard shard;
   TrialOptions trials;
   OutputOptions output;
+  std::optional<bool> findings;  // by default, for an engine that fails
 };
 
 struct CheckCommand {

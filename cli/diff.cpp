@@ -21,8 +21,11 @@ int execute(const DiffCommand& command, const Invocation& invocation) {
   // An engine that did not start has been reported, and there is nothing to compare.
   if (run.targets.size() != 2) return not_judged;
   const Output output(options.output, run.record, selection.paths);
-  run_diff(selection.plan, run.targets[0], run.targets[1], run.settings, run.record);
-  if (!output.has_reports()) point_at_originals(run.record.results, selection, run.settings.shard);
+  const FailingTrials failing =
+      run_diff(selection.plan, run.targets[0], run.targets[1], run.settings, run.record);
+  add_findings(run, options, declaring(run.targets[1], run.record.engines[0].info), failing);
+  if (!output.has_reports())
+    point_at_originals(run.record.results, run.record.findings, selection, run.settings.shard);
   end_run(run);
   return output.finish(run.record);
 }

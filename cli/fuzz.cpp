@@ -19,7 +19,9 @@ int execute(const FuzzCommand& command, const Invocation& invocation) {
                           .folder = output.folder(),
                           .keeps_state = output.has_reports(),
                           .tell = warn};
-  run_campaign(plan, gated_targets(run), run.settings, run.record);
+  const std::vector<EngineUnderTest> targets = gated_targets(run);
+  const std::vector<FailingTrials> failing = run_campaign(plan, targets, run.settings, run.record);
+  for (std::size_t i = 0; i < targets.size(); ++i) add_findings(run, command.judge, targets[i], failing[i]);
   end_run(run);
   return output.finish(run.record);
 }

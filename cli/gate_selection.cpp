@@ -102,13 +102,18 @@ GateSelection select_gate(const std::vector<std::string>& paths, const JudgeOpti
   return selection;
 }
 
-void point_at_originals(std::span<Result> results, const GateSelection& selection, const Shard& shard) {
+void point_at_originals(std::span<Result> results, std::span<Finding> findings,
+                        const GateSelection& selection, const Shard& shard) {
   std::size_t index = shard.index;
   for (Result& result : results) {
     if (result.kind != Kind::case_file) continue;
     for (Failure& failure : result.tally.failures)
       failure.simplest.file = failure.worst.file = selection.paths[index];
     for (Crash& crash : result.tally.crashes) crash.file = selection.paths[index];
+    for (Finding& finding : findings) {
+      if (finding.engine == result.engine && finding.example_is_case && finding.example_of == result.name)
+        finding.example.file = selection.paths[index];
+    }
     index += shard.count;
   }
 }

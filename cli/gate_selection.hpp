@@ -23,6 +23,7 @@ struct GateSelection {
 GateSelection select_gate(const std::vector<std::string>& paths, const JudgeOptions& options);
 
 // Without --out, a case is replayed from where it is, and no copy of it is saved. `results` are one engine's.
-void point_at_originals(std::span<Result> results, const GateSelection& selection, const Shard& shard);
+void point_at_originals(std::span<Result> results, std::span<Finding> findings,
+                        const GateSelection& selection, const Shard& shard);
 
 }  // namespace slipcheck::cli

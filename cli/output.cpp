@@ -60,10 +60,14 @@ void Output::save(const Record& record) const {
     for (const Result& result : record.results) {
       if (result.kind == Kind::law && shows_scenes(result)) save_scenes(result, folder_);
     }
+    for (const Finding& finding : record.findings) {
+      if (!finding.example_is_case) save_example(finding, folder_);
+    }
     return;
   }
   for (const std::string& line : out_->rescue_edits(record)) warn(line);
   for (const Result& result : record.results) save_scenes(result, folder_);
+  for (const Finding& finding : record.findings) save_example(finding, folder_);
   write_reports(record, format_results(record), folder_);
   out_->clear_stale_scenes(record, inputs_);
 }
@@ -79,11 +83,14 @@ int Output::finish(Record& record) const {
       if (!unsaved) unsaved = std::current_exception();
     }
   };
+  complete_findings(record);
   if (options_.baseline.update)
     attempt([&] { save_baseline(options_.baseline, names_of_built_in_cases(), record); });
   if (earlier_) compare_with(record, *earlier_);
   attempt([&] { save(record); });
-  print(terminal_summary(record, style_of(stdout), folder_));
+  TerminalStyle style = style_of(stdout);
+  style.details = options_.details;
+  print(terminal_summary(record, style, folder_));
   if (unsaved) std::rethrow_exception(unsaved);
   if (was_interrupted(record)) warn("interrupted; the results are those of the trials that had finished");
   return exit_status(record);

@@ -13,8 +13,7 @@ int run_command_line(int argc, const char* const* argv, const std::map<std::stri
   std::signal(SIGXFSZ, SIG_IGN);
   const cli::SignalScope signals;
   try {
-    const auto mutant = [](const std::string& name) { return find_mutant(name).make; };
-    cli::Invocation invocation{"slipcheck", {.embedded = engines, .families = {{"mutant", mutant}}}};
+    cli::Invocation invocation{"slipcheck", {.embedded = engines, .families = {{"mutant", mutant_engine}}}};
     for (int i = 1; i < argc; ++i) invocation.command_line += " " + shell_word(argv[i]);
     return cli::parse_arguments(argc, argv)(invocation);
   } catch (const InputError& error) {

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/machine.hpp"
 #include "cli/selection.hpp"
+#include "properties/findings/findings.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
 #include "slipcheck/error.hpp"
@@ -75,6 +76,19 @@ std::vector<EngineUnderTest> gated_targets(const TrialRun& run) {
   for (EngineUnderTest& target : targets)
     target = declaring(target, std::ranges::find(run.record.engines, target.spec, &EngineRecord::spec)->info);
   return targets;
+}
+
+std::span<Result> results_on(TrialRun& run, const std::string& spec) {
+  std::vector<Result>& all = run.record.results;
+  return {std::ranges::find(all, spec, &Result::engine), all.size() / run.record.engines.size()};
+}
+
+void add_findings(TrialRun& run, const JudgeOptions& options, const EngineUnderTest& target,
+                  const FailingTrials& failing) {
+  const std::span<Result> results = results_on(run, target.spec);
+  if (!options.findings.value_or(std::ranges::count(results, Verdict::fail, &Result::verdict) > 0)) return;
+  for (Finding& finding : find_causes(failing, results, target, run.settings))
+    run.record.findings.push_back(std::move(finding));
 }
 
 void end_run(TrialRun& run) {

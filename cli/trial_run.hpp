@@ -28,6 +28,12 @@ TrialRun prepare_run(const std::string& command, const JudgeOptions& options, co
 std::vector<EngineUnderTest> gated_targets(const TrialRun& run);
 
 // Notes in the record how long the run took, and whether it was interrupted.
+std::span<Result> results_on(TrialRun& run, const std::string& spec);
+
+// Adds the findings of an engine whose results have their verdicts, if they are wanted.
+void add_findings(TrialRun& run, const JudgeOptions& options, const EngineUnderTest& target,
+                  const FailingTrials& failing);
+
 void end_run(TrialRun& run);
 
 }  // namespace slipcheck::cli

@@ -1,4 +1,4 @@
-foreach(folder measure generate laws result trial shrink baseline gate fuzz mutants)
+foreach(folder measure generate laws result trial shrink findings baseline gate fuzz mutants)
   add_subdirectory(${folder})
 endforeach()
 

@@ -22,7 +22,31 @@ void replace(std::vector<Item>& items, const Item* old, Item item) {
   (old == nullptr ? items.emplace_back() : items[old - items.data()]) = std::move(item);
 }
 
-std::string first_reason(const Result& result) {
+// What a finding says of a result's failures, in a line.
+std::string reason_from(const Finding& finding) {
+  const std::string cure = fmt::format("{}", fmt::join(finding.cured_by, ","));
+  if (finding.mechanism.empty()) return "Goes away with " + cure;
+  return fmt::format("{} ({}{})", finding.title, finding.mechanism, cure.empty() ? "" : "; cure: " + cure);
+}
+
+// From the findings that hold a fifth or more of the result's failing trials, the largest first.
+std::string first_reason(const Record& record, const Result& result) {
+  std::multimap<std::int64_t, std::string, std::greater<>> by_trials;
+  for (const Finding* finding : findings_of(record, result.engine)) {
+    const auto own = finding->results.find(result.name);
+    if (own == finding->results.end() || 5 * own->second < result.tally.failed || !is_explained(*finding))
+      continue;
+    by_trials.emplace(own->second, reason_from(*finding));
+  }
+  std::vector<std::string> reasons;
+  std::int64_t explained = 0;
+  for (const auto& [trials, reason] : by_trials) {
+    reasons.push_back(reason);
+    explained += trials;
+  }
+  if (!reasons.empty() && 2 * explained < result.tally.failed)
+    reasons.emplace_back("The rest is not yet explained");
+  if (!reasons.empty()) return fmt::format("{}", fmt::join(reasons, ". "));
   if (result.tally.failures.empty()) return "Not yet explained";
   const Measure& measure = result.tally.failures.front().worst.measure;
   return measure.cause.empty() ? "Not yet explained: " + measure.quantity : measure.cause;
@@ -169,7 +193,7 @@ class Update {
     const bool independent = std::none_of(record_.runs.begin(), record_.runs.end(), is_campaign);
     BaselineEntry entry{name_, result.kind, result.name, fit_band(result, independent),
                         result.kind == Kind::law ? describe_trials(record_) : ""};
-    entry.known.reason = own == nullptr ? first_reason(result) : own->known.reason;
+    entry.known.reason = own == nullptr ? first_reason(record_, result) : own->known.reason;
     if (own == nullptr) {
       tell("added", result, entry.known.reason);
     } else {

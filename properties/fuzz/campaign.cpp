@@ -94,6 +94,8 @@ class Campaign {
     record_.runs[0].seconds = seconds_before_ + elapsed();
   }
 
+  FailingTrials take_failing_trials() { return std::move(failing_); }
+
  private:
   double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   bool is_over() const {
@@ -164,6 +166,7 @@ class Campaign {
       const std::scoped_lock lock(mutex_);
       Tally& whole = results_[law].tally;
       merge(whole, std::move(tally));
+      failing_.add(law, *plan_.laws[law], trials, settings_.judging);
       move_cursor();
       std::erase_if(found, [&](const Failure& failure) { return !leads_its_group(whole, failure); });
       if (!found.empty() || has_crashed) save(results_[law]);
@@ -222,6 +225,7 @@ class Campaign {
   std::span<Result> results_;
   std::span<Cursor> cursors_;
   std::vector<Task> reopened_;
+  FailingTrials failing_;
   Clock::time_point start_ = Clock::now();
   double seconds_before_ = record_.runs[0].seconds;
   double seconds_ = 0;
@@ -241,8 +245,8 @@ std::vector<Case> scenes_to_replay(const CampaignPlan& plan, const Corpus& corpu
 
 }  // namespace
 
-void run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> targets,
-                  const Settings& settings, Record& record) {
+std::vector<FailingTrials> run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> targets,
+                                        const Settings& settings, Record& record) {
   const auto tell = [&](const std::string& line) {
     if (plan.tell && !line.empty()) plan.tell(line);
   };
@@ -254,6 +258,7 @@ void run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> tar
   tell(resumption.message);
   // Without the corpus that it grew itself, a resumed count of trials ends as it would have unbroken.
   const bool climbs_from_corpus = !resumption.resumed || settings.trials == 0;
+  std::vector<FailingTrials> failing;
   for (const EngineUnderTest& target : targets) {
     Campaign campaign(plan, target, settings, record, corpus);
     if (resumption.resumed) campaign.finish_shrinking();
@@ -261,8 +266,10 @@ void run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> tar
       tell(fmt::format("replayed the saved scenes on {}: {} fail", target.spec, campaign.replay(saved)));
     }
     campaign.search(plan.seconds / static_cast<double>(targets.size()), climbs_from_corpus);
+    failing.push_back(campaign.take_failing_trials());
   }
   conclude_all(record, settings.seed);
+  return failing;
 }
 
 }  // namespace slipcheck

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "properties/findings/failing_trials.hpp"
 #include "properties/trial/settings.hpp"
 
 namespace slipcheck {
@@ -23,7 +24,8 @@ struct CampaignPlan {
 
 // `record` comes with one run, its engines, and a result for each engine and law. The campaign fills in
 // the results of `targets`, but for those that are not gated.
-void run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> targets,
-                  const Settings& settings, Record& record);
+// Returns the failing trials of this run on each target.
+std::vector<FailingTrials> run_campaign(const CampaignPlan& plan, std::span<const EngineUnderTest> targets,
+                                        const Settings& settings, Record& record);
 
 }  // namespace slipcheck

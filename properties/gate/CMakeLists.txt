@@ -7,6 +7,6 @@ add_custom_command(OUTPUT case_texts.cpp
 
 slipcheck_library(gate COLD
   SOURCES cases.cpp diff.cpp gate.cpp recheck.cpp regression.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
-  LINK slipcheck_baseline slipcheck_shrink slipcheck_trial slipcheck_io)
+  LINK slipcheck_baseline slipcheck_findings slipcheck_shrink slipcheck_trial slipcheck_io)
 
 slipcheck_test(gate SOURCES tests/gate_test.cpp LINK slipcheck_gate slipcheck_mutants GTest::gmock)

@@ -52,42 +52,54 @@ std::vector<double> series_of(const Expectation& expectation, const Trajectory& 
   return series;
 }
 
-// A case's expectations as a law, so that they are judged, counted and played back like any other. The
-// first run that it measures fills `measures`. Later runs follow the expectation that was then the worst.
-Law law_of(const Case& checked, std::vector<Measure>& measures) {
-  Law law{.name = checked.name};
-  law.measure = [&](const Trial& /*trial*/, std::span<const Trajectory> runs, const Judging& judging) {
-    if (checked.expectations.empty()) return Measure{.undecided = "the case has no [[expect]] and no [law]"};
-    for (std::size_t i = measures.size(); i < checked.expectations.size(); ++i) {
-      measures.push_back(measure_expectation(checked.expectations[i], runs[0]));
-    }
-    const Expectation& worst =
-        checked.expectations[std::ranges::max_element(measures, {}, &Measure::ratio) - measures.begin()];
-    Measure measure = measure_expectation(worst, runs[0]);
-    if (judging.describe) measure.series = series_of(worst, runs[0]);
+std::size_t index_of_worst(const std::vector<Measure>& measures) {
+  return std::ranges::max_element(measures, {}, &Measure::ratio) - measures.begin();
+}
+
+std::vector<Measure> measure_expectations(const std::vector<Expectation>& expectations,
+                                          const Trajectory& run) {
+  std::vector<Measure> measures;
+  measures.reserve(expectations.size());
+  for (const Expectation& expectation : expectations)
+    measures.push_back(measure_expectation(expectation, run));
+  return measures;
+}
+
+// A case's expectations as a law, so that they are judged, counted and played back like any other. It
+// measures the one that is furthest off, or else the one with the index `only`.
+Law law_of(const Case& checked, std::optional<std::size_t> only = {}) {
+  Law law{.name = checked.name, .symptom = fmt::format("The case {} misses its known answer", checked.name)};
+  law.measure = [expectations = checked.expectations, only](
+                    const Trial& /*trial*/, std::span<const Trajectory> runs, const Judging& judging) {
+    if (expectations.empty()) return Measure{.undecided = "the case has no [[expect]] and no [law]"};
+    const std::vector<Measure> measures = measure_expectations(expectations, runs[0]);
+    const std::size_t shown = only.value_or(index_of_worst(measures));
+    Measure measure = measures[shown];
+    if (judging.describe) measure.series = series_of(expectations[shown], runs[0]);
     return measure;
   };
   return law;
 }
 
-Tally judge_case(const Case& checked, const Law& law, const Trial& trial, std::int64_t index,
-                 EngineInstance& instance, const Settings& settings) {
-  TrialRecord record = run_trial(law, trial, instance, settings.judging);
-  record.index = index;
+// What is saved is the case itself, which is never shrunk. `shown` is the law to play a failure back with.
+void count_case(const Case& checked, const Law& law, const Law& shown, const TrialRecord& record,
+                Result& result, std::vector<FailingTrial>& failing, EngineInstance& instance,
+                const Settings& settings) {
   Tally tally = tally_of(law, std::span(&record, 1), settings.judging);
-  // What is saved is the case itself, which is never shrunk.
   Case saved = checked;
   saved.warnings.clear();
   note_tolerance(saved, settings.judging);
   for (Failure& failure : tally.failures) {
     failure.simplest.saved = failure.worst.saved = saved;
-    failure.playback = play_back(law, trial, instance, settings);
+    failure.playback = play_back(shown, *record.trial, instance, settings);
+    failing.push_back(
+        {0, std::make_shared<Law>(law), settings.judging, record, std::make_shared<Case>(saved)});
   }
   for (Crash& crash : tally.crashes) {
     saved.about = crash.saved.about;
     crash.saved = saved;
   }
-  return tally;
+  merge(result.tally, std::move(tally));
 }
 
 void require_known_law(const LawReference& reference) {
@@ -151,18 +163,29 @@ Result result_for(const Case& checked, const std::string& engine) {
   return result;
 }
 
-void check_case(const Case& checked, Result& result, EngineInstance& instance, const Settings& settings) {
+std::vector<FailingTrial> check_case(const Case& checked, Result& result, EngineInstance& instance,
+                                     const Settings& settings) {
+  std::vector<FailingTrial> failing;
   if (!checked.expectations.empty() || !checked.law) {
-    const Law law = law_of(checked, result.expectations);
-    result.tally = judge_case(checked, law, Trial{checked.scene}, 0, instance, settings);
+    const Law law = law_of(checked);
+    Law recording = law;
+    recording.measure = [&](const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
+      result.expectations = measure_expectations(checked.expectations, runs[0]);
+      return law.measure(trial, runs, judging);
+    };
+    const TrialRecord record = run_trial(recording, Trial{checked.scene}, instance, settings.judging);
+    count_case(checked, law, law_of(checked, index_of_worst(result.expectations)), record, result, failing,
+               instance, settings);
   }
   if (checked.law) {
     Settings replay = settings;
     replay.judging = judging_for(checked, settings.judging);
-    const std::int64_t index = checked.expectations.empty() ? 0 : 1;
-    merge(result.tally,
-          judge_case(checked, find_law(checked.law->name), trial_of(checked), index, instance, replay));
+    const Law& law = find_law(checked.law->name);
+    TrialRecord record = run_trial(law, trial_of(checked), instance, replay.judging);
+    record.index = checked.expectations.empty() ? 0 : 1;
+    count_case(checked, law, law, record, result, failing, instance, replay);
   }
+  return failing;
 }
 
 }  // namespace slipcheck

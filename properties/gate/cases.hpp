@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "properties/trial/engine_instance.hpp"
+#include "properties/findings/failing_trials.hpp"
 #include "properties/trial/settings.hpp"
 
 namespace slipcheck {
@@ -25,6 +25,8 @@ std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& fo
 Result result_for(const Case& checked, const std::string& engine);
 
 // Judges the case's expectations as one trial, and its law as another, into a result with no trials yet.
-void check_case(const Case& checked, Result& result, EngineInstance& instance, const Settings& settings);
+// Returns those of the two that fail.
+std::vector<FailingTrial> check_case(const Case& checked, Result& result, EngineInstance& instance,
+                                     const Settings& settings);
 
 }  // namespace slipcheck

@@ -53,8 +53,8 @@ void note_changed_rules(const EngineInfo& old, EngineRecord& engine) {
 
 }  // namespace
 
-void run_diff(GatePlan plan, const EngineUnderTest& old_engine, const EngineUnderTest& new_engine,
-              Settings settings, Record& record) {
+FailingTrials run_diff(GatePlan plan, const EngineUnderTest& old_engine, const EngineUnderTest& new_engine,
+                       Settings settings, Record& record) {
   const auto half = record.results.begin() + std::ssize(record.results) / 2;
   Record old{
       .runs = record.runs, .engines = {record.engines.front()}, .results = {record.results.begin(), half}};
@@ -83,7 +83,7 @@ void run_diff(GatePlan plan, const EngineUnderTest& old_engine, const EngineUnde
     set_precedent(record.results[i], old.results[i], fails_a_law);
   settings.old_engine = narrowed_old.make;
   plan.shrink = Shrink::regressions;
-  run_gate(plan, declaring(new_engine, engine.info), settings, record.results);
+  return run_gate(plan, declaring(new_engine, engine.info), settings, record.results);
 }
 
 }  // namespace slipcheck

@@ -33,12 +33,13 @@ class Gate {
             divide_up(divide_up(settings.trials - settings.shard.index, settings.shard.count), batch_size)),
         batches_done_(plan.laws.size()) {}
 
-  void run() {
+  FailingTrials run() {
     run_trials_and_cases();
     recheck_changes();
     for (Result& result : results_) conclude(result);
     shrink_failures();
     for (Result& result : results_) name_scenes(result, target_.info, settings_.seed, Origin::gate);
+    return std::move(failing_);
   }
 
  private:
@@ -94,12 +95,13 @@ class Gate {
                judgement.judged() ? mark_of(judgement.ratio) : unjudged_mark);
     }
     count(result, std::move(tally));
+    failing_.add(index, law, records, settings_.judging);
     result.complete = is_whole && ++batches_done_[index] == batches_;
   }
 
   void run_case(std::int64_t index, EngineInstance& instance) {
     Result checked = result_for(case_of(index), target_.spec);
-    check_case(case_of(index), checked, instance, settings_);
+    std::vector<FailingTrial> failing = check_case(case_of(index), checked, instance, settings_);
     // A case with expectations and a law is two trials, and does not pass on the one that came before a stop.
     const bool is_whole = checked.tally.judged == trials_in(checked.tally);
     if (settings_.stopped() && !is_whole && checked.tally.failures.empty()) return;
@@ -108,6 +110,10 @@ class Gate {
     result.expectations = std::move(checked.expectations);
     count(result, std::move(checked.tally));
     result.complete = true;
+    for (FailingTrial& trial : failing) {
+      trial.result = index;
+      failing_.add(std::move(trial));
+    }
   }
 
   // Under the lock.
@@ -188,6 +194,7 @@ class Gate {
 
   std::mutex mutex_;  // guards the rest, and the tallies while trials run
   std::vector<std::int64_t> batches_done_;
+  FailingTrials failing_;
   std::int64_t trials_ = 0;
   std::int64_t failed_groups_ = 0;
 };
@@ -204,9 +211,9 @@ std::vector<Result> planned_results(const GatePlan& plan, const std::string& eng
   return results;
 }
 
-void run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,
-              std::span<Result> results) {
-  Gate(plan, target, settings, results).run();
+FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,
+                       std::span<Result> results) {
+  return Gate(plan, target, settings, results).run();
 }
 
 std::vector<Result> run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "properties/findings/failing_trials.hpp"
 #include "properties/trial/settings.hpp"
 
 namespace slipcheck {
@@ -27,9 +28,9 @@ struct GatePlan {
 std::vector<Result> planned_results(const GatePlan& plan, const std::string& engine, const Shard& shard);
 
 // Fills in those results, which may have been given their precedents: their tallies, verdicts, shrunk
-// failures and the names of their files. It skips those that are not gated.
-void run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,
-              std::span<Result> results);
+// failures and the names of their files. It skips those that are not gated. Returns what find_causes needs.
+FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,
+                       std::span<Result> results);
 
 // The same without precedents.
 std::vector<Result> run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings);

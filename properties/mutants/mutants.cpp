@@ -13,63 +13,81 @@ namespace {
 
 using solver::Moment;
 
-// The stepper's policy that carries out one fault.
+using Faults = std::vector<const Fault*>;
+
+// The stepper's policy that carries out some faults, in order.
 class FaultInjector {
  public:
-  explicit FaultInjector(const Fault& fault) : fault_(&fault) {}
+  explicit FaultInjector(Faults faults) : faults_(std::move(faults)) {}
 
   void at(Moment moment, solver::Batch<float>& batch, solver::SceneState<float>& scene) {
     const Step step{batch, scene, random_};
     if (moment == Moment::detected) replace_values(step);
-    if (const Hook hook = hook_at(moment, scene.step)) hook(step);
+    for (const Fault* fault : faults_) {
+      if (const Hook hook = hook_at(*fault, moment, scene.step)) hook(step);
+    }
   }
 
  private:
-  Hook hook_at(Moment moment, int step) const {
-    const std::array hooks{step == 0 ? fault_->loaded : nullptr,
-                           fault_->accelerated,
-                           fault_->detected,
-                           fault_->aimed,
-                           fault_->solved,
-                           fault_->moved};
+  static Hook hook_at(const Fault& fault, Moment moment, int step) {
+    const std::array hooks{step == 0 ? fault.loaded : nullptr,
+                           fault.accelerated,
+                           fault.detected,
+                           fault.aimed,
+                           fault.solved,
+                           fault.moved};
     return hooks.at(static_cast<std::size_t>(moment));
   }
 
   void replace_values(const Step& step) const {
     for (Contact* contact : step.contacts()) {
-      // A hook may change the points, and must not get them back in the next step.
-      if (fault_->detected != nullptr) contact->odometers = -HUGE_VAL;
-      if (fault_->friction != nullptr) {
-        contact->pair.friction =
-            static_cast<float>(fault_->friction(step, *contact, step.friction(*contact)));
+      std::optional<double> friction;
+      std::optional<double> restitution;
+      for (const Fault* fault : faults_) {
+        // A hook may change the points, and must not get them back in the next step.
+        if (fault->detected != nullptr) contact->odometers = -HUGE_VAL;
+        if (fault->friction != nullptr)
+          friction = fault->friction(step, *contact, friction.value_or(step.friction(*contact)));
+        if (fault->restitution != nullptr)
+          restitution = fault->restitution(step, *contact, restitution.value_or(step.restitution(*contact)));
       }
-      if (fault_->restitution != nullptr) {
-        contact->restitution =
-            static_cast<float>(fault_->restitution(step, *contact, step.restitution(*contact)));
-      }
+      if (friction) contact->pair.friction = static_cast<float>(*friction);
+      if (restitution) contact->restitution = static_cast<float>(*restitution);
     }
   }
 
-  const Fault* fault_;
+  Faults faults_;
   std::minstd_rand random_;
 };
 
-std::unique_ptr<Engine> make_engine(const Fault& fault) {
-  const SolverOptions options{.iterations = fault.iterations};
-  EngineInfo info = solver::float_engine_info(fault.model, options.precision);
-  info.name = fault.name;
+bool has_own_solve(const Fault* fault) {
+  return fault->method != nullptr || fault->model != ContactModel{} || fault->iterations != 0;
+}
+
+std::unique_ptr<Engine> make_engine(const std::string& name, const Faults& faults) {
+  const auto own = std::ranges::find_if(faults, has_own_solve);
+  const Fault& solve = own == faults.end() ? *faults.front() : **own;
+  const SolverOptions options{.iterations = solve.iterations};
+  EngineInfo info = solver::float_engine_info(solve.model, options.precision);
+  info.name = name;
   return std::make_unique<solver::BatchEngine<float, FaultInjector>>(
-      std::move(info), fault.model, options,
-      fault.method != nullptr ? fault.method() : solver::method_for<float>(fault.model, options),
-      FaultInjector(fault));
+      std::move(info), solve.model, options,
+      solve.method != nullptr ? solve.method() : solver::method_for<float>(solve.model, options),
+      FaultInjector(faults));
+}
+
+Faults list_faults() {
+  Faults list;
+  for (const auto faults : {body_faults(), normal_faults(), friction_faults(), kernel_faults()}) {
+    for (const Fault& fault : faults) list.push_back(&fault);
+  }
+  return list;
 }
 
 std::vector<Mutant> list_mutants() {
   std::vector<Mutant> list;
-  for (const auto faults : {body_faults(), normal_faults(), friction_faults(), kernel_faults()}) {
-    for (const Fault& fault : faults)
-      list.push_back({fault.name, fault.about, [&fault] { return make_engine(fault); }});
-  }
+  for (const Fault* fault : list_faults())
+    list.push_back({fault->name, fault->about, [fault] { return make_engine(fault->name, {fault}); }});
   return list;
 }
 
@@ -88,6 +106,19 @@ const Mutant& find_mutant(const std::string& name) {
     names.push_back(mutant.name);
   }
   throw InputError(fmt::format("unknown mutant '{}'{}", printable(name), suggest(name, names)));
+}
+
+EngineFactory mutant_engine(const std::string& names) {
+  const mutants::Faults all = mutants::list_faults();
+  mutants::Faults chosen;
+  for (std::size_t start = 0; start <= names.size();) {
+    const std::size_t end = std::min(names.find('+', start), names.size());
+    chosen.push_back(all[&find_mutant(names.substr(start, end - start)) - all_mutants().data()]);
+    start = end + 1;
+  }
+  if (std::ranges::count_if(chosen, mutants::has_own_solve) > 1)
+    throw InputError("two of these mutants each replace the solve, so they cannot be combined");
+  return [name = lower_case(names), chosen] { return mutants::make_engine(name, chosen); };
 }
 
 }  // namespace slipcheck

@@ -21,6 +21,7 @@ void add_counts(Finding& into, const Finding& part) {
   into.sizes.length.merge(part.sizes.length);
   into.sizes.speed.merge(part.sizes.speed);
   for (const auto& [trait, count] : part.traits) {
+    into.traits[trait].kind = count.kind;
     into.traits[trait].trials += count.trials;
     into.traits[trait].thousandths_by_chance += count.thousandths_by_chance;
   }
@@ -29,6 +30,7 @@ void add_counts(Finding& into, const Finding& part) {
 void take_example(Finding& into, Finding&& part) {
   into.title = std::move(part.title);
   into.example_of = std::move(part.example_of);
+  into.example_is_case = part.example_is_case;
   into.example = std::move(part.example);
   into.playback = std::move(part.playback);
   into.plainness = part.plainness;

@@ -23,6 +23,7 @@ struct ErrorSizes {
 // How often a finding's scenes have some trait, such as a capsule, and how often chance would have it.
 struct TraitCount {
   std::int64_t trials = 0;
+  std::string kind;                        // traits of one kind, such as "a mass over", differ only in degree
   std::int64_t thousandths_by_chance = 0;  // summed over the trials: the trait's share in each one's law
 };
 
@@ -47,6 +48,7 @@ struct Finding {
 
   // A small scene in which the fault is plainly large. If there is none, `example_of` is empty.
   std::string example_of;  // the name of its law or case
+  bool example_is_case = false;
   Example example;
   Playback playback;
   double plainness = 0;  // of the trial that the example was shrunk from; a merge keeps the greatest

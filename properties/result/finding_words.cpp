@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace slipcheck {
 namespace {
@@ -78,7 +79,7 @@ std::string cure_text(const Finding& finding) {
 }
 
 std::vector<std::string> conditions_of(const Finding& finding) {
-  // Some thirty traits are tried on each finding, so each must be far beyond chance. One that most scenes of
+  // Some sixty traits are tried on each finding, so each must be far beyond chance. One that most scenes of
   // these laws have anyway tells nothing.
   constexpr double nearly_all = 0.95;
   constexpr double least_gain = 0.15;
@@ -93,8 +94,10 @@ std::vector<std::string> conditions_of(const Finding& finding) {
       rarest_first.emplace(usual, trait);
   }
   std::vector<std::string> conditions;
+  std::set<std::string> kinds;
   for (const auto& [usual, trait] : rarest_first) {
-    if (conditions.size() < most_conditions) conditions.push_back(trait);
+    if (conditions.size() < most_conditions && kinds.insert(finding.traits.at(trait).kind).second)
+      conditions.push_back(trait);
   }
   return conditions;
 }

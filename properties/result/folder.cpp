@@ -1,6 +1,7 @@
 #include "properties/result/folder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/case_file.hpp"
 #include "io/files.hpp"
@@ -38,6 +39,16 @@ void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, O
   }
 }
 
+void name_example(Finding& finding, const EngineInfo& engine, std::uint64_t seed) {
+  const std::string cause = !finding.mechanism.empty() ? finding.mechanism
+                            : finding.cured_by.empty() ? "unexplained"
+                                                       : finding.example_of;
+  const std::string identity = fmt::format("{}\n{}\n{}\n{}\n{}", finding.engine, engine.version, seed,
+                                           finding.example_of, fmt::join(finding.cured_by, ","));
+  finding.example.file =
+      fmt::format("failures/finding-{}-{:06x}.toml", safe_file_name(cause), hash_of(identity) >> 40U);
+}
+
 bool has_results(const std::filesystem::path& folder) {
   std::error_code absent;
   return std::filesystem::is_regular_file(folder / results_file, absent);
@@ -51,8 +62,13 @@ void save_scenes(const Result& result, const std::filesystem::path& folder) {
   for (const Crash& crash : result.tally.crashes) save_scene(folder / crash.file, crash.saved);
 }
 
+void save_example(const Finding& finding, const std::filesystem::path& folder) {
+  if (!finding.example_of.empty()) save_scene(folder / finding.example.file, finding.example.saved);
+}
+
 void save_results(const Record& record, const std::filesystem::path& folder) {
   for (const Result& result : record.results) save_scenes(result, folder);
+  for (const Finding& finding : record.findings) save_example(finding, folder);
   write_file_atomically(folder / results_file, format_results(record));
 }
 

@@ -195,6 +195,7 @@ static void fields(Io& io, ErrorSizes& sizes) {
 
 static void fields(Io& io, TraitCount& count) {
   io("trials", count.trials);
+  io("kind", count.kind);
   io("thousandths_by_chance", count.thousandths_by_chance);
 }
 
@@ -222,6 +223,7 @@ static void fields(Io& io, Finding& finding) {
   io("traits", finding.traits);
   io("example_of", finding.example_of);
   if (finding.example_of.empty()) return;
+  io("example_is_case", finding.example_is_case);
   io("plainness", finding.plainness);
   io.required("scene", finding.example);
   playback_of(io, finding.example, finding.playback);

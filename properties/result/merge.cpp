@@ -127,6 +127,7 @@ FolderRecord join_shards(std::vector<FolderRecord> shards) {
   FolderRecord whole = std::move(shards.front());
   for (std::size_t i = 1; i < shards.size(); ++i) {
     whole.record.runs.push_back(shards[i].record.runs[0]);
+    for (Finding& part : shards[i].record.findings) add_finding(whole.record.findings, std::move(part));
     for (Result& part : shards[i].record.results) {
       Result* same = part.kind == Kind::law ? find_result(whole.record, part.engine, part) : nullptr;
       if (same == nullptr) {
@@ -204,6 +205,11 @@ void append(Record& whole, FolderRecord part) {
       if (column != engine.spec && added.spec.empty()) added.spec = engine.spec;
       added.engine = column;
     }
+    for (const Finding* finding : findings_of(part.record, engine.spec)) {
+      Finding added = *finding;
+      added.engine = column;
+      add_finding(whole.findings, std::move(added));
+    }
     if (std::ranges::find(whole.engines, column, &EngineRecord::spec) != whole.engines.end()) continue;
     whole.engines.emplace_back(engine).spec = column;
   }
@@ -224,6 +230,7 @@ void keep_files_apart(Record& record) {
     }
     for (Crash& crash : result.tally.crashes) claim(crash.file, crash.saved);
   }
+  for (Finding& finding : record.findings) claim(finding.example.file, finding.example.saved);
 }
 
 }  // namespace

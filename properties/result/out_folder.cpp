@@ -70,6 +70,9 @@ std::map<std::string, const Case*> scenes_of(const Record& record) {
     }
     for (const Crash& crash : result.tally.crashes) scenes[crash.file] = &crash.saved;
   }
+  for (const Finding& finding : record.findings) {
+    if (!finding.example_of.empty()) scenes[finding.example.file] = &finding.example.saved;
+  }
   return scenes;
 }
 

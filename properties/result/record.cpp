@@ -31,9 +31,32 @@ std::vector<const Finding*> findings_of(const Record& record, const std::string&
   return own;
 }
 
+void complete_findings(Record& record) {
+  if (record.runs.size() == 1 && record.runs[0].shard.count > 1) return;
+  std::vector<Finding> all;
+  for (const EngineRecord& engine : record.engines) {
+    std::vector<Finding> own;
+    Finding rest{.engine = engine.spec, .examined = false, .title = "Failures that were not examined"};
+    for (const Result& result : record.results) {
+      if (result.engine == engine.spec) rest.results[result.name] += result.tally.failed;
+    }
+    for (const Finding* finding : findings_of(record, engine.spec)) {
+      if (!finding->examined) continue;
+      own.push_back(*finding);
+      for (const auto& [name, trials] : finding->results) rest.results[name] -= trials;
+    }
+    std::erase_if(rest.results, [](const auto& entry) { return entry.second <= 0; });
+    if (!own.empty() && !rest.results.empty()) own.push_back(rest);
+    rank_findings(own);
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  record.findings = std::move(all);
+}
+
 const Result* example_result(const Record& record, const Finding& finding) {
   const auto found = std::ranges::find_if(record.results, [&](const Result& result) {
-    return result.engine == finding.engine && result.name == finding.example_of;
+    return result.engine == finding.engine && result.name == finding.example_of &&
+           (result.kind == Kind::case_file) == finding.example_is_case;
   });
   return found == record.results.end() ? nullptr : &*found;
 }

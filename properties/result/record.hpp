@@ -216,6 +216,10 @@ bool shows_scenes(const Result& result);
 
 std::vector<const Finding*> findings_of(const Record& record, const std::string& engine);
 
+// Gives each engine that has findings one more for the failing trials that they leave out, and ranks them.
+// Those of a single shard are left as they are, to be merged.
+void complete_findings(Record& record);
+
 // The law or case that a finding's example is of, or null if it has none.
 const Result* example_result(const Record& record, const Finding& finding);
 

@@ -14,6 +14,7 @@ struct EngineInstance {
 
   std::unique_ptr<Engine> engine;
   EngineInfo info;
+  std::map<std::string, std::string> options;  // for RunOptions: set only while a cure is tried
 };
 
 // One outcome for each scene. Whatever the engine throws becomes the error of the scene at fault alone.

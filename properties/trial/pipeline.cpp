@@ -63,7 +63,8 @@ void simulate_and_judge(const Law& law, std::span<TrialRecord> records, EngineIn
     for (Scene& scene : scenes_of(law, record, instance.info, judging)) batch.push_back(std::move(scene));
     starts.push_back(batch.size());
   }
-  const RunOptions options{.contacts = law.wants_contacts && instance.info.has_feature("contacts")};
+  const RunOptions options{.contacts = law.wants_contacts && instance.info.has_feature("contacts"),
+                           .options = instance.options};
   std::vector<Outcome> outcomes = simulate_batch(*instance.engine, batch, options);
   for (std::size_t i = 0; i < records.size(); ++i) {
     const std::size_t count = starts[i + 1] - starts[i];

@@ -1,0 +1,52 @@
+#include "properties/findings/mechanism.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace slipcheck::findings {
+
+std::span<const Mechanism> all_mechanisms() {
+  // Those at the end mostly open the way for others: a contact that is found late gives an overlap to push
+  // on.
+  static constexpr std::array table{
+      Mechanism{"combine-rule", probe_combine_rule},
+      Mechanism{"friction-scale", probe_friction_scale},
+      Mechanism{"restitution-scale", probe_restitution_scale},
+      Mechanism{"inertia-scale", probe_inertia_scale},
+      Mechanism{"damping", probe_damping},
+      Mechanism{"no-gyroscopic-term", probe_no_gyroscopic_term},
+      Mechanism{"gravity-in-bounce", probe_gravity_in_bounce},
+      Mechanism{"body-order-sign", probe_body_order_sign},
+      Mechanism{"bounce-less-gap", probe_bounce_less_gap},
+      Mechanism{"square-friction-limit", probe_square_friction_limit},
+      Mechanism{"inner-pyramid", probe_inner_pyramid},
+      Mechanism{"per-axis-mass", probe_per_axis_mass},
+      Mechanism{"patch-friction", probe_patch_friction},
+      Mechanism{"overlap-push", probe_overlap_push},
+      Mechanism{"soft-contact", probe_soft_contact},
+      Mechanism{"lever-arm", probe_lever_arm},
+      Mechanism{"ghost-contact", probe_ghost_contact},
+      Mechanism{"late-contact", probe_late_contact},
+  };
+  return table;
+}
+
+std::string departure_text(double scale) {
+  return fmt::format("{:g} % too {}", std::round(1000 * std::abs(scale - 1)) / 10,
+                     scale > 1 ? "high" : "low");
+}
+
+ValueEdit scaling(double scale) {
+  return [scale](double value, const Body& /*first*/, const Body& /*second*/) { return scale * value; };
+}
+
+std::optional<Detected> detect(const Mechanism& mechanism, ProbeRig& rig) {
+  try {
+    return mechanism.probe(rig);
+  } catch (const ProbeDeclined&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace slipcheck::findings

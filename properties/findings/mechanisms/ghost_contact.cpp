@@ -1,0 +1,65 @@
+// A pair that is apart is held to the plane in which it is nearest, though it would pass clear. The probe's
+// ball clears an obstacle by c. From the distance x before it, the gap is δ ≈ c + x² / 2D, where D is the sum
+// of the two radii, and a step of length x seems to close x² / D. That deflects the ball if x² > 2 c D.
+
+#include "properties/findings/mechanism.hpp"
+
+namespace slipcheck::findings {
+namespace {
+
+enum class Obstacle { fixed_ball, free_ball, edge };
+
+// The ball passes over the obstacle's highest point, which is at the origin, at the end of its first step.
+Scene near_pass(ProbeRig& rig, Obstacle obstacle, double radius, double clearance, double gap) {
+  constexpr double dt = 0.01;
+  Scene scene = rig.ball_scene_of({.size = radius, .gap = clearance, .dt = dt, .steps = 2});
+  Body& other = scene.bodies[0];
+  if (obstacle == Obstacle::edge) {
+    other = {.shape = Shape::box, .motion = Motion::fixed, .half_extents = {radius, radius, radius}};
+    other.start.position = {radius, 0, -radius};
+  } else {
+    other = scene.bodies[1];
+    other.start.position = {0, 0, -radius};
+    if (obstacle == Obstacle::fixed_ball) other.motion = Motion::fixed;
+  }
+  other.name = "obstacle";
+  const double radii = radius + other.radius;
+  const double run_up = std::sqrt(std::pow(radii + gap, 2) - std::pow(radii + clearance, 2));
+  scene.bodies[1].start.position.x = -run_up;
+  scene.bodies[1].start.velocity.x = run_up / dt;
+  return scene;
+}
+
+double deflection(ProbeRig& rig, const Scene& scene) {
+  const Vec3 velocity = rig.run(scene).states.back()[1].velocity;
+  return velocity.z / velocity.x;
+}
+
+// Shapes that are merely a little too large would deflect it at a short step too.
+bool is_deflected_by_the_step(ProbeRig& rig, Scene scene) {
+  constexpr double least_angle = 1e-3;
+  constexpr int refinement = 16;
+  if (!(deflection(rig, scene) > least_angle)) return false;
+  scene.world.dt /= refinement;
+  scene.world.steps *= refinement;
+  return std::abs(deflection(rig, scene)) < least_angle / 10;
+}
+
+}  // namespace
+
+std::optional<Detected> probe_ghost_contact(ProbeRig& rig) {
+  for (const Obstacle obstacle : {Obstacle::fixed_ball, Obstacle::free_ball, Obstacle::edge}) {
+    if (!rig.info().has_pair(Shape::sphere, obstacle == Obstacle::edge ? Shape::box : Shape::sphere))
+      continue;
+    if (!is_deflected_by_the_step(rig, near_pass(rig, obstacle, 0.25, 0.0005, 0.003)) ||
+        !is_deflected_by_the_step(rig, near_pass(rig, obstacle, 0.5, 0.001, 0.005)))
+      continue;
+    return Detected{
+        "Bodies catch on seams, and are deflected by what they would miss",
+        "a contact across a gap holds the pair to the plane in which it was nearest before the step",
+        [](Imitation& imitation) { imitation.model.detect = Detection::swept; }};
+  }
+  return std::nullopt;
+}
+
+}  // namespace slipcheck::findings
