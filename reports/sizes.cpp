@@ -23,8 +23,8 @@ bool has_values(const Measure& measure) {
 
 std::optional<double> share_of_effect(const Measure& measure) {
   constexpr double largest_share = 9.99;
-  const double effect = measure.effect > 0 ? measure.effect : std::abs(measure.expected);
-  return measure.error < largest_share * effect ? std::optional(measure.error / effect) : std::nullopt;
+  const std::optional<double> share = share_of(measure);
+  return share && *share < largest_share ? share : std::nullopt;
 }
 
 std::string short_error_text(const Measure& measure) {

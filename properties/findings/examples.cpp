@@ -41,13 +41,6 @@ void set_cause(Measure& measure, const Finding& finding) {
 
 }  // namespace
 
-std::optional<double> share_of(const Measure& measure) {
-  const double effect = measure.effect > 0 ? measure.effect : std::abs(measure.expected);
-  if (!(effect > 0)) return std::nullopt;
-  const double share = measure.error / effect;
-  return share < unbounded_ratio ? share : unbounded_ratio;
-}
-
 double plainness_of(const Examination& examination, std::size_t trial) {
   const FailingTrial& failing = examination.trials[trial];
   const Measure& measure = failing.judgement().measure;

@@ -6,9 +6,6 @@
 
 namespace slipcheck::findings {
 
-// The error as a share of the effect that the law looks at; nothing if the measure has no effect.
-std::optional<double> share_of(const Measure& measure);
-
 // How well a trial would serve as its finding's example. A greater one is better.
 double plainness_of(const Examination& examination, std::size_t trial);
 

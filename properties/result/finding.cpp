@@ -1,6 +1,7 @@
 #include "properties/result/finding.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -72,6 +73,13 @@ bool is_cured_by_chance(const Finding& finding, std::int64_t failing) {
 }
 
 }  // namespace
+
+std::optional<double> share_of(const Measure& measure) {
+  const double effect = measure.effect > 0 ? measure.effect : std::abs(measure.expected);
+  if (!(effect > 0)) return std::nullopt;
+  const double share = measure.error / effect;
+  return share < unbounded_ratio ? share : unbounded_ratio;
+}
 
 std::int64_t trials_in(const Finding& finding) {
   std::int64_t sum = 0;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,9 @@ struct Finding {
   Playback playback;
   double plainness = 0;  // of the trial that the example was shrunk from; a merge keeps the greatest
 };
+
+// The error as a share of the effect that the law looks at; nothing if the measure has no effect.
+std::optional<double> share_of(const Measure& measure);
 
 std::int64_t trials_in(const Finding& finding);
 

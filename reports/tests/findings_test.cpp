@@ -40,7 +40,7 @@ Record crowded_record() {
     for (int other = i; other < 50; other += 10) finding.results[record.results[other].name] = 37;
     finding.cured_by = {"contact_cache=off"};
     finding.rerun = finding.cured = 32;
-    finding.traits["a capsule"] = {185, 0};
+    finding.traits["a capsule"] = {.trials = 185};
   }
   return record;
 }
@@ -51,7 +51,7 @@ TEST(Findings, LeadTheTerminalWithSizeCauseCureAndExample) {
                      finding_of(record.results[1], "A ball rolls too far", "")};
   record.findings[0].cured_by = {"slop=0"};
   record.findings[0].rerun = record.findings[0].cured = 37;
-  record.findings[0].traits["a gap"] = {37, 3700};
+  record.findings[0].traits["a gap"] = {.trials = 37, .thousandths_by_chance = 3700};
   const std::string text = terminal_summary(record, {}, "out");
   EXPECT_EQ(
       text.substr(0, text.find(" 2  ")),

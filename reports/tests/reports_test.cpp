@@ -48,7 +48,7 @@ Record record_full_of(const std::string& text) {
             .probed = text,
             .results = {{text, 37}},
             .worse = 1,
-            .traits = {{text, {37, 0}}},
+            .traits = {{text, {.trials = 37}}},
             .example_of = text,
             .example = example,
             .playback = playback}},
