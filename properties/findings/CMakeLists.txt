@@ -1,16 +1,17 @@
 find_package(hwy REQUIRED)
 
 set(mechanisms body_order_sign bounce_less_gap coefficients combine_rule damping friction_arm friction_limit
-  friction_scale ghost_contact gravity_in_bounce inertia_scale inner_pyramid late_contact lever_arm no_gyroscopic_term
-  overlap_push patch_friction per_axis_mass reflected_gravity restitution_scale soft_contact square_friction_limit)
+  friction_scale frictionless_bounce ghost_contact gravity_in_bounce inertia_scale inner_pyramid late_contact lever_arm
+  no_gyroscopic_term overlap_push patch_friction per_axis_mass reflected_gravity restitution_scale soft_contact
+  square_friction_limit tangent_rule)
 list(TRANSFORM mechanisms REPLACE ".+" "mechanisms/\\0.cpp")
 slipcheck_library(mechanisms COLD
   SOURCES mechanism.cpp probe_rig.cpp ${mechanisms}
   LINK slipcheck_imitation slipcheck_trial slipcheck_measure)
 
 slipcheck_library(imitation
-  SOURCES imitation.cpp imitation_kernels.cpp
-  LINK slipcheck_solver slipcheck_scene hwy::hwy)
+  SOURCES imitation.cpp imitation_kernels.cpp tangents.cpp
+  LINK slipcheck_measure slipcheck_solver slipcheck_scene hwy::hwy)
 set_source_files_properties(imitation_kernels.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ONLY_SCALAR)
 # As for the solver, whose rounding these files inline.
 target_compile_options(slipcheck_imitation PRIVATE -fno-tree-slp-vectorize)

@@ -1,6 +1,9 @@
 #include "properties/findings/imitation.hpp"
 
+#include <numbers>
+
 #include "properties/findings/imitation_kernels.hpp"
+#include "properties/measure/transform.hpp"
 #include "solver/batch_engine.hpp"
 
 namespace slipcheck::findings {
@@ -58,18 +61,37 @@ class Editor {
   const Imitation* imitation_;
 };
 
-// Soft contact has no patch form and acts at the midpoint.
-Imitation with_valid_model(Imitation imitation) {
+// Our rigid pyramid lies outside the cone, with its sides along the tangents. Our soft one lies inside, with
+// its corners along them. Soft contact has no patch form, and acts at the midpoint.
+Imitation in_our_terms(Imitation imitation) {
   ContactModel& model = imitation.model;
-  if (model.contact != NormalModel::soft) {
-    if (imitation.pyramid_is_inside)
-      imitation.friction_edits.emplace_back(
-          [](double mu, const Body&, const Body&) { return mu / std::sqrt(2.0); });
+  if (model.contact == NormalModel::rigid) {
+    if (imitation.pyramid_is_inside) imitation.friction_edits.push_back(scaling(1 / std::numbers::sqrt2));
     return imitation;
+  }
+  if (model.friction == FrictionModel::pyramid) {
+    if (!imitation.pyramid_is_inside) imitation.friction_edits.push_back(scaling(std::numbers::sqrt2));
+    if (imitation.tangents) imitation.tangents->turn += std::numbers::pi / 4;
   }
   if (model.friction == FrictionModel::patch) model.friction = FrictionModel::cone;
   model.lever_arm = LeverArm::midpoint;
   return imitation;
+}
+
+// A slighter turn would only add rounding.
+bool is_turned(const Quat& turn) { return norm(rotation_vector(turn)) > 1e-3; }
+
+void turn_back(Trajectory& run, const Quat& turn) {
+  const Quat back = inverse(turn);
+  for (Frame& frame : run.states) {
+    for (BodyState& state : frame) state = transformed(state, {.turn = back}, 0);
+  }
+  for (std::vector<ContactImpulse>& impulses : run.contacts) {
+    for (ContactImpulse& impulse : impulses) {
+      for (Vec3* vector : {&impulse.position, &impulse.normal, &impulse.friction_impulse})
+        *vector = rotate(back, *vector);
+    }
+  }
 }
 
 solver::Method<double> method_of(const Imitation& imitation) {
@@ -82,7 +104,7 @@ solver::Method<double> method_of(const Imitation& imitation) {
 class ImitatingEngine final : public Engine {
  public:
   ImitatingEngine(Imitation imitation, const EngineInfo& info)
-      : imitation_(with_valid_model(std::move(imitation))),
+      : imitation_(in_our_terms(std::move(imitation))),
         solver_(info, imitation_.model, {}, method_of(imitation_), Editor(imitation_)) {}
 
   EngineInfo info() const override { return solver_.info(); }
@@ -93,10 +115,17 @@ class ImitatingEngine final : public Engine {
 
   std::vector<Outcome> run_batch(std::span<const Scene> scenes, const RunOptions& options) override {
     std::vector<Scene> edited(scenes.begin(), scenes.end());
+    std::vector<Quat> turns;
     for (Scene& scene : edited) {
       for (const auto& edit : imitation_.scene_edits) edit(scene);
+      turns.push_back(imitation_.tangents ? turn_to_imitate(scene, *imitation_.tangents) : Quat{});
+      if (is_turned(turns.back())) scene = transformed(std::move(scene), {.turn = turns.back()});
     }
-    return solver_.run_batch(edited, options);
+    std::vector<Outcome> outcomes = solver_.run_batch(edited, options);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (is_turned(turns[i])) turn_back(outcomes[i].trajectory, turns[i]);
+    }
+    return outcomes;
   }
 
  private:
@@ -105,6 +134,10 @@ class ImitatingEngine final : public Engine {
 };
 
 }  // namespace
+
+ValueEdit scaling(double scale) {
+  return [scale](double value, const Body& /*first*/, const Body& /*second*/) { return scale * value; };
+}
 
 double Touch::opening_before(int point) const {
   return solver::normal_velocity(contact, point, a.approach, b.approach);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "properties/findings/tangents.hpp"
 #include "slipcheck/engine.hpp"
 #include "solver/state/body.hpp"
 #include "solver/state/manifold.hpp"
@@ -28,12 +29,14 @@ struct Touch {
 // Turns the value that a pair should have into the one that acts. `first` comes first in the scene.
 using ValueEdit = std::function<double(double value, const Body& first, const Body& second)>;
 
+ValueEdit scaling(double scale);
+
 // The edits of each list apply in order.
 struct Imitation {
   ContactModel model;
   bool has_per_axis_mass = false;
-  bool pyramid_is_inside = false;  // of the cone; a soft one always is
-  double tangent_turn = 0;
+  bool pyramid_is_inside = false;    // of the cone
+  std::optional<Tangents> tangents;  // of the square's sides, or of the rows with their own masses
   std::vector<std::function<void(Scene&)>> scene_edits;
   std::vector<ValueEdit> friction_edits;
   std::vector<ValueEdit> restitution_edits;

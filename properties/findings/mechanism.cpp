@@ -19,6 +19,7 @@ std::span<const Mechanism> all_mechanisms() {
       Mechanism{"gravity-in-bounce", probe_gravity_in_bounce},
       Mechanism{"body-order-sign", probe_body_order_sign},
       Mechanism{"bounce-less-gap", probe_bounce_less_gap},
+      Mechanism{"frictionless-bounce", probe_frictionless_bounce},
       Mechanism{"square-friction-limit", probe_square_friction_limit},
       Mechanism{"inner-pyramid", probe_inner_pyramid},
       Mechanism{"per-axis-mass", probe_per_axis_mass},
@@ -35,10 +36,6 @@ std::span<const Mechanism> all_mechanisms() {
 std::string departure_text(double scale) {
   return fmt::format("{:g} % too {}", std::round(1000 * std::abs(scale - 1)) / 10,
                      scale > 1 ? "high" : "low");
-}
-
-ValueEdit scaling(double scale) {
-  return [scale](double value, const Body& /*first*/, const Body& /*second*/) { return scale * value; };
 }
 
 std::optional<Detected> detect(const Mechanism& mechanism, ProbeRig& rig) {

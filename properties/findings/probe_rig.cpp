@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "properties/measure/transform.hpp"
 #include "properties/trial/sanity.hpp"
 
 namespace slipcheck::findings {
@@ -86,9 +87,12 @@ std::vector<Kick> ProbeRig::kicks(const Scene& scene, int body) {
   return kicks;
 }
 
-Kick ProbeRig::last_loaded_kick(const Scene& scene) {
+Kick ProbeRig::last_loaded_kick(const Scene& scene, const Quat& tilt) {
   const double least_load = -scene.world.gravity.z * scene.world.dt / 5;
-  const std::vector<Kick> all = kicks(scene);
+  std::vector<Kick> all = kicks(transformed(scene, {.turn = tilt}));
+  const Quat back = inverse(tilt);
+  for (Kick& kick : all)
+    kick = {rotate(back, kick.velocity), rotate(back, kick.spin), transformed(kick.after, {.turn = back}, 0)};
   const auto last =
       std::find_if(all.rbegin(), all.rend(), [&](const Kick& kick) { return kick.velocity.z > least_load; });
   if (last == all.rend()) throw ProbeDeclined();

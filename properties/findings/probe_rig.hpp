@@ -62,8 +62,9 @@ class ProbeRig {
   // One for each step. The change in flight is taken off, and with it gravity and any damping.
   std::vector<Kick> kicks(const Scene& scene, int body = 1);
 
-  // The last step in which the floor bore at least a fifth of the body's weight.
-  Kick last_loaded_kick(const Scene& scene);
+  // The last step in which the floor bore at least a fifth of the body's weight. The engine gets the scene
+  // turned by `tilt`, and the kick is turned back.
+  Kick last_loaded_kick(const Scene& scene, const Quat& tilt = {});
 
  private:
   EngineInstance& instance_;

@@ -123,6 +123,12 @@ void rank_findings(std::vector<Finding>& findings) {
     if (findings.size() <= most_findings && !is_cured_by_chance(*rarest, failing)) break;
     fold_into_unexplained(findings, rarest);
   }
+  for (Finding& finding : findings) {
+    // One law's symptom would be a wrong title for failures that lie mostly in others.
+    const auto shown = finding.results.find(finding.example_of);
+    if (!is_explained(finding) && shown != finding.results.end() && 2 * shown->second < trials_in(finding))
+      finding.title = "Failures that no known cause explains";
+  }
   std::ranges::sort(findings, {}, [](const Finding& finding) {
     return std::tuple(!finding.examined, -seriousness(finding), -trials_in(finding), finding.mechanism,
                       finding.cured_by);

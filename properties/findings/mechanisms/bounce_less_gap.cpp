@@ -10,6 +10,7 @@ std::optional<Detected> probe_bounce_less_gap(ProbeRig& rig) {
        {Setup{.gap = 0.001, .velocity = {0, 0, -2}, .dt = 0.004, .steps = 2, .restitution = 0.8},
         Setup{.gap = 0.002, .velocity = {0, 0, -3}, .dt = 0.01, .steps = 2, .restitution = 0.5},
         Setup{.gap = 0.003, .velocity = {0, 0, -4}, .dt = 0.005, .steps = 2, .restitution = 0.7}}) {
+    setup.gravity = 9.81;  // without it, some solvers wait until the bodies meet
     const double closing = setup.gap / setup.dt;
     const double across_gap = rebound_of(rig, rig.scene_of(setup));
     setup.gap = touching;

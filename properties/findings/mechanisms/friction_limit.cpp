@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "properties/findings/mechanisms/tangent_rule.hpp"
+
 namespace slipcheck::findings {
 namespace {
 
@@ -68,6 +70,16 @@ FrictionLimit friction_limit(ProbeRig& rig) {
   if (square.coefficient_of(points[0]) < std::sqrt(std::numbers::sqrt2 / 2))
     square.outline = Outline::square_inside;
   return square;
+}
+
+Tangents tangents_of(ProbeRig& rig, const FrictionLimit& square) {
+  const Scene level = rig.scene_of(sliding(0.12, 1));
+  const double size = half_side(friction_over_load(rig, level), square.turn);
+  const auto misfit = [&](const Kick& kick, double turn) {
+    const Vec3 point = Vec3{kick.velocity.x, kick.velocity.y, 0} / kick.velocity.z;
+    return std::abs(half_side(point, turn + square.turn) - size);
+  };
+  return {fit_tangent_rule(rig, level, misfit), square.turn};
 }
 
 Setup sliding(double heading, double friction) {

@@ -3,6 +3,7 @@
 // The limit of sliding friction, as a shape in the plane of J_t / J_n. Several mechanisms read it.
 
 #include "properties/findings/probe_rig.hpp"
+#include "properties/findings/tangents.hpp"
 
 namespace slipcheck::findings {
 
@@ -19,6 +20,9 @@ struct FrictionLimit {
 
 // From a body that slides at nine headings.
 FrictionLimit friction_limit(ProbeRig& rig);
+
+// The tangents along which the sides of a square limit lie.
+Tangents tangents_of(ProbeRig& rig, const FrictionLimit& square);
 
 // A body that slides fast along `heading` (rad) under its weight, for a few steps.
 Setup sliding(double heading, double friction);

@@ -30,19 +30,17 @@ Scene near_pass(ProbeRig& rig, Obstacle obstacle, double radius, double clearanc
   return scene;
 }
 
-double deflection(ProbeRig& rig, const Scene& scene) {
-  const Vec3 velocity = rig.run(scene).states.back()[1].velocity;
-  return velocity.z / velocity.x;
-}
-
-// Shapes that are merely a little too large would deflect it at a short step too.
+// Shapes that are merely a little too large would deflect the ball too. They would also stop it where it
+// passes nearest, if it sank there by half the clearance.
 bool is_deflected_by_the_step(ProbeRig& rig, Scene scene) {
   constexpr double least_angle = 1e-3;
-  constexpr int refinement = 16;
-  if (!(deflection(rig, scene) > least_angle)) return false;
-  scene.world.dt /= refinement;
-  scene.world.steps *= refinement;
-  return std::abs(deflection(rig, scene)) < least_angle / 10;
+  const Vec3 velocity = rig.run(scene).states.back()[1].velocity;
+  if (!(velocity.z > least_angle * velocity.x)) return false;
+  Body& ball = scene.bodies[1];
+  const double sinking = (ball.start.position.z - ball.radius) / 2 / (scene.world.steps * scene.world.dt);
+  ball.start.position.x = 0;
+  ball.start.velocity = {0, 0, -sinking};
+  return rig.run(scene).states.back()[1].velocity.z < -0.9 * sinking;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "properties/findings/mechanism.hpp"
 #include "properties/findings/mechanisms/friction_limit.hpp"
+#include "properties/findings/mechanisms/tangent_rule.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck::findings {
@@ -19,14 +20,18 @@ struct Skid {
   Vec3 friction;
 };
 
-Skid skid_of(ProbeRig& rig, double heading, double turn_of_ball) {
+Scene skidding(ProbeRig& rig, double heading, double turn_of_ball) {
   Scene scene = rig.ball_scene_of(sliding(heading, 0.5));
   Body& ball = scene.bodies[1];
   ball.inertia = ball.mass * ball.radius * ball.radius * Vec3{0.25, 0.65, 0.5};
   ball.start.orientation = rotation(turn_of_ball * unit_z);
-  const Kick kick = rig.last_loaded_kick(scene);
-  ball.start = kick.after;
-  return {ball, direction(tangential(kick.velocity, unit_z))};
+  return scene;
+}
+
+Skid skid_of(const Scene& scene, const Kick& kick) {
+  Skid skid{scene.bodies[1], direction(tangential(kick.velocity, unit_z))};
+  skid.ball.start = kick.after;
+  return skid;
 }
 
 Vec3 lowest_point(const Body& ball) { return ball.start.position - ball.radius * unit_z; }
@@ -44,6 +49,10 @@ Vec3 per_axis_friction(const Body& ball, double turn) {
   return direction(friction);
 }
 
+double misfit_of(const Skid& skid, double turn) {
+  return norm(skid.friction - per_axis_friction(skid.ball, turn));
+}
+
 }  // namespace
 
 std::optional<Detected> probe_per_axis_mass(ProbeRig& rig) {
@@ -54,19 +63,29 @@ std::optional<Detected> probe_per_axis_mass(ProbeRig& rig) {
   std::vector<Skid> skids;
   double turned = 0;
   for (int i = 0; i < 6; ++i) {
-    const Skid& skid = skids.emplace_back(skid_of(rig, 0.5 + 0.9 * i, 0.4 * (i % 3)));
+    const Scene scene = skidding(rig, 0.5 + 0.9 * i, 0.4 * (i % 3));
+    const Skid& skid = skids.emplace_back(skid_of(scene, rig.last_loaded_kick(scene)));
     turned = std::max(turned, norm(skid.friction + direction(slip_of(skid.ball))));
   }
-  for (int turn = 0; turn < 90 && turned > least_turn; ++turn) {
-    const auto fits = [&](const Skid& skid) {
-      return norm(skid.friction - per_axis_friction(skid.ball, turn * degree)) < most_unexplained * turned;
-    };
-    if (!std::all_of(skids.begin(), skids.end(), fits)) continue;
-    return Detected{"Sliding friction turns away from the slip",
-                    "each tangent is solved with its own mass, and the pair is then scaled to the cone",
-                    [](Imitation& imitation) { imitation.has_per_axis_mass = true; }};
+  if (turned < least_turn) return std::nullopt;
+  std::vector<double> misfits(90);
+  for (int turn = 0; turn < std::ssize(misfits); ++turn) {
+    for (const Skid& skid : skids) misfits[turn] = std::max(misfits[turn], misfit_of(skid, turn * degree));
   }
-  return std::nullopt;
+  const auto best = std::ranges::min_element(misfits);
+  if (*best > most_unexplained * turned) return std::nullopt;
+  const double level_turn = static_cast<double>(best - misfits.begin()) * degree;
+  const Scene level = skidding(rig, 0.5, 0);
+  const auto misfit = [&](const Kick& kick, double turn) {
+    return misfit_of(skid_of(level, kick), turn + level_turn);
+  };
+  return Detected{
+      "Sliding friction turns away from the slip",
+      "each tangent is solved with its own mass, and the pair is then scaled to the cone",
+      [tangents = Tangents{fit_tangent_rule(rig, level, misfit), level_turn}](Imitation& imitation) {
+        imitation.has_per_axis_mass = true;
+        imitation.tangents = tangents;
+      }};
 }
 
 }  // namespace slipcheck::findings

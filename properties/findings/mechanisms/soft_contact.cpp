@@ -31,8 +31,8 @@ std::optional<double> spring_acceleration(ProbeRig& rig, double overlap, double 
 
 // A soft contact holds a sideways load only by slipping, at a speed that falls as 1 / impratio.
 double impratio_of(ProbeRig& rig, ContactModel model) {
-  if (friction_limit(rig).outline == FrictionLimit::Outline::square_inside)
-    model.friction = FrictionModel::pyramid;
+  const bool is_pyramid = friction_limit(rig).outline == FrictionLimit::Outline::square_inside;
+  if (is_pyramid) model.friction = FrictionModel::pyramid;
   Scene slope = rig.scene_of({.gravity = 9.81, .steps = 120, .friction = 0.8});
   slope.world.gravity.x = 1;
   const auto creep = [&](const Trajectory& run) {
@@ -41,7 +41,8 @@ double impratio_of(ProbeRig& rig, ContactModel model) {
         (last.position.z + slope.bodies[1].start.position.z) / 2;  // to the middle of the overlap
     return std::abs(point_velocity(last, last.position - arm * unit_z).x);
   };
-  const Outcome ours = make_imitating_engine({.model = model}, rig.info())->run(slope, {});
+  const Outcome ours =
+      make_imitating_engine({.model = model, .pyramid_is_inside = is_pyramid}, rig.info())->run(slope, {});
   if (ours.status != Outcome::Status::ok) return 1;
   const double ratio = creep(ours.trajectory) / creep(rig.run(slope));
   return std::abs(ratio - 1) > 0.1 ? std::clamp(ratio, 1e-2, 1e4) : 1;

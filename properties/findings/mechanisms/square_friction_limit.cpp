@@ -6,10 +6,14 @@
 namespace slipcheck::findings {
 
 std::optional<Detected> probe_square_friction_limit(ProbeRig& rig) {
-  if (friction_limit(rig).outline != FrictionLimit::Outline::square_outside) return std::nullopt;
+  const FrictionLimit limit = friction_limit(rig);
+  if (limit.outline != FrictionLimit::Outline::square_outside) return std::nullopt;
   return Detected{"Sliding friction depends on the heading, and is up to 41 % too strong",
                   "a square friction limit, which clamps each tangent to μ J_n by itself",
-                  [](Imitation& imitation) { imitation.model.friction = FrictionModel::pyramid; }};
+                  [tangents = tangents_of(rig, limit)](Imitation& imitation) {
+                    imitation.model.friction = FrictionModel::pyramid;
+                    imitation.tangents = tangents;
+                  }};
 }
 
 }  // namespace slipcheck::findings

@@ -132,7 +132,7 @@ TEST(SlowFindings, NameEachMechanismFromTheLawsThatItBreaks) {
       {"restitution-average", "materials", "combine-rule"},
       {"square-limit", "isotropy", "square-friction-limit"},
       {"per-axis-tangent-mass", "max-dissipation", "per-axis-mass"},
-      {"gravity-in-bounce", "restitution", "gravity-in-bounce"},
+      {"gravity-in-bounce", "energy", "gravity-in-bounce"},
       {"body-order-sign", "body-order", "body-order-sign"},
       {"bounce-less-gap", "restitution", "bounce-less-gap"},
       {"overlap-through-velocity", "non-penetration", "overlap-push"}};
@@ -144,12 +144,14 @@ TEST(SlowFindings, NameEachMechanismFromTheLawsThatItBreaks) {
 }
 
 TEST(Findings, DoNotLetAKnownMechanismHideAnUnknownFault) {
-  const std::vector<std::string> laws{"coulomb-slide", "stiction"};
-  const std::int64_t creeping = failed_in(examined(mutant_engine("creep"), laws, {.trials = 48}));
-  const Record both = examined(mutant_engine("creep+friction-2-percent-high"), laws, {.trials = 48});
+  const auto on = [](const char* mutant) {
+    return examined(mutant_engine(mutant), {"coulomb-slide"}, {.trials = 48});
+  };
+  const std::int64_t unknown = failed_in(on("friction-over-point-count"));
+  const Record both = on("friction-over-point-count+friction-2-percent-high");
   EXPECT_THAT(mechanisms_in(both), ElementsAre("friction-scale"));
-  EXPECT_GT(creeping, 10);
-  EXPECT_GE(2 * trials_where(both, std::not_fn(is_explained)), creeping);
+  EXPECT_GT(unknown, 10);
+  EXPECT_EQ(trials_where(both, std::not_fn(is_explained)), unknown);
 }
 
 TEST(Findings, SayUnderWhichConditionsAnUnexplainedFaultShows) {
@@ -255,8 +257,9 @@ using SlowCures = Cures;
 
 TEST_F(SlowCures, ThatDoNotExistAreGivenUpWithinTheGatesOwnCost) {
   int in_gate = 0;
-  const Record record = examined(engine([](const Chosen&) { return "creep"; }), {"stiction", "coulomb-slide"},
-                                 {.trials = 1000}, [&] { in_gate = scenes(); });
+  const Record record =
+      examined(engine([](const Chosen&) { return "friction-over-point-count"; }),
+               {"spin-down", "coulomb-slide"}, {.trials = 1000}, [&] { in_gate = scenes(); });
   EXPECT_GT(failed_in(record), 500);
   EXPECT_LE(scenes(), 2 * in_gate);
 }
