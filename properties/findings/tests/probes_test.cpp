@@ -69,12 +69,13 @@ TEST(Probes, GiveEachMutantItsOwnMechanismAndNoOther) {
   }
 }
 
-// Two faults of one kind make a third, two solves cannot both run, and once gravity counts as approach speed
-// there is none left to take out with the wrong sign.
+// Two faults of one kind make a third, and two solves cannot both run. Once gravity counts as approach speed,
+// none is left to take out with the wrong sign, and our solver no longer bounces across a gap.
 bool are_independent(const std::string& a, const std::string& b) {
   const Names pair{mechanism_of_mutant().at(a), mechanism_of_mutant().at(b)};
   return pair.size() == 2 && pair != Names{"square-friction-limit", "per-axis-mass"} &&
-         pair != Names{"gravity-in-bounce", "body-order-sign"};
+         pair != Names{"gravity-in-bounce", "body-order-sign"} &&
+         pair != Names{"gravity-in-bounce", "bounce-less-gap"};
 }
 
 // A fault that replaces a pair's value would undo one that came before it.
