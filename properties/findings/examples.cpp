@@ -85,16 +85,22 @@ void give_example(Finding& finding, const Examination& examination, std::size_t 
 
 void name_causes_of(Result& result, std::size_t index, const Examination& examination,
                     EngineInstance& instance) {
+  const std::vector<FailingTrial>& trials = examination.trials;
   for (Failure& failure : result.tally.failures) {
     for (Example* example : {&failure.simplest, &failure.worst}) {
-      const auto own = std::ranges::find_if(examination.trials, [&](const FailingTrial& failing) {
-        return failing.result == index && (!failing.saved || failing.record.index == example->trial);
+      const auto own = std::ranges::find_if(trials, [&](const FailingTrial& failing) {
+        return failing.result == index && failing.record.index == example->trial;
       });
-      if (own == examination.trials.end()) continue;
-      FailingTrial shown = *own;
-      if (!shown.saved) shown.record.trial = trial_of(example->saved);
-      shown.record.judgement = {.measure = example->measure, .ratio = example->ratio};
-      set_cause(example->measure, finding_for(examination, attribute_further(examination, shown, instance)));
+      if (own == trials.end()) continue;
+      Attribution attribution = examination.attributions[own - trials.begin()];
+      // Shrinking may have slid to another cause.
+      if (!own->saved && trial_of(example->saved) != own->trial()) {
+        FailingTrial shrunk = *own;
+        shrunk.record.trial = trial_of(example->saved);
+        shrunk.record.judgement = {.measure = example->measure, .ratio = example->ratio};
+        attribution = attribute_further(examination, shrunk, instance);
+      }
+      set_cause(example->measure, finding_for(examination, attribution));
     }
   }
 }
