@@ -44,7 +44,7 @@ Case select_case(const std::string& path, int every) {
 
 Patience apply_timeout(const Timeout& timeout) {
   time_limit = timeout.value_or(no_time_limit);
-  return {timeout.value_or(default_timeout), &stop_requested};
+  return {timeout.value_or(default_timeout), &stop_requested, warn};
 }
 
 Settings settings_from(const TrialOptions& options) {

@@ -86,9 +86,14 @@ std::span<Result> results_on(TrialRun& run, const std::string& spec) {
 void add_findings(TrialRun& run, const JudgeOptions& options, const EngineUnderTest& target,
                   const FailingTrials& failing) {
   const std::span<Result> results = results_on(run, target.spec);
-  if (!options.findings.value_or(std::ranges::count(results, Verdict::fail, &Result::verdict) > 0)) return;
+  // A resumed campaign brings the findings of its earlier trials.
+  std::vector<Finding>& findings = run.record.findings;
+  if (!options.findings.value_or(std::ranges::count(results, Verdict::fail, &Result::verdict) > 0)) {
+    std::erase_if(findings, [&](const Finding& finding) { return finding.engine == target.spec; });
+    return;
+  }
   for (Finding& finding : find_causes(failing, results, target, run.settings))
-    run.record.findings.push_back(std::move(finding));
+    add_finding(findings, std::move(finding));
 }
 
 void end_run(TrialRun& run) {

@@ -31,7 +31,7 @@ commit latest 0.98
 
 git bisect start HEAD HEAD~8 >/dev/null
 expect 0 git bisect run "$root/examples/bisect/step.sh" 'node --check engine.mjs' \
-  'exec:node ../good.mjs' 'exec:node engine.mjs' --law coulomb-slide --trials 100 --out ../bisect-report
+  'exec:node ../good.mjs' 'exec:node engine.mjs' --law coulomb-slide --trials 100 --no-findings --out ../bisect-report
 [[ $(git log -1 --format=%s refs/bisect/bad) == culprit ]] || fail "it blamed another commit:"$'\n'"$(git bisect log)"
 printed 'is the first bad commit'
 git bisect log | grep -q '^# skip' || fail "no commit was skipped"

@@ -73,13 +73,13 @@ class Gating : public Program {
   }
 
   Ending check(const Changes& mine, const Words& words) const {
-    return with(mine, Words{"check", "--engine", "mine", "--no-studies"} + words);
+    return with(mine, Words{"check", "--engine", "mine", "--no-studies", "--no-findings"} + words);
   }
   Ending gate(const Changes& mine, const Words& words) const {
     return check(mine, words + Words{"--baseline", path("b.toml")});
   }
   Ending diff(const Changes& old, const Changes& mine, const Words& words) const {
-    return with(mine, Words{"diff", "--engine", "old", "--engine", "mine"} + words, old);
+    return with(mine, Words{"diff", "--engine", "old", "--engine", "mine", "--no-findings"} + words, old);
   }
 
   Result result(const std::string& name) const {

@@ -299,6 +299,25 @@ TEST_F(Program, PointsOutAMistypedNameInAGreeting) {
   EXPECT_THAT(ending.err, HasSubstr("did you mean 'plane-sphere'?"));
 }
 
+TEST_F(Program, JudgesAnEngineWhoseGreetingHasOptionsOfAnotherForm) {
+  const std::string greeting =
+      R"({"protocol":1,"name":"a","precision":"float64","pairs":[],"options":{"iterations":10}})";
+  // It moves a ball as the case below expects.
+  const std::string reply = R"({"states":[[[0,0,0,1,0,0,0,2,0,0,0,0,0]],[[1,0,0,1,0,0,0,2,0,0,0,0,0]]]})";
+  write_file_atomically(
+      at("drift.toml"),
+      "format = 1\nworld = {dt = 0.5, duration = 0.5, gravity = [0, 0, 0]}\n"
+      "body = [{name = 'b', shape = 'sphere', radius = 1, mass = 1, velocity = [2, 0, 0]}]\n"
+      "expect = [{measure = 'b.position.x', value = 1, abs = 0.001}]\n");
+  const std::string script =
+      fmt::format("echo {}; while read line; do echo {}; done", shell_word(greeting), shell_word(reply));
+  const Ending ending = run({"check", "drift.toml", "--engine", "exec:sh -c " + shell_word(script)});
+  EXPECT_EQ(ending.status, 0) << ending.out;
+  EXPECT_THAT(ending.err,
+              HasSubstr("a declares options that cannot be tried as cures: iterations: expected a list"));
+  EXPECT_EQ(std::ranges::count(ending.err, '\n'), 1);
+}
+
 TEST_F(Program, KeepsItsFailuresWhenKilledAndResumes) {
   const Words campaign = Words{"fuzz", "--out", "c"} + midpoint();
   const auto has_counted_failures = [&] {

@@ -219,7 +219,8 @@ test("each remedy clears the law that shows its fault", () => {
     ["rapier", "contact_recycling=off", "total-angular-momentum"],
   ];
   for (const [engine, option, law] of remedies) {
-    const verdict = (/** @type {string} */ spec) => check("--engine", spec, "--law", law, "--trials", "100").results[0].verdict;
+    const verdict = (/** @type {string} */ spec) =>
+      check("--engine", spec, "--law", law, "--trials", "100", "--no-findings").results[0].verdict;
     assert.deepEqual([verdict(engine), verdict(`${engine}:${option}`)], ["fail", "pass"], `${engine}:${option}`);
   }
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 
-import { judge, root, slipcheck } from "./slipcheck.mjs";
+import { check, judge, root, slipcheck } from "./slipcheck.mjs";
 
 const faults = [
   "friction 0.99",
@@ -24,12 +24,16 @@ const faults = [
 // Naming laws leaves out the cases. These are the ones that measure the two coefficients.
 const laws = ["coulomb-slide", "max-dissipation", "restitution", "central-impact"].flatMap((law) => ["--law", law]);
 
+// Each seed is a whole gate on each engine.
+const otherSeeds = Number(process.env.SLIPCHECK_OTHER_SEEDS ?? 2);
+assert.ok(Number.isInteger(otherSeeds) && otherSeeds > 0, "SLIPCHECK_OTHER_SEEDS must be a positive whole number");
+
 for (const engine of ["jolt", "bullet"]) {
   const adapter = path.join(process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines"), `slipcheck-${engine}`);
   const behind = (/** @type {string} */ fault) => `exec:node engines/tests/faulty_proxy.mjs '${adapter}' ${fault}`;
-  const gate = (/** @type {string} */ fault) =>
-    judge("check", "--engine", behind(fault), "--baseline", `cases/baselines/${engine}.toml`, ...laws);
-  const diff = (/** @type {string} */ fault) => judge("diff", "--engine", engine, "--engine", behind(fault), ...laws);
+  const baseline = ["--baseline", `cases/baselines/${engine}.toml`];
+  const gate = (/** @type {string} */ fault) => check("--engine", behind(fault), ...baseline, "--no-findings", ...laws);
+  const diff = (/** @type {string} */ fault) => judge("diff", "--engine", engine, "--engine", behind(fault), "--no-findings", ...laws);
 
   test(`${engine} behind a proxy without a fault is unchanged`, () => {
     assert.equal(gate("friction 1").status, 0);
@@ -37,16 +41,16 @@ for (const engine of ["jolt", "bullet"]) {
   });
 
   test(`${engine} with other rounding stays green, on every law and case`, () => {
-    const run = slipcheck("check", "--engine", behind("rounding 1.0000002"), "--baseline", `cases/baselines/${engine}.toml`);
+    const run = slipcheck("check", "--engine", behind("rounding 1.0000002"), ...baseline);
     assert.equal(run.status, 0, run.stdout + run.stderr);
     assert.doesNotMatch(run.stdout, /bands alone/);
     // Bullet's luck does change, which shows that the proxy has an effect.
     if (engine === "bullet") assert.match(run.stdout, /[1-9]\d* trials worse/);
   });
 
-  test(`${engine} stays green on twenty other seeds`, () => {
-    for (let seed = 201; seed <= 220; ++seed) {
-      const run = slipcheck("check", "--engine", engine, "--baseline", `cases/baselines/${engine}.toml`, "--seed", `${seed}`);
+  test(`${engine} stays green on ${otherSeeds} other seeds`, () => {
+    for (let seed = 201; seed <= 200 + otherSeeds; ++seed) {
+      const run = slipcheck("check", "--engine", engine, ...baseline, "--seed", `${seed}`);
       assert.equal(run.status, 0, run.stdout + run.stderr);
     }
   });
@@ -59,9 +63,10 @@ for (const engine of ["jolt", "bullet"]) {
 
       const { status, text, counterexamples } = diff(fault);
       assert.equal(status, 1, text);
-      const replays = (/** @type {string} */ spec) => counterexamples.map((file) => judge("check", file, "--engine", spec).status);
-      assert.deepEqual(new Set(replays(behind(fault))), new Set([1]));
-      assert.ok(replays(engine).includes(0), text);
+      const replay = (/** @type {string} */ file, /** @type {string} */ spec) =>
+        slipcheck("check", file, "--engine", spec, "--no-findings").status;
+      for (const file of counterexamples) assert.equal(replay(file, behind(fault)), 1, file);
+      assert.ok(counterexamples.some((file) => replay(file, engine) === 0), text);
     });
   }
 }

@@ -34,7 +34,9 @@ Clock::time_point after(double seconds) {
 Conversation::Conversation(const std::vector<std::string>& command, const Patience& patience)
     : channel_(command, patience.stop), patience_(patience) {
   const Wait wait{"greeting", std::max(patience.timeout, least_time_to_start), longest_greeting};
-  info_ = listen<Greeting>(wait, find_greeting).info;
+  auto greeting = listen<Greeting>(wait, find_greeting);
+  info_ = std::move(greeting.info);
+  options_fault_ = std::move(greeting.options_fault);
 }
 
 // Returns the next message, passing over log lines. A doubtful one counts only if nothing better follows

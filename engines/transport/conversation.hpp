@@ -35,6 +35,7 @@ class Conversation {
   Conversation(const std::vector<std::string>& command, const Patience& patience);
 
   const EngineInfo& info() const { return info_; }
+  const std::string& options_fault() const { return options_fault_; }
   Outcome run(const Scene& scene, const RunOptions& options);
   void hang_up() { channel_.hang_up(); }
 
@@ -60,6 +61,7 @@ class Conversation {
   Channel channel_;
   Patience patience_;
   EngineInfo info_;
+  std::string options_fault_;
   std::string last_log_line_;
   std::string last_tag_;
   std::size_t last_digest_ = 0;

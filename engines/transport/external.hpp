@@ -24,6 +24,8 @@ struct Patience {
   double timeout = 60;  // s, for each scene
   // If given, it must outlive the engines. Once it is true, waits end within 0.1 s as `undecided`.
   const std::atomic<bool>* stop = nullptr;
+  // If given, it is told of what was put up with in an engine's first greeting.
+  void (*warn)(std::string_view message) = nullptr;
 };
 
 // Both of these start the program once, to hear its greeting. They throw InputError if it cannot be

@@ -22,6 +22,9 @@ class Pool {
       : command_(std::move(command)), patience_(patience) {
     idle_.push_back(std::make_unique<Conversation>(command_, patience_));
     info_ = idle_.back()->info();
+    const std::string& fault = idle_.back()->options_fault();
+    if (!fault.empty() && patience_.warn != nullptr)
+      patience_.warn(fmt::format("{} declares options that cannot be tried as cures: {}", info_.name, fault));
   }
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;

@@ -147,6 +147,18 @@ void read_options(JsonReader& json, EngineInfo& info) {
   });
 }
 
+// To the first release `options` was an unknown key, so an engine may use it for anything. Unless all of it
+// is a declaration, none of it is taken for one.
+void read_options_if_declared(std::string_view text, Greeting& greeting) {
+  JsonReader json(text);
+  try {
+    read_options(json, greeting.info);
+  } catch (const ProtocolError& error) {
+    greeting.info.options.clear();
+    greeting.options_fault = printable(error.what(), 2 * longest_word);
+  }
+}
+
 void write_options(JsonWriter& json, const EngineInfo& info) {
   json.open('{');
   for (const auto& [key, values] : info.options) write_words(json.key(key), values);
@@ -172,8 +184,6 @@ void read_member(JsonReader& json, const std::string& key, EngineInfo& info, Sig
     for (std::string& pair : info.pairs) pair = in_alphabetical_order(pair);
   } else if (key == "features") {
     info.features = read_words(json);
-  } else if (key == "options") {
-    read_options(json, info);
   } else {
     signs.foreign = true;
     json.skip();
@@ -188,6 +198,8 @@ void read_greeting(JsonReader& json, Greeting& greeting, Signs& signs) {
     read_value_of(key, [&] {
       if (key == "combine") {
         rules = json.skip();
+      } else if (key == "options") {
+        read_options_if_declared(json.skip(), greeting);
       } else {
         read_member(json, key, greeting.info, signs);
       }

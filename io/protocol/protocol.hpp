@@ -49,6 +49,7 @@ struct Message {
 
 struct Greeting : Message {
   EngineInfo info;
+  std::string options_fault;  // if not empty: why its `options` were passed over
 };
 
 struct Reply : Message {

@@ -213,14 +213,16 @@ TEST(Protocol, AGreetingDeclaresOptions) {
               ElementsAre("255", "1e-3"));
 }
 
-TEST(Protocol, NamesWhatIsWrongWithAGreetingsOptions) {
+TEST(Protocol, PassesOverOptionsOfAnotherFormAndSaysWhy) {
   std::string many_values = "0";
   for (int value = 1; value <= 20; ++value) many_values += fmt::format(",{}", value);
   std::string many_keys = R"("k":[])";
   for (int key = 1; key <= 100; ++key) many_keys += fmt::format(R"(,"k{}":[])", key);
   const std::vector<std::pair<std::string, std::string>> faults{
-      {R"(["cache"])", "options: expected an object"},
-      {R"({"cache":"off"})", "options: cache: expected a list"},
+      {R"(["cache"])", "expected an object"},
+      {"null", "expected an object"},
+      {R"({"sizes":[1,2],"iterations":10})", "iterations: expected a list"},
+      {R"({"cache":"off"})", "cache: expected a list"},
       {R"({"cache":[false]})", R"(expected a string such as "off", not false)"},
       {R"({"cache":[null]})", "not null"},
       {R"({"cache":[NaN]})", "not NaN"},
@@ -234,8 +236,13 @@ TEST(Protocol, NamesWhatIsWrongWithAGreetingsOptions) {
       {R"({"a":[")" + std::string(201, 'x') + R"("]})", "at most 200 bytes"},
       {R"({"a":[)" + many_values + "]}", "at most 20 values"},
       {"{" + many_keys + "}", "at most 100 options"}};
-  for (const auto& [options, fault] : faults)
-    EXPECT_THAT(greeting_with_options(options).fault, HasSubstr(fault));
+  for (const auto& [options, fault] : faults) {
+    const Greeting greeting = greeting_with_options(options + R"(,"features":["loads"])");
+    EXPECT_EQ(greeting.fault, "") << options;
+    EXPECT_TRUE(greeting.info.options.empty()) << options;
+    EXPECT_THAT(greeting.info.features, ElementsAre("loads"));
+    EXPECT_THAT(greeting.options_fault, HasSubstr(fault));
+  }
 }
 
 TEST(Protocol, ARequestCarriesOptionsBesideItsScene) {

@@ -63,6 +63,7 @@ Resumption resume_campaign(Record& record, const std::filesystem::path& folder,
     } else {
       for (std::size_t i = 0; i < record.results.size(); ++i)
         record.results[i].tally = std::move(before.results[i].tally);
+      record.findings = std::move(before.findings);
       record.runs[0].cursors = before.runs[0].cursors;
       record.runs[0].seconds = before.runs[0].seconds;
       return {true, fmt::format("resuming the campaign in {} after {} trials", folder.string(),
