@@ -6,35 +6,107 @@ import { test } from "node:test";
 
 import { assertNear, caseFile, check, root, states } from "./slipcheck.mjs";
 
-const broken = {
-  jolt: ["contact-angular-momentum", "body-order", "max-dissipation"],
-  mujoco: ["slide-stays-flat", "stiction"],
-  "mujoco:cone=elliptic": ["slide-stays-flat", "stiction"],
-  bullet: ["energy", "total-angular-momentum"],
-  ode: ["isotropy", "cone-clamp"],
-  rapier: ["total-angular-momentum"],
-  crashcat: ["contact-angular-momentum"],
+// The mechanisms are those of each engine's source or manual. Those under `mayHave` hold so few trials that they need not
+// be among the ten findings.
+const soft = { breaks: ["slide-stays-flat", "stiction"], mayHave: ["lever-arm", "late-contact"] };
+const known = {
+  jolt: {
+    breaks: ["contact-angular-momentum", "body-order", "max-dissipation"],
+    has: ["lever-arm", "body-order-sign", "per-axis-mass", "ghost-contact"],
+    mayHave: ["late-contact"],
+  },
+  mujoco: { ...soft, has: ["soft-contact", "inner-pyramid"] },
+  "mujoco:cone=elliptic": { ...soft, has: ["soft-contact"] },
+  bullet: {
+    breaks: ["energy", "total-angular-momentum"],
+    has: ["overlap-push", "bounce-less-gap", "ghost-contact"],
+    mayHave: ["lever-arm", "late-contact"],
+  },
+  ode: { breaks: ["isotropy", "cone-clamp"], has: ["square-friction-limit", "overlap-push"], mayHave: ["lever-arm", "late-contact"] },
+  rapier: {
+    breaks: ["total-angular-momentum"],
+    has: ["patch-friction", "frictionless-bounce", "lever-arm", "ghost-contact"],
+    mayHave: ["late-contact"],
+  },
+  crashcat: {
+    breaks: ["contact-angular-momentum"],
+    has: ["patch-friction", "per-axis-mass", "lever-arm", "ghost-contact"],
+    mayHave: ["late-contact"],
+  },
 };
 
-// No band was fitted on these seeds.
-const seeds = ["1001"];
+// No band was fitted on this seed.
+const seed = "1001";
 
-for (const [engine, laws] of Object.entries(broken)) {
-  for (const seed of seeds) {
-    test(`${engine} breaks ${laws.join(", ")} and stays within its baseline, on seed ${seed}`, () => {
-      const baseline = `cases/baselines/${engine.split(":")[0]}.toml`;
-      const { status, text, results } = check("--engine", engine, "--baseline", baseline, "--seed", seed);
-      const verdict = (/** @type {string} */ law) => results.find((r) => r.kind === "law" && r.name === law)?.verdict;
-      assert.equal(status, 0, text);
-      for (const law of laws) assert.equal(verdict(law), "known", law);
-      assert.equal(verdict("linear-momentum"), "pass");
-    });
-  }
+const sum = (/** @type {number[]} */ counts) => counts.reduce((total, count) => total + count, 0);
+
+for (const [engine, { breaks, has, mayHave }] of Object.entries(known)) {
+  const baseline = `cases/baselines/${engine.split(":")[0]}.toml`;
+  const { status, text, results, findings } = check("--engine", engine, "--baseline", baseline, "--seed", seed, "--findings");
+
+  test(`${engine} breaks ${breaks.join(", ")} and stays within its baseline`, () => {
+    const verdict = (/** @type {string} */ law) => results.find((r) => r.kind === "law" && r.name === law)?.verdict;
+    assert.equal(status, 0, text);
+    for (const law of breaks) assert.equal(verdict(law), "known", law);
+    assert.equal(verdict("linear-momentum"), "pass");
+  });
+
+  test(`${engine} is given its own mechanisms and no others`, () => {
+    const named = findings.flatMap((finding) => finding.mechanism ?? []);
+    assert.deepEqual(named.filter((name) => !mayHave.includes(name)).sort(), [...has].sort(), text);
+  });
+
+  test(`${engine} has at most ten findings, which explain most of its failures`, () => {
+    const failing = sum(results.map((result) => result.failed));
+    const explained = findings.filter((finding) => finding.mechanism !== null || finding.cured_by.length > 0);
+    assert.ok(findings.length <= 10, text);
+    assert.equal(sum(findings.map((finding) => finding.trials)), failing);
+    assert.ok(sum(explained.map((finding) => finding.trials)) >= (engine === "jolt" ? 0.85 : 0.7) * failing, text);
+  });
 }
+
+/**
+ * The mechanism that a case is laid to when it is judged alone.
+ * @param {string} engine
+ * @param {string} name of a case, or its file
+ */
+function mechanismOf(engine, name) {
+  const { text, findings } = check(name, "--engine", engine);
+  assert.equal(findings.length, 1, text);
+  return findings[0].mechanism;
+}
+
+// In each of these, another of the engine's mechanisms is at work too, or a careless imitation of it would fail as well.
+for (const [engine, name, mechanism, why] of /** @type {[string, string, string | null, string][]} */ ([
+  ["jolt", "stack-mass-ratio-million", null, "nothing slides in it"],
+  ["jolt", "ball-rolls-over-a-seam", "ghost-contact", "it passes with speculative_distance=0"],
+  ["ode", "wedge-elastic-ball", null, "its error is the same with erp=0"],
+  ["bullet", "wedge-elastic-ball", null, "nine tenths of its error remain with split_threshold=0"],
+  ["mujoco", "no-creep-on-slope", "soft-contact", "it creeps with cone=elliptic too"],
+  ["mujoco", "pushed-cube", "soft-contact", "it hops with cone=elliptic too"],
+  ["mujoco", "fast-balls-meet", "late-contact", "the balls never touch"],
+])) {
+  test(`${name} on ${engine} is laid to ${mechanism ?? "no mechanism"}, since ${why}`, () => {
+    assert.equal(mechanismOf(engine, name), mechanism);
+  });
+}
+
+const floor = { name: "floor", shape: "plane" };
+const cube = { name: "cube", shape: "box", half_extents: [0.1, 0.1, 0.1], mass: 1, position: [0, 0, 0.0999] };
+const ball = { name: "ball", shape: "sphere", radius: 0.1, mass: 2, position: [0, 0, 0.15] };
+
+test("a rebound that is √e by chance is not laid to a combine rule", () => {
+  // Bullet adds 0.2 overlap / h to the rebound: 0.49 + 0.2 × 2.1 mm / 2 ms = 0.7.
+  const sunk = { ...ball, position: [0, 0, 0.0979], velocity: [0, 0, -1] };
+  const world = { dt: 0.002, duration: 0.006, restitution: 0.49, gravity: [0, 0, 0] };
+  const file = caseFile({ law: { name: "restitution" }, world, body: [floor, sunk] });
+  assertNear([states(file, "bullet")[1][1][9]], [0.7], 0.001);
+  assert.equal(mechanismOf("bullet", file), "overlap-push");
+});
 
 test("random scenes find Jolt's contacts across a gap, and none in ODE, whose contacts need overlap", () => {
   for (const [engine, law, verdict] of [["jolt", "seam", "fail"], ["jolt", "near-miss", "fail"], ["ode", "near-miss", "pass"]]) {
-    const { text, results } = check("--engine", engine, "--law", law, "--trials", "200", "--seed", seeds[0]);
+    const { text, results } = check("--engine", engine, "--law", law, "--trials", "200", "--seed", seed, "--no-findings");
     assert.deepEqual(results.map((result) => result.verdict), [verdict], text);
   }
 });
@@ -45,9 +117,6 @@ test("Jolt ends bouncing-sphere at 1.450 m/s, not 10/7", () => {
   }
 });
 
-const floor = { name: "floor", shape: "plane" };
-const cube = { name: "cube", shape: "box", half_extents: [0.1, 0.1, 0.1], mass: 1, position: [0, 0, 0.0999] };
-const ball = { name: "ball", shape: "sphere", radius: 0.1, mass: 2, position: [0, 0, 0.15] };
 const softScenes = {
   "a pushed cube that hops": { body: [floor, cube], load: [{ body: "cube", force: [7.3575, 0, 0] }] },
   "a cube that slides and spins": { body: [floor, { ...cube, velocity: [1, 0.4, 0], angular_velocity: [0, 0, 5] }] },

@@ -80,6 +80,9 @@ export function states(file, engine, ...options) {
   return JSON.parse(run.stdout).states;
 }
 
+/** @typedef {{ kind: string, name: string, verdict: string, failed: number, worse?: number, counterexample?: string }} Result */
+/** @typedef {{ mechanism: string | null, cured_by: string[], trials: number, results: string[] }} Finding */
+
 /**
  * Runs `check` or `diff` into a new folder.
  * @param {string[]} words
@@ -88,10 +91,10 @@ export function judge(...words) {
   const out = fs.mkdtempSync(path.join(scratch, "out-"));
   const run = slipcheck(...words, "--out", out);
   assert.notEqual(run.status, 2, run.stderr);
-  /** @type {{ results: { kind: string, name: string, verdict: string, worse?: number, counterexample?: string }[] }} */
-  const { results } = JSON.parse(fs.readFileSync(path.join(out, "results.json"), "utf8"));
+  /** @type {{ results: Result[], findings?: Finding[] }} */
+  const { results, findings = [] } = JSON.parse(fs.readFileSync(path.join(out, "results.json"), "utf8"));
   const counterexamples = results.flatMap(({ counterexample }) => (counterexample ? [path.join(out, counterexample)] : []));
-  return { status: run.status, text: run.stdout + run.stderr, results, counterexamples };
+  return { status: run.status, text: run.stdout + run.stderr, results, findings, counterexamples };
 }
 
 /** @param {string[]} words */

@@ -64,14 +64,15 @@ class CureSearch {
 
   // Only one thread at a time works on a trial.
   Relief relief(std::size_t trial, const Cure& cure, EngineInstance& instance) {
-    if (const auto known = tried_[trial].find(cure); known != tried_[trial].end()) return known->second;
+    if (const auto tried = tried_[trial].find(cure); tried != tried_[trial].end()) return tried->second;
     if (settings_.stopped() || is_harmful(cure)) return Relief::none;
     spent_ += trials_[trial].law->cost;
     const Judgement after = rerun_with(cure, trials_[trial], instance);
     if (after.erred()) note_harmful(cure);
     const bool halved = has_halved(trials_[trial].judgement(), after);
-    const double unlike_known = mismatch(after, attributions_[trial].reproduction.with_all);
-    const bool leaves_known = unlike_known < (halved ? alike : nearly_same);
+    const Judgement& known = attributions_[trial].reproduction.with_all;
+    const bool leaves_known = mismatch(trials_[trial].judgement(), known) > alike &&
+                              mismatch(after, known) < (halved ? alike : nearly_same);
     return tried_[trial][cure] = halved && has_passed(after) ? Relief::whole
                                  : leaves_known              ? Relief::partial
                                                              : Relief::none;

@@ -98,6 +98,7 @@ solver::Method<double> method_of(const Imitation& imitation) {
   const ContactModel& model = imitation.model;
   const bool has_rigid_disc = model.contact == NormalModel::rigid && model.friction != FrictionModel::pyramid;
   if (imitation.has_per_axis_mass && has_rigid_disc) return per_axis_sweeps(model.friction);
+  if (imitation.only_sweeps && has_rigid_disc) return {solver::find_kernel<double>(model, "auto"), nullptr};
   return solver::method_for<double>(model, {});
 }
 

@@ -35,6 +35,7 @@ ValueEdit scaling(double scale);
 struct Imitation {
   ContactModel model;
   bool has_per_axis_mass = false;
+  bool only_sweeps = false;          // has no direct method, so some stacks do not converge
   bool pyramid_is_inside = false;    // of the cone
   std::optional<Tangents> tangents;  // of the square's sides, or of the rows with their own masses
   std::vector<std::function<void(Scene&)>> scene_edits;

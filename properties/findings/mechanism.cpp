@@ -7,8 +7,6 @@
 namespace slipcheck::findings {
 
 std::span<const Mechanism> all_mechanisms() {
-  // Those at the end mostly open the way for others: a contact that is found late gives an overlap to push
-  // on.
   static constexpr std::array table{
       Mechanism{"combine-rule", probe_combine_rule},
       Mechanism{"friction-scale", probe_friction_scale},
@@ -24,11 +22,11 @@ std::span<const Mechanism> all_mechanisms() {
       Mechanism{"inner-pyramid", probe_inner_pyramid},
       Mechanism{"per-axis-mass", probe_per_axis_mass},
       Mechanism{"patch-friction", probe_patch_friction},
-      Mechanism{"overlap-push", probe_overlap_push},
-      Mechanism{"soft-contact", probe_soft_contact},
       Mechanism{"lever-arm", probe_lever_arm},
+      Mechanism{"overlap-push", probe_overlap_push},
       Mechanism{"ghost-contact", probe_ghost_contact},
-      Mechanism{"late-contact", probe_late_contact},
+      Mechanism{"late-contact", probe_late_contact, true},
+      Mechanism{"soft-contact", probe_soft_contact},
   };
   return table;
 }

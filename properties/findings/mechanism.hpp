@@ -18,6 +18,9 @@ struct Detected {
   std::string title;     // of the finding: what a user sees
   std::string measured;  // what the engine does, with the probe's numbers
   std::function<void(Imitation&)> imitate;
+  // Optional, for runs without the mechanism, so that they differ from those with it in just the mechanism.
+  // It applies after the others' `imitate`.
+  std::function<void(Imitation&)> leave_out{};
 };
 
 using Probe = std::optional<Detected>(ProbeRig& rig);
@@ -25,9 +28,12 @@ using Probe = std::optional<Detected>(ProbeRig& rig);
 struct Mechanism {
   const char* name;
   Probe* probe;
+  // True if it mostly opens the way for others, as a contact that is found late gives an overlap to push on.
+  bool is_last_resort = false;
 };
 
-// Where a failure needs several of them, it is laid to the one that comes first.
+// Where a failure would pass without any one of several, it is laid to the one that comes first. One that
+// brings another with it comes after that one.
 std::span<const Mechanism> all_mechanisms();
 
 // Nothing also if the engine cannot run the probe's scenes.

@@ -1,8 +1,18 @@
 #include "properties/findings/reproduce.hpp"
 
-#include <bit>
+#include <algorithm>
+#include <tuple>
 
 namespace slipcheck::findings {
+namespace {
+
+// A mechanism without which the match is worse.
+struct Needed {
+  std::size_t index;
+  double ratio_without;  // 1 for any pass
+};
+
+}  // namespace
 
 std::vector<KnownMechanism> probe_mechanisms(EngineInstance& instance) {
   ProbeRig rig(instance);
@@ -27,19 +37,34 @@ Reproduction Reproducer::reproduce(const FailingTrial& failing) {
   Choice needed = (Choice{1} << known_.size()) - 1;
   Reproduction found{.with_all = run_with(needed, failing)};
   double least = mismatch(failing.judgement(), found.with_all);
-  if (least > alike) return found;
+  // A case stands alone, and is often long enough for another fault to grow to about the same size.
+  const bool is_case = failing.saved && !failing.saved->law;
+  if (least > (is_case ? nearly_same : alike)) return found;
   // Each mechanism is taken out in turn, and stays out if the error is then about as close as before.
+  std::vector<Needed> kept;
   for (std::size_t i = known_.size(); i-- > 0;) {
     const Choice fewer = needed & ~(Choice{1} << i);
-    const double without = mismatch(failing.judgement(), run_with(fewer, failing));
-    if (without > std::min(least + nearly_same, alike)) continue;
-    needed = fewer;
-    least = std::min(least, without);
+    const Judgement without = run_with(fewer, failing);
+    const double unlike = mismatch(failing.judgement(), without);
+    if (unlike > std::min(least + nearly_same, alike)) {
+      kept.push_back({i, without.failed() ? without.ratio : 1});
+    } else {
+      needed = fewer;
+      least = std::min(least, unlike);
+    }
   }
   // A failure that our sound solver shares, as on a case with a wrong expectation, is no mechanism's.
-  if (needed == 0) return found;
-  found.mechanism = std::countr_zero(needed);
-  found.is_exact = std::has_single_bit(needed) && least < nearly_same;
+  if (kept.empty()) return {};
+  const auto is_decisive = [&](const Needed& one) {
+    return one.ratio_without <= std::max(found.with_all.ratio / 2, 1.0);
+  };
+  const Needed chief = *std::ranges::min_element(kept, {}, [&](const Needed& one) {
+    const bool is_last_resort = known_[one.index].mechanism->is_last_resort;
+    return std::tuple(!is_decisive(one), is_last_resort, one.ratio_without, one.index);
+  });
+  if (!is_decisive(chief) && run_with(0, failing).failed()) return {};
+  found.mechanism = chief.index;
+  found.is_exact = kept.size() == 1 && least < nearly_same;
   return found;
 }
 
@@ -48,6 +73,9 @@ Judgement Reproducer::run_with(Choice choice, const FailingTrial& failing) {
     Imitation imitation;
     for (std::size_t i = 0; i < known_.size(); ++i) {
       if ((choice >> i & 1U) != 0) known_[i].detected.imitate(imitation);
+    }
+    for (std::size_t i = 0; i < known_.size(); ++i) {
+      if ((choice >> i & 1U) == 0 && known_[i].detected.leave_out) known_[i].detected.leave_out(imitation);
     }
     return make_imitating_engine(std::move(imitation), engine_);
   };

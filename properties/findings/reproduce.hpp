@@ -26,7 +26,7 @@ constexpr double alike = 0.7;        // a factor of 2
 constexpr double nearly_same = 0.2;  // a factor of 1.2
 
 struct Reproduction {
-  Judgement with_all;                    // of our solver with all the engine's mechanisms
+  Judgement with_all;  // of our solver with all the mechanisms, unless it fails without them too
   std::optional<std::size_t> mechanism;  // an index into those, if they reproduce the failure
   bool is_exact = false;                 // that mechanism alone gives nearly the same error
 };

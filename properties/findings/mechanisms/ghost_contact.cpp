@@ -43,6 +43,12 @@ bool is_deflected_by_the_step(ProbeRig& rig, Scene scene) {
   return rig.run(scene).states.back()[1].velocity.z < -0.9 * sinking;
 }
 
+// Detection within a fixed reach has ghost contacts of its own, unless the reach is 0.
+void leave_out_ghosts(Imitation& imitation) {
+  if (imitation.model.detect == Detection::fixed)
+    imitation.scene_edits.emplace_back([](Scene& scene) { scene.world.speculative_distance = 0; });
+}
+
 }  // namespace
 
 std::optional<Detected> probe_ghost_contact(ProbeRig& rig) {
@@ -55,7 +61,7 @@ std::optional<Detected> probe_ghost_contact(ProbeRig& rig) {
     return Detected{
         "Bodies catch on seams, and are deflected by what they would miss",
         "a contact across a gap holds the pair to the plane in which it was nearest before the step",
-        [](Imitation& imitation) { imitation.model.detect = Detection::swept; }};
+        [](Imitation& imitation) { imitation.model.detect = Detection::swept; }, leave_out_ghosts};
   }
   return std::nullopt;
 }

@@ -54,7 +54,8 @@ void aim_out(const Push& push, const Touch& touch) {
     if (overlap <= push.slop || overlap > push.deepest) continue;
     double& target = touch.contact.pair.target[i];
     const double speed = push.speed(overlap, touch.dt);
-    target = push.adds_to_bounce ? std::max(target, 0.0) + speed : std::max(target, speed);
+    // A contact that opens may give way to a bounce at another. To hold it would be a fault of its own.
+    target = push.adds_to_bounce || target < 0 ? target + speed : std::max(target, speed);
   }
   touch.contact.overlaps = touch.contact.overlaps && is_too_deep;
 }

@@ -85,7 +85,8 @@ std::optional<Detected> probe_per_axis_mass(ProbeRig& rig) {
       [tangents = Tangents{fit_tangent_rule(rig, level, misfit), level_turn}](Imitation& imitation) {
         imitation.has_per_axis_mass = true;
         imitation.tangents = tangents;
-      }};
+      },
+      [](Imitation& imitation) { imitation.only_sweeps = true; }};
 }
 
 }  // namespace slipcheck::findings
