@@ -13,7 +13,7 @@ cd repository
 # commit MESSAGE FACTOR [LINE]: the example engine with this factor on friction, and this line at its top.
 commit() {
   echo "${3:-} // $1" >engine.mjs
-  sed "s/^function simulate(\(.*\)) {/function simulate(scene) { scene.world.friction *= $2; return run(scene); }\nfunction run(\1) {/" \
+  sed "s/^function simulate(\(.*\)) {/function simulate(request) { request.scene.world.friction *= $2; return run(request); }\nfunction run(\1) {/" \
     ../good.mjs >>engine.mjs
   grep -q "friction \*= $2" engine.mjs || fail "the example engine has no simulate function to wrap"
   git add engine.mjs

@@ -17,7 +17,7 @@ for release in "$root"/tests/stored/*; do
   printed '1 known'
   expect 1 "$slipcheck" fuzz "${engine[@]}" --law rolling-end-state --trials 40 --out campaign
   # The resumed failures join the stored ones, whatever key that release had for their group.
-  expect 0 jq -e '.results[0] | .trials == 40 and ([.failures[] | select(.worst.measure.cause | test("midway"))] | length) == 1' \
-    campaign/results.json
+  expect 0 jq -e '.results[0] | .trials == 40 and ([.failures[].trials] | add) == .failed
+    and all(.failures[]; .group == .worst.measure.quantity)' campaign/results.json
   popd >/dev/null
 done

@@ -117,7 +117,7 @@ test("an engine that declares another rule than it uses fails, with the real rul
   const misdeclared = `exec:sh -c "'${jolt}' | sed -u 1s/geometric-mean/min/"`;
   const { status, text } = check("--engine", misdeclared, "--law", "materials", "--trials", "50");
   assert.equal(status, 1, text);
-  assert.match(text, /fits the rule geometric-mean/);
+  assert.match(text, /combine-rule: .* combined by the rule\s+geometric-mean/);
 });
 
 test("an engine is not given a case that means another rule than its own", () => {

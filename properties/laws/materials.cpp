@@ -239,7 +239,7 @@ Law law() {
       .generate = generate,
       .measure = measure,
       .scenes = scenes,
-      .symptom = "Two bodies' friction or bounce is combined wrongly"};
+      .symptom = "Bodies with their own materials slide or bounce wrongly"};
 }
 
 }  // namespace slipcheck::laws::materials
