@@ -6,6 +6,7 @@
 #include "cli/machine.hpp"
 #include "cli/selection.hpp"
 #include "properties/findings/findings.hpp"
+#include "properties/result/folder.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
 #include "slipcheck/error.hpp"
@@ -92,8 +93,11 @@ void add_findings(TrialRun& run, const JudgeOptions& options, const EngineUnderT
     std::erase_if(findings, [&](const Finding& finding) { return finding.engine == target.spec; });
     return;
   }
-  for (Finding& finding : find_causes(failing, results, target, run.settings))
+  const Origin origin = is_campaign(run.record.runs[0]) ? Origin::campaign : Origin::gate;
+  for (Finding& finding : find_causes(failing, results, target, run.settings)) {
+    name_example(finding, target.info, run.settings.seed, origin);
     add_finding(findings, std::move(finding));
+  }
 }
 
 void end_run(TrialRun& run) {

@@ -5,7 +5,6 @@
 
 #include "properties/findings/examples.hpp"
 #include "properties/findings/traits.hpp"
-#include "properties/result/folder.hpp"
 #include "properties/result/pairing.hpp"
 #include "properties/trial/jobs.hpp"
 
@@ -145,7 +144,6 @@ std::vector<Finding> find_causes(const FailingTrials& failing, std::span<Result>
     Finding& finding = found[task];
     findings::give_example(finding, examination, findings::trial_of_example(finding, examination, results),
                            instance, settings);
-    name_example(finding, target.info, settings.seed);
   });
   // A rerun that the stop cut short would read as one without a cure.
   if (settings.stopped()) return {};

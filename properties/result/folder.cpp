@@ -18,6 +18,11 @@ void save_scene(const std::filesystem::path& file, const Case& saved) {
   if (!has_content(file, text)) write_file_atomically(file, text);
 }
 
+std::string identity_of_run(const std::string& spec, const EngineInfo& engine, std::uint64_t seed,
+                            Origin origin) {
+  return fmt::format("{}{}\n{}\n{}", origin == Origin::gate ? "gate\n" : "", spec, engine.version, seed);
+}
+
 }  // namespace
 
 void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, Origin origin) {
@@ -25,8 +30,7 @@ void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, O
   const auto stem = [&](const std::string& group, const Case& saved) {
     // Cases from different folders may share a name.
     const std::string identity =
-        fmt::format("{}{}\n{}\n{}\n{}", origin == Origin::gate ? "gate\n" : "", result.engine, engine.version,
-                    seed, is_law ? group : format_case(saved));
+        identity_of_run(result.engine, engine, seed, origin) + "\n" + (is_law ? group : format_case(saved));
     return fmt::format("failures/{}-{:06x}", safe_file_name(result.name), hash_of(identity) >> 40U);
   };
   for (Failure& failure : result.tally.failures) {
@@ -39,12 +43,13 @@ void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, O
   }
 }
 
-void name_example(Finding& finding, const EngineInfo& engine, std::uint64_t seed) {
+void name_example(Finding& finding, const EngineInfo& engine, std::uint64_t seed, Origin origin) {
   const std::string cause = !finding.mechanism.empty() ? finding.mechanism
                             : finding.cured_by.empty() ? "unexplained"
                                                        : finding.example_of;
-  const std::string identity = fmt::format("{}\n{}\n{}\n{}\n{}", finding.engine, engine.version, seed,
-                                           finding.example_of, fmt::join(finding.cured_by, ","));
+  const std::string identity =
+      fmt::format("{}\n{}\n{}", identity_of_run(finding.engine, engine, seed, origin), finding.example_of,
+                  fmt::join(finding.cured_by, ","));
   finding.example.file =
       fmt::format("failures/finding-{}-{:06x}.toml", safe_file_name(cause), hash_of(identity) >> 40U);
 }

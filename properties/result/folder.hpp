@@ -17,7 +17,7 @@ enum class Origin { gate, campaign };
 // so a better example replaces the one before it, and other runs' files are left alone.
 void name_scenes(Result& result, const EngineInfo& engine, std::uint64_t seed, Origin origin);
 
-void name_example(Finding& finding, const EngineInfo& engine, std::uint64_t seed);
+void name_example(Finding& finding, const EngineInfo& engine, std::uint64_t seed, Origin origin);
 
 bool has_results(const std::filesystem::path& folder);
 

@@ -10,6 +10,7 @@
 #include "properties/gate/gate.hpp"
 #include "properties/mutants/mutants.hpp"
 #include "properties/result/finding_words.hpp"
+#include "properties/result/folder.hpp"
 #include "properties/result/json.hpp"
 #include "properties/result/merge.hpp"
 #include "properties/trial/saved_trial.hpp"
@@ -34,6 +35,7 @@ Record examined(
   const FailingTrials failing = run_gate(plan, target, settings, record.results);
   after_gate();
   record.findings = find_causes(failing, record.results, target, settings);
+  for (Finding& finding : record.findings) name_example(finding, target.info, settings.seed, Origin::gate);
   complete_findings(record);
   return record;
 }

@@ -111,16 +111,19 @@ TEST(Probes, NameTheContactModels) {
 }
 
 TEST(Probes, MeasureTheSizeOfAMechanism) {
-  const auto first = [](const EngineFactory& make) { return probed(make).at(0).detected; };
-  EXPECT_EQ(first(mutant_engine("friction-2-percent-low")).title, "Friction is 2 % too low");
-  EXPECT_EQ(first(mutant_engine("inertia-2-percent")).title, "Inertia is 2 % too high");
-  EXPECT_THAT(first(mutant_engine("linear-damping")).measured,
+  const auto last = [](const EngineFactory& make) {
+    const std::vector<KnownMechanism> known = probed(make);
+    return known.at(known.size() - 1).detected;
+  };
+  EXPECT_EQ(last(mutant_engine("friction-2-percent-low")).title, "Friction is 2 % too low");
+  EXPECT_EQ(last(mutant_engine("inertia-2-percent")).title, "Inertia is 2 % too high");
+  EXPECT_THAT(last(mutant_engine("linear-damping")).measured,
               testing::HasSubstr("velocity is damped at 0.01 a second"));
-  EXPECT_THAT(first(mutant_engine("overlap-through-velocity")).measured,
+  EXPECT_THAT(last(mutant_engine("overlap-through-velocity")).measured,
               testing::HasSubstr("20 % of an overlap"));
-  EXPECT_THAT(first(model_engine({.contact = NormalModel::soft, .solref_time = 0.05, .solref_damping = 0.7}))
-                  .measured,
-              testing::HasSubstr("50 ms and a damping ratio of 0.7"));
+  EXPECT_THAT(
+      last(model_engine({.contact = NormalModel::soft, .solref_time = 0.05, .solref_damping = 0.7})).measured,
+      testing::HasSubstr("50 ms and a damping ratio of 0.7"));
 }
 
 TEST(Probes, MakeDoWithTheShapesThatAnEngineHas) {
