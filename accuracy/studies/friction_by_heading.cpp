@@ -35,8 +35,9 @@ void friction_by_heading(const TestRig& rig, std::vector<Study>& studies) {
       .name = "friction-by-heading",
       .title = "Friction by heading",
       .method =
-          "A slab is launched at 1 m/s in each direction. The radius is the friction that its stopping "
-          "distance implies, over μ. A friction cone gives the dashed unit circle; a pyramid gives corners.",
+          "A slab is launched at 1 m/s in each direction, at a step of 5 ms. The radius is the friction "
+          "that its stopping distance implies, over μ. A friction cone gives the dashed unit circle; a "
+          "pyramid gives corners.",
       .kind = Study::Kind::polar,
       .x = {"heading (degrees)"},
       .y = {"friction over μ"},

@@ -20,8 +20,9 @@ void rise_against_speed(const TestRig& rig, std::vector<Study>& studies) {
   Study& study = studies.emplace_back(Study{
       .name = "rise-against-speed",
       .title = "Rise against sliding speed",
-      .method = "A slab is launched along the floor with μ = 0.5 and watched for 0.3 s. Rigid contact keeps "
-                "it flat. A contact model that feeds slip into the normal force throws it into the air.",
+      .method = "A slab is launched along the floor with μ = 0.5 and watched for 0.3 s, at a step of 5 ms. "
+                "Rigid contact keeps it flat. A contact model that feeds slip into the normal force throws "
+                "it into the air.",
       .x = {"launch speed (m/s)", true},
       .y = {"greatest rise (mm)"},
   });

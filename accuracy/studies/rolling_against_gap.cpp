@@ -30,7 +30,8 @@ void rolling_against_gap(const TestRig& rig, std::vector<Study>& studies) {
       .title = "Rolling error against gap",
       .method =
           "A ball of radius 0.1 m, thrown at 2 m/s without spin, lands at 5 m/s with μ = 1. It must end up "
-          "rolling at 5/7 of 2 m/s, however far from the floor it starts the step in which it lands.",
+          "rolling at 5/7 of 2 m/s, however far from the floor it starts the step of 5 ms in which "
+          "it lands.",
       .x = {"gap (mm)"},
       .y = {"error of the rolling speed (%)"},
   });
