@@ -53,6 +53,9 @@ std::vector<Ranked> leading_findings(const Record& record, const std::string& en
   const auto is_worse = [&](const Result* result) { return got_worse(record, *result); };
   if (std::ranges::any_of(results_of(record, engine), is_worse))
     std::erase_if(leading, [&](const Ranked& ranked) { return !is_news(record, *ranked.finding); });
+  // An old fault may be the larger, but what was asked is what changed.
+  std::ranges::stable_sort(leading, std::greater(),
+                           [](const Ranked& ranked) { return ranked.finding->worse; });
   return leading;
 }
 
@@ -102,7 +105,7 @@ std::string extent_text(const Record& record, const Finding& finding) {
 
 std::string conditions_text(const Finding& finding) {
   const std::vector<std::string> conditions = conditions_of(finding);
-  return conditions.empty() ? "" : "nearly always with " + listed(conditions, conditions.size());
+  return conditions.empty() ? "" : "mostly with " + listed(conditions, conditions.size());
 }
 
 std::string diagnosis_text(const Finding& finding) {

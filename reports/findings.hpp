@@ -43,7 +43,7 @@ std::vector<const Result*> results_held(const Record& record, const Finding& fin
 // "410 trials, 7 laws, 2 cases", with "(12 worse)" after the trials if some are.
 std::string extent_text(const Record& record, const Finding& finding);
 
-// "nearly always with a capsule and a bounce"; may be empty.
+// "mostly with a capsule and a bounce"; may be empty.
 std::string conditions_text(const Finding& finding);
 
 // The mechanism's name and the cure: "lever-arm; cured by slop=0", or "unexplained".

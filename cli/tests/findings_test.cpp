@@ -130,6 +130,18 @@ TEST_F(Findings, GiveABaselineItsReasonsAndAreThenSoughtOnlyOnRequest) {
   EXPECT_THAT(causes_in("o"), are_the_two_faults());
 }
 
+TEST_F(Findings, ReplaceOnlyAReasonThatWasNone) {
+  const Words update = on_two_faults("check", "o") + Words{"--baseline", "b.toml", "--update-baseline"};
+  run(update + Words{"--no-findings"});
+  std::string text = read_file(at("b.toml"));
+  text.insert(text.find('"', text.find("Not yet explained")), ", but see my notes");
+  write_file_atomically(at("b.toml"), text);
+  EXPECT_THAT(run(update + Words{"--findings"}).out, HasSubstr("explained law"));
+  const Baseline after = parse_baseline(read_file(at("b.toml")), "b.toml");
+  EXPECT_THAT(after.entries.at(0).known.reason, testing::EndsWith("my notes"));
+  EXPECT_THAT(after.entries.at(1).known.reason, Not(HasSubstr("Not yet")));
+}
+
 TEST_F(Findings, OfADiffAreThoseOfTheNewEngine) {
   const Words engines{"--engine", "float:lever_arm=midpoint", "--engine", two_faults};
   ASSERT_EQ(run(Words{"diff", "--trials", "60", "--out", "o"} + engines + two_laws).status, 1);

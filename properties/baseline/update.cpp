@@ -22,34 +22,45 @@ void replace(std::vector<Item>& items, const Item* old, Item item) {
   (old == nullptr ? items.emplace_back() : items[old - items.data()]) = std::move(item);
 }
 
+constexpr std::string_view no_reason = "Not yet explained";
+
 // What a finding says of a result's failures, in a line.
 std::string reason_from(const Finding& finding) {
   const std::string cure = fmt::format("{}", fmt::join(finding.cured_by, ","));
-  if (finding.mechanism.empty()) return "Goes away with " + cure;
+  if (finding.mechanism.empty())
+    return (finding.cured == finding.rerun ? "Goes away with " : "Helped by ") + cure;
   return fmt::format("{} ({}{})", finding.title, finding.mechanism, cure.empty() ? "" : "; cure: " + cure);
 }
 
 // From the findings that hold a fifth or more of the result's failing trials, the largest first.
 std::string first_reason(const Record& record, const Result& result) {
-  std::multimap<std::int64_t, std::string, std::greater<>> by_trials;
+  const std::int64_t failed = result.tally.failed;
+  std::multimap<std::int64_t, const Finding*, std::greater<>> by_trials;
   for (const Finding* finding : findings_of(record, result.engine)) {
     const auto own = finding->results.find(result.name);
-    if (own == finding->results.end() || 5 * own->second < result.tally.failed || !is_explained(*finding))
-      continue;
-    by_trials.emplace(own->second, reason_from(*finding));
+    if (own != finding->results.end() && 5 * own->second >= failed && is_explained(*finding))
+      by_trials.emplace(own->second, finding);
   }
   std::vector<std::string> reasons;
-  std::int64_t explained = 0;
-  for (const auto& [trials, reason] : by_trials) {
-    reasons.push_back(reason);
-    explained += trials;
+  for (const auto& [trials, finding] : by_trials) {
+    const std::string share =
+        trials < failed ? fmt::format(", in {} of {} failing trials", trials, failed) : "";
+    reasons.push_back(reason_from(*finding) + share);
   }
-  if (!reasons.empty() && 2 * explained < result.tally.failed)
-    reasons.emplace_back("The rest is not yet explained");
   if (!reasons.empty()) return fmt::format("{}", fmt::join(reasons, ". "));
-  if (result.tally.failures.empty()) return "Not yet explained";
+  if (result.tally.failures.empty()) return std::string(no_reason);
   const Measure& measure = result.tally.failures.front().worst.measure;
-  return measure.cause.empty() ? "Not yet explained: " + measure.quantity : measure.cause;
+  return measure.cause.empty() ? fmt::format("{}: {}", no_reason, measure.quantity) : measure.cause;
+}
+
+// A reason stays, unless it is our own word that there was none and the findings now have one.
+std::string next_reason(const Record& record, const Result& result, const std::string& old) {
+  const auto is_placeholder = [&](const Failure& failure) {
+    return old == fmt::format("{}: {}", no_reason, failure.worst.measure.quantity);
+  };
+  if (old != no_reason && std::ranges::none_of(result.tally.failures, is_placeholder)) return old;
+  const std::string fresh = first_reason(record, result);
+  return fresh.starts_with(no_reason) ? old : fresh;
 }
 
 // Each limit of `band` that allows more than that of `other`, as "max_share 0.1 -> 0.2" if `band` is the new
@@ -193,14 +204,15 @@ class Update {
     const bool independent = std::none_of(record_.runs.begin(), record_.runs.end(), is_campaign);
     BaselineEntry entry{name_, result.kind, result.name, fit_band(result, independent),
                         result.kind == Kind::law ? describe_trials(record_) : ""};
-    entry.known.reason = own == nullptr ? first_reason(record_, result) : own->known.reason;
+    const std::string reason =
+        own == nullptr ? first_reason(record_, result) : next_reason(record_, result, own->known.reason);
     if (own == nullptr) {
-      tell("added", result, entry.known.reason);
+      tell("added", result, reason);
     } else {
+      if (reason != own->known.reason) tell("explained", result, reason);
       // A band from fewer trials is the less exact one. It is used only where the old one does not hold.
       if (result.kind == Kind::law && trials_in(result.tally) < count_of_trials(own->fitted_to)) {
-        if (growth(result, own->known).empty()) return;
-        entry.known = widest_of(own->known, entry.known);
+        entry.known = growth(result, own->known).empty() ? own->known : widest_of(own->known, entry.known);
         entry.fitted_to = own->fitted_to;
       }
       const std::vector<std::string> wider = wider_limits(entry.known, own->known, true);
@@ -208,6 +220,7 @@ class Update {
       if (!wider.empty()) tell("widened", result, fmt::format("{}", fmt::join(wider, ", ")));
       if (!narrower.empty()) tell("narrowed", result, fmt::format("{}", fmt::join(narrower, ", ")));
     }
+    entry.known.reason = reason;
     replace(baseline_.entries, own, std::move(entry));
   }
 

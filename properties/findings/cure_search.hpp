@@ -13,7 +13,10 @@ namespace slipcheck::findings {
 struct Attribution {
   Reproduction reproduction;
   Cure cure;
-  bool passes_with_cure = false;  // otherwise the error that is left is the known mechanisms'
+  bool passes_with_cure = false;          // otherwise the error that is left is the known mechanisms'
+  std::optional<std::size_t> adopted_by;  // a mechanism that did not reproduce it, but has that very cure
+
+  std::optional<std::size_t> mechanism() const { return adopted_by ? adopted_by : reproduction.mechanism; }
 };
 
 // Fills in the cures of `attributions`, which has one for each of `trials`. The search takes a few trials at

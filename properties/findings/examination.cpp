@@ -34,6 +34,30 @@ void cure_mechanisms(Examination& examination, const EngineUnderTest& target, co
                 });
 }
 
+// An imitation is never exact, so it misses some of a mechanism's trials. Those join it that pass with its
+// cure, in a law where it reproduced at least as many. An option may also mend other faults, as it may in
+// other laws.
+void adopt_cured_trials(Examination& examination) {
+  std::map<std::pair<std::size_t, std::size_t>, int> reproduced;  // by result and mechanism
+  std::map<std::pair<std::size_t, Cure>, std::vector<Attribution*>> cured;
+  for (std::size_t i = 0; i < examination.trials.size(); ++i) {
+    Attribution& attribution = examination.attributions[i];
+    const std::size_t result = examination.trials[i].result;
+    if (const auto mechanism = attribution.reproduction.mechanism) ++reproduced[{result, *mechanism}];
+    if (attribution.passes_with_cure) cured[{result, attribution.cure}].push_back(&attribution);
+  }
+  for (const auto& [key, attributions] : cured) {
+    const auto& [result, cure] = key;
+    std::int64_t most = std::ssize(attributions) - 1;
+    for (std::size_t mechanism = 0; mechanism < examination.cures.size(); ++mechanism) {
+      const int count = reproduced[{result, mechanism}];
+      if (examination.cures[mechanism].cure != cure || count <= most) continue;
+      most = count;
+      for (Attribution* attribution : attributions) attribution->adopted_by = mechanism;
+    }
+  }
+}
+
 // With the probes, the reproductions and the examples, this share of the run's own trials keeps the whole
 // under twice its time. A short run gets enough to try every option, and every pair, on a few trials.
 std::int64_t cure_budget(std::int64_t sent) {
@@ -59,12 +83,13 @@ Examination examine(std::vector<FailingTrial> trials, std::int64_t sent, const E
   show("trying options as cures", 0.4);
   search_cures(examination.trials, examination.attributions, cure_budget(sent), target, settings);
   cure_mechanisms(examination, target, settings);
+  adopt_cured_trials(examination);
   show("shrinking the findings' examples", 0.9);
   return examination;
 }
 
 Finding finding_for(const Examination& examination, const Attribution& attribution) {
-  const std::optional<std::size_t> index = attribution.reproduction.mechanism;
+  const std::optional<std::size_t> index = attribution.mechanism();
   if (!index) return {.cured_by = words_of(attribution.cure)};
   const KnownMechanism& known = examination.mechanisms[*index];
   return {.mechanism = known.mechanism->name,

@@ -27,6 +27,16 @@ Cure passing_cure(const Examination& examination, std::size_t trial) {
   return std::ranges::count(found.passed, &examination.trials[trial]) > 0 ? found.cure : Cure{};
 }
 
+// Whether a trial that no mechanism reproduces passes with one option, where its finding names several or
+// none.
+bool has_simpler_cure(const FailingTrial& failing, const Cure& cure, EngineInstance& instance) {
+  if (cure.size() == 1) return false;
+  return std::ranges::any_of(single_options(instance.info), [&](const Cure& single) {
+    return (cure.empty() || std::ranges::includes(cure, single)) &&
+           has_passed(rerun_with(single, failing, instance));
+  });
+}
+
 void set_cause(Measure& measure, const Finding& finding) {
   if (!measure.cause.empty() || !is_explained(finding)) return;
   measure.mechanism = finding.mechanism;
@@ -65,7 +75,8 @@ void give_example(Finding& finding, const Examination& examination, std::size_t 
     const FailingTrial simpler{failing.result, failing.law, failing.judging, record};
     return capped_share(record.judgement.measure) >= least_share &&
            reproducer.reproduce(simpler).mechanism == mechanism &&
-           (cure.empty() || has_passed(rerun_with(cure, simpler, instance)));
+           (cure.empty() || has_passed(rerun_with(cure, simpler, instance))) &&
+           (mechanism || !has_simpler_cure(simpler, examination.attributions[trial].cure, instance));
   };
   Settings own = settings;
   own.judging = failing.judging;

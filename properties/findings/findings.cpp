@@ -46,7 +46,7 @@ std::vector<Group> group_by_cause(const Examination& examination) {
   std::map<std::pair<std::optional<std::size_t>, Cure>, std::vector<std::size_t>> by_cause;
   for (std::size_t i = 0; i < examination.trials.size(); ++i) {
     const Attribution& attribution = examination.attributions[i];
-    by_cause[{attribution.reproduction.mechanism, attribution.cure}].push_back(i);
+    by_cause[{attribution.mechanism(), attribution.mechanism() ? Cure{} : attribution.cure}].push_back(i);
   }
   std::vector<Group> groups;
   groups.reserve(by_cause.size());
@@ -57,7 +57,10 @@ std::vector<Group> group_by_cause(const Examination& examination) {
 
 void count_cured(Group& group, const Examination& examination) {
   Finding& finding = group.finding;
-  if (const auto mechanism = examination.attributions[group.trials.front()].reproduction.mechanism) {
+  if (const auto mechanism = examination.attributions[group.trials.front()].mechanism()) {
+    finding.adopted = std::ranges::count_if(group.trials, [&](std::size_t trial) {
+      return examination.attributions[trial].adopted_by.has_value();
+    });
     finding.rerun = std::ssize(examination.cures[*mechanism].rerun);
     finding.cured = std::ssize(examination.cures[*mechanism].passed);
   } else if (!finding.cured_by.empty()) {
@@ -75,7 +78,8 @@ void choose_example(Group& group, const Examination& examination, std::span<cons
   for (const std::size_t trial : group.trials) {
     const FailingTrial& failing = examination.trials[trial];
     const std::string& name = results[failing.result].name;
-    const bool is_typical = !finding.mechanism.empty() || 2 * finding.results.at(name) > most;
+    const bool is_typical = finding.mechanism.empty() ? 2 * finding.results.at(name) > most
+                                                      : !examination.attributions[trial].adopted_by;
     const double plainness = plainness_of(examination, trial);
     if (!is_typical || std::tie(finding.plainness, name) >= std::tie(plainness, finding.example_of)) continue;
     finding.plainness = plainness;

@@ -34,8 +34,17 @@ double mismatch(const Judgement& a, const Judgement& b) {
 
 Reproduction Reproducer::reproduce(const FailingTrial& failing) {
   if (known_.empty()) return {};
-  Choice needed = (Choice{1} << known_.size()) - 1;
-  Reproduction found{.with_all = run_with(needed, failing)};
+  Reproduction found = reproduce_on(Detection::continuous, failing);
+  // A sound engine may also give an impact's impulse across the gap, a little before ours does.
+  if (found.mechanism || imitation_of(Detection::continuous, all()).model.detect != Detection::continuous)
+    return found;
+  Reproduction early = reproduce_on(Detection::swept, failing);
+  return early.mechanism ? early : found;
+}
+
+Reproduction Reproducer::reproduce_on(Detection detection, const FailingTrial& failing) {
+  Choice needed = all();
+  Reproduction found{.with_all = run_with(detection, needed, failing)};
   double least = mismatch(failing.judgement(), found.with_all);
   // A case stands alone, and is often long enough for another fault to grow to about the same size.
   const bool is_case = failing.saved && !failing.saved->law;
@@ -44,7 +53,7 @@ Reproduction Reproducer::reproduce(const FailingTrial& failing) {
   std::vector<Needed> kept;
   for (std::size_t i = known_.size(); i-- > 0;) {
     const Choice fewer = needed & ~(Choice{1} << i);
-    const Judgement without = run_with(fewer, failing);
+    const Judgement without = run_with(detection, fewer, failing);
     const double unlike = mismatch(failing.judgement(), without);
     if (unlike > std::min(least + nearly_same, alike)) {
       kept.push_back({i, without.failed() ? without.ratio : 1});
@@ -62,24 +71,26 @@ Reproduction Reproducer::reproduce(const FailingTrial& failing) {
     const bool is_last_resort = known_[one.index].mechanism->is_last_resort;
     return std::tuple(!is_decisive(one), is_last_resort, one.ratio_without, one.index);
   });
-  if (!is_decisive(chief) && run_with(0, failing).failed()) return {};
+  if (!is_decisive(chief) && run_with(detection, 0, failing).failed()) return {};
   found.mechanism = chief.index;
   found.is_exact = kept.size() == 1 && least < nearly_same;
   return found;
 }
 
-Judgement Reproducer::run_with(Choice choice, const FailingTrial& failing) {
-  const EngineFactory make = [&] {
-    Imitation imitation;
-    for (std::size_t i = 0; i < known_.size(); ++i) {
-      if ((choice >> i & 1U) != 0) known_[i].detected.imitate(imitation);
-    }
-    for (std::size_t i = 0; i < known_.size(); ++i) {
-      if ((choice >> i & 1U) == 0 && known_[i].detected.leave_out) known_[i].detected.leave_out(imitation);
-    }
-    return make_imitating_engine(std::move(imitation), engine_);
-  };
-  return failing.rerun(imitations_.try_emplace(choice, make).first->second);
+Imitation Reproducer::imitation_of(Detection detection, Choice choice) const {
+  Imitation imitation{.model = {.detect = detection}};
+  for (std::size_t i = 0; i < known_.size(); ++i) {
+    if ((choice >> i & 1U) != 0) known_[i].detected.imitate(imitation);
+  }
+  for (std::size_t i = 0; i < known_.size(); ++i) {
+    if ((choice >> i & 1U) == 0 && known_[i].detected.leave_out) known_[i].detected.leave_out(imitation);
+  }
+  return imitation;
+}
+
+Judgement Reproducer::run_with(Detection detection, Choice choice, const FailingTrial& failing) {
+  const EngineFactory make = [&] { return make_imitating_engine(imitation_of(detection, choice), engine_); };
+  return failing.rerun(imitations_.try_emplace({detection, choice}, make).first->second);
 }
 
 }  // namespace slipcheck::findings

@@ -42,11 +42,16 @@ class Reproducer {
  private:
   using Choice = std::uint32_t;  // bit i is set if known_[i] is built in
 
-  Judgement run_with(Choice choice, const FailingTrial& failing);
+  Choice all() const { return (Choice{1} << known_.size()) - 1; }
+
+  // `detection` is that of our solver before any mechanism is built in.
+  Reproduction reproduce_on(Detection detection, const FailingTrial& failing);
+  Imitation imitation_of(Detection detection, Choice choice) const;
+  Judgement run_with(Detection detection, Choice choice, const FailingTrial& failing);
 
   std::span<const KnownMechanism> known_;
   const EngineInfo& engine_;
-  std::map<Choice, EngineInstance> imitations_;
+  std::map<std::pair<Detection, Choice>, EngineInstance> imitations_;
 };
 
 }  // namespace slipcheck::findings

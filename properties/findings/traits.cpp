@@ -49,10 +49,9 @@ void add_scene_levels(std::vector<Trait>& traits, const char* words, std::initia
   }
 }
 
-void add_with_opposite(std::vector<Trait>& traits, const std::string& words, const std::string& kind,
-                       bool (*holds)(const Scene&)) {
-  traits.push_back({words, kind, holds});
-  traits.push_back({"no " + words, kind, [holds](const Scene& scene) { return !holds(scene); }});
+void add_with_opposite(std::vector<Trait>& traits, const std::string& words, bool (*holds)(const Scene&)) {
+  traits.push_back({words, words + " over ", holds});
+  traits.push_back({"no " + words, words + " under ", [holds](const Scene& scene) { return !holds(scene); }});
 }
 
 std::vector<Trait> list_traits() {
@@ -73,12 +72,9 @@ std::vector<Trait> list_traits() {
   add("spinning friction", [](const Scene& scene) { return scene.world.spinning_friction > 0; });
   add("unequal moments of inertia",
       some_body([](const Body& body) { return is_dynamic(body) && !is_isotropic(body); }));
-  add_with_opposite(traits, "friction", "friction over ",
-                    [](const Scene& scene) { return most_friction(scene) > 0; });
-  add_with_opposite(traits, "restitution", "restitution over ",
-                    [](const Scene& scene) { return most_restitution(scene) > 0; });
-  add_with_opposite(traits, "gravity", "gravity",
-                    [](const Scene& scene) { return scene.world.gravity != Vec3{}; });
+  add_with_opposite(traits, "friction", [](const Scene& scene) { return most_friction(scene) > 0; });
+  add_with_opposite(traits, "restitution", [](const Scene& scene) { return most_restitution(scene) > 0; });
+  add_with_opposite(traits, "gravity", [](const Scene& scene) { return scene.world.gravity != Vec3{}; });
   add_scene_levels(traits, "friction {} {}", {0.3, 1}, most_friction);
   add_scene_levels(traits, "restitution {} {}", {0.5, 0.9}, most_restitution);
   add_scene_levels(traits, "a step {} {} ms", {2, 5, 10},

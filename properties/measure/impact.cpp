@@ -14,10 +14,33 @@ double leverage(const Body& body) {
          std::sqrt(body.mass / std::min({body.inertia.x, body.inertia.y, body.inertia.z}));
 }
 
+// Damping also pushes against the approach: slightly, steadily, and while the body stays clear of the
+// support. A contact across a gap may do so too, but not steadily.
+bool is_drag(const ContactHistory& history, int step) {
+  constexpr double slight = 0.05;  // chosen: a damping of 2.5 a second at the longest step
+  const auto is_slight = [&](int at) {
+    if (at < 0 || at >= history.steps() || !history.impulses[at].pushes()) return false;
+    const double speed = slight * history.contacts[at].approach();
+    return history.impulses[at].normal < history.body().mass * speed &&
+           history.contacts[at + 1].gap > history.dt() * speed;
+  };
+  const auto is_alike = [&](int at) {
+    const double push = history.impulses[step].normal;
+    return is_slight(at) && std::abs(history.impulses[at].normal - push) < push / 4;
+  };
+  return is_slight(step) && (is_alike(step - 1) || is_alike(step + 1));
+}
+
+int first_blow(const ContactHistory& history) {
+  int step = 0;
+  while (step < history.steps() && (!history.impulses[step].pushes() || is_drag(history, step))) ++step;
+  return step;
+}
+
 }  // namespace
 
 std::optional<Impact> read_impact(const ContactHistory& history) {
-  Impact impact{.first = history.first_push()};
+  Impact impact{.first = first_blow(history)};
   if (impact.first == history.steps()) {
     const auto sunk = [&](const ContactState& contact) {
       return contact.gap < -history.dt() * history.sizes.speed;

@@ -17,6 +17,7 @@ bool has_same_cause(const Finding& a, const Finding& b) {
 void add_counts(Finding& into, const Finding& part) {
   for (const auto& [result, trials] : part.results) into.results[result] += trials;
   into.worse += part.worse;
+  into.adopted += part.adopted;
   into.rarer += part.rarer;
   into.sizes.share.merge(part.sizes.share);
   into.sizes.length.merge(part.sizes.length);
@@ -60,7 +61,7 @@ void fold_into_unexplained(std::vector<Finding>& findings, std::vector<Finding>:
   part.rarer = trials_in(part);
   part.mechanism = part.probed = "";
   part.cured_by = {};
-  part.rerun = part.cured = 0;
+  part.adopted = part.rerun = part.cured = 0;
   part.plainness = -1;  // its example shows a fault that has a cause
   add_finding(findings, std::move(part));
 }

@@ -41,9 +41,10 @@ struct Finding {
 
   std::map<std::string, std::int64_t> results;  // its failing trials, by the name of their law or case
   std::int64_t worse = 0;                       // of those: worse than in the baseline or the old engine
-  std::int64_t rerun = 0;                       // of those: run again with `cured_by`
-  std::int64_t cured = 0;                       // of those: passed then
-  std::int64_t rarer = 0;  // if unexplained: those with a cause or cure too rare for a finding of its own
+  std::int64_t adopted = 0;  // of those: not reproduced, but pass with the mechanism's cure
+  std::int64_t rerun = 0;    // of all: run again with `cured_by`
+  std::int64_t cured = 0;    // of those: passed then
+  std::int64_t rarer = 0;    // if unexplained: those with a cause or cure too rare for a finding of its own
   ErrorSizes sizes;
   std::map<std::string, TraitCount> traits;  // by the words that describe the trait
 

@@ -61,9 +61,12 @@ std::string short_size_text(const Finding& finding) {
 
 std::string cause_text(const Finding& finding) {
   if (!finding.examined) return "unexplained: no experiment was made on these trials";
-  if (!finding.mechanism.empty())
-    return fmt::format("{}: {}. Our solver with that fault gives the same errors", finding.mechanism,
-                       finding.probed);
+  if (!finding.mechanism.empty()) {
+    const std::string but =
+        finding.adopted > 0 ? fmt::format(", except in {} that the cure removes", finding.adopted) : "";
+    return fmt::format("{}: {}. Our solver with that fault gives the same errors{}", finding.mechanism,
+                       finding.probed, but);
+  }
   if (!finding.cured_by.empty()) return "";
   if (finding.rarer == 0) return "unexplained: no known mechanism reproduces it, and no cure was found";
   return fmt::format("unexplained, but for {} with a cause or cure too rare to list", finding.rarer);
@@ -81,7 +84,7 @@ std::string cure_text(const Finding& finding) {
 std::vector<std::string> conditions_of(const Finding& finding) {
   // Some sixty traits are tried on each finding, so each must be far beyond chance. One that most scenes of
   // these laws have anyway tells nothing.
-  constexpr double nearly_all = 0.95;
+  constexpr double most_scenes = 0.85;
   constexpr double least_gain = 0.15;
   constexpr double beyond_chance = 1e-4;
   constexpr std::size_t most_conditions = 3;
@@ -90,7 +93,8 @@ std::vector<std::string> conditions_of(const Finding& finding) {
   for (const auto& [trait, count] : finding.traits) {
     const double share = static_cast<double>(count.trials) / trials;
     const double usual = static_cast<double>(count.thousandths_by_chance) / 1000 / trials;
-    if (share >= nearly_all && share - usual >= least_gain && chance_of(share, usual, trials) < beyond_chance)
+    if (share >= most_scenes && share - usual >= least_gain &&
+        chance_of(share, usual, trials) < beyond_chance)
       rarest_first.emplace(usual, trait);
   }
   std::vector<std::string> conditions;

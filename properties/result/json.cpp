@@ -216,6 +216,7 @@ static void fields(Io& io, Finding& finding) {
   io("probed", finding.probed);
   io("trials_by_result", finding.results);
   io("worse", finding.worse);
+  io("adopted", finding.adopted);
   io("rerun", finding.rerun);
   io("cured", finding.cured);
   io("rarer", finding.rarer);

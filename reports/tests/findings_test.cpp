@@ -61,7 +61,7 @@ TEST(Findings, LeadTheTerminalWithSizeCauseCureAndExample) {
       "    cause    lever-arm: friction acts 50 % of the way across the gap. Our solver with that fault "
       "gives the same errors\n"
       "    cure     slop=0: with that they all pass\n"
-      "    in       spin; nearly always with a gap\n"
+      "    in       spin; mostly with a gap\n"
       "    example  spin: L is off by 0.003 kg m²/s (1.5 %) after 0.51 s\n"
       "    replay   slipcheck check out/failures/spin-3fa9.toml --engine jolt\n");
   EXPECT_HOLDS(text, "cause    unexplained");

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <set>
 
+#include "properties/findings/reproduce.hpp"
 #include "properties/gate/gate.hpp"
 #include "properties/mutants/mutants.hpp"
 #include "properties/result/finding_words.hpp"
@@ -19,6 +20,8 @@
 namespace slipcheck {
 namespace {
 
+using findings::KnownMechanism;
+using findings::Reproducer;
 using testing::ElementsAre;
 using testing::IsEmpty;
 using Chosen = std::map<std::string, std::string>;
@@ -145,6 +148,39 @@ TEST(SlowFindings, NameEachMechanismFromTheLawsThatItBreaks) {
   }
 }
 
+// It has heavy inertia, and gives an impact's impulse in the step that would close the gap.
+class EarlyAndHeavy final : public Engine {
+ public:
+  EngineInfo info() const override {
+    return {.name = "early", .precision = Precision::float32, .pairs = {"plane-sphere", "sphere-sphere"}};
+  }
+
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    Scene heavy = scene;
+    for (Body& body : heavy.bodies) body.inertia = 1.1 * body.inertia;
+    return solver_->run(heavy, options);
+  }
+
+ private:
+  std::unique_ptr<Engine> solver_ = make_float_engine({.detect = Detection::swept});
+};
+
+TEST(Findings, AllowForAnImpulseThatComesAcrossTheGap) {
+  const EngineFactory make = [] { return std::make_unique<EarlyAndHeavy>(); };
+  const EngineUnderTest target{"engine", make, make()->info()};
+  const GatePlan plan{.laws = {&find_law("total-angular-momentum")}, .shrink = Shrink::nothing};
+  std::vector<Result> results = planned_results(plan, target.spec, {});
+  const std::vector<FailingTrial> failing = run_gate(plan, target, {.trials = 40}, results).in_order();
+  // This solver also has ghost contacts, which an engine with such impulses need not have.
+  EngineInstance instance(make);
+  std::vector<KnownMechanism> known = findings::probe_mechanisms(instance);
+  std::erase_if(
+      known, [](const KnownMechanism& one) { return one.mechanism->probe != findings::probe_inertia_scale; });
+  ASSERT_GT(failing.size(), 20U);
+  Reproducer reproducer(known, target.info);
+  for (const FailingTrial& trial : failing) EXPECT_TRUE(reproducer.reproduce(trial).mechanism);
+}
+
 TEST(Findings, DoNotLetAKnownMechanismHideAnUnknownFault) {
   const auto on = [](const char* mutant) {
     return examined(mutant_engine(mutant), {"coulomb-slide"}, {.trials = 48});
@@ -235,6 +271,21 @@ TEST_F(Cures, OfAMechanismMustRemoveItAndNotMerelyHideIt) {
   EXPECT_EQ(finding.mechanism, "friction-scale");
   EXPECT_THAT(finding.cured_by, ElementsAre("c=1"));
   EXPECT_EQ(finding.cured, finding.rerun);
+}
+
+TEST_F(Cures, OfAMechanismBringItTheLikeTrialsButNotThoseOfOtherLaws) {
+  const EngineFactory make = engine([](const Chosen& chosen) {
+    return chosen.contains("a") ? "" : "friction-2-percent-high+creep+state-leak";
+  });
+  const Record record = examined(make, {"stiction", "determinism"}, {.trials = 64});
+  const auto named = std::ranges::find(record.findings, "friction-scale", &Finding::mechanism);
+  ASSERT_NE(named, record.findings.end());
+  EXPECT_GT(named->adopted, 0);
+  EXPECT_THAT(named->results, ElementsAre(testing::Pair("stiction", record.results[0].tally.failed)));
+  const auto other = std::ranges::find(record.findings, "", &Finding::mechanism);
+  ASSERT_NE(other, record.findings.end());
+  EXPECT_EQ(other->cured_by, named->cured_by);
+  EXPECT_THAT(results_in(*other), ElementsAre("determinism"));
 }
 
 TEST_F(Cures, AreStillFoundBesideAnOptionThatBreaksTheEngine) {

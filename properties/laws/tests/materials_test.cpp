@@ -54,7 +54,9 @@ TEST(MaterialsLaw, FailsEveryRuleButTheDeclaredOne) {
 }
 
 TEST(MaterialsLaw, FailsAnEngineThatReadsOneBodyOrOnlyTheWorld) {
-  const auto read_one_body = [](Scene& scene) { scene.bodies[1].friction = scene.bodies[0].friction; };
+  const auto read_one_body = [](Scene& scene) {
+    scene.bodies.back().friction = scene.bodies.front().friction;
+  };
   const auto read_the_world = [](Scene& scene) {
     for (Body& body : scene.bodies) body.friction.reset();
   };

@@ -152,6 +152,21 @@ TEST(SlowMutants, EveryLawCatchesAMutantOrAModel) {
   }
 }
 
+TEST(Conditions, DragOnTheWayToTheFloorIsNoImpact) {
+  const auto measure_after = [](int steps) {
+    Trial trial{.scene = {.world = {.gravity = {}, .dt = 0.01, .steps = steps, .restitution = 0.5}}};
+    trial.scene.bodies = {
+        {.name = "floor", .shape = Shape::plane, .motion = Motion::fixed},
+        {.name = "ball", .radius = 0.1, .mass = 1, .start = {{0, 0, 0.145}, {}, {0, 0, -1}}}};
+    trial.scene.bodies[1].inertia = solid_inertia(trial.scene.bodies[1]);
+    const std::vector runs{mutant_engine("linear-damping")()->run(trial.scene, {}).trajectory};
+    return find_law("restitution").measure(trial, runs, {});
+  };
+  // The ball lands in its fifth step.
+  EXPECT_FALSE(measure_after(4).undecided.empty());
+  EXPECT_NEAR(measure_after(9).measured, 0.5, 0.001);
+}
+
 TEST(Conditions, ARiderThatTipsTheBoxIsNotJudged) {
   Trial trial{.scene = {.world = {.dt = 0.005, .steps = 5, .friction = 1.8}}};
   trial.scene.bodies = {{.name = "floor", .shape = Shape::plane, .motion = Motion::fixed},
