@@ -14,10 +14,10 @@ namespace {
 // To within the tilt, in radians, of a tile that has sunk on one side by twice its slop.
 bool same_direction(const Vec3& a, const Vec3& b) { return norm(a - b) <= 1e-3; }
 
-bool has_only_normal(const Manifold& manifold, const Vector& normal) {
-  return std::ranges::all_of(manifold.points, [&](const Contact& point) {
-    return norm(rounded(point.normal) - rounded(normal)) <= 1e-12;
-  });
+// To within `angle`, in radians.
+bool has_only_normal(const Manifold& manifold, const Vector& normal, double angle) {
+  return std::ranges::all_of(manifold.points,
+                             [&](const Contact& point) { return norm(point.normal - normal) <= angle; });
 }
 
 std::vector<Vec3> face_normals(const Solid& solid, const Hull& hull) {
@@ -151,7 +151,11 @@ Manifold Seams::through_plane(Manifold manifold, const Support& support) {
     });
     return manifold;
   }
-  if (!manifold.points.empty() && has_only_normal(manifold, face.normal)) return manifold;
+  // A round body's normal tilts as soon as it is past the rim, and any tilt that 50 digits resolve would
+  // wedge it against an opposite face. A box's may be that of its own face, which its pose holds only to a
+  // double.
+  const double same_normal = lying.body->shape == Shape::box ? 1e-12 : 1e-45;
+  if (!manifold.points.empty() && has_only_normal(manifold, face.normal, same_normal)) return manifold;
 
   const bool over_a_face = std::ranges::any_of(supports(manifold.b), [&](const Support& other) {
     return !other.rim && same_direction(other.normal, support.normal);

@@ -113,6 +113,21 @@ TEST(Seam, NoShapeLosesSpeedOnIt) {
   }
 }
 
+// The floor and the roof push only across the path. The first step ends `past` the seam.
+TEST(Seam, NoShapeWedgesUnderARoofThatItJustFits) {
+  for (const double past : {-1e-6, -1e-14, -1e-16, 0.0, 1e-16, 1e-14}) {
+    for (const Body& body : flat_shapes({{past - 0.02, 0.5, 0.1}, {}, {4, 0, 0}})) {
+      std::vector<Body> bodies = tiles(0, 0);
+      bodies.push_back(fixed_box({2, 2, 0.1}, {0, 0, 0.3}));
+      bodies.push_back(body);
+      const Scene scene = frictionless(bodies, 3);
+      EXPECT_NEAR(last_frame(scene).back().velocity.x, 4, rounding) << name_of(body.shape) << " " << past;
+      EXPECT_NEAR(last_frame_tilted(scene).back().velocity.x, 4, rounding)
+          << name_of(body.shape) << " " << past;
+    }
+  }
+}
+
 TEST(Seam, ADynamicTileIsNotPushed) {
   for (const Body& body : flat_shapes({{-0.3, 0, 0.1 - 0.9 * slop}, {}, {4, 0, 0}})) {
     const Body near = box({1, 1, 0.5}, {{-1, 0, 0.5}}), far = box({1, 1, 0.5}, {{1, 0, 0.5}});

@@ -8,7 +8,8 @@
 namespace slipcheck::solver {
 namespace {
 
-// rad: a normal this near a face's is left as it is, and a face this near another is parallel to it.
+// rad: a contact with a normal this near a face's is on that face, and a face this near another is parallel
+// to it.
 constexpr double same_normal_angle = 1e-4;
 constexpr double parallel_face_angle = 1e-3;
 
@@ -44,6 +45,17 @@ void exchange_bodies(ContactSet& contacts, const Vec3& offset) {
   for (ContactPoint& point : std::span(contacts.points).first(contacts.count))
     point.arm += offset - point.gap * contacts.normal;
   contacts.normal = -contacts.normal;
+}
+
+// The points of a round body b, each moved round its ball to where the normal is `normal`.
+template <class Real>
+ContactSet with_normal(const Manifold<Real>& manifold, const Vec3& normal, double radius) {
+  const Vec3 shift = radius * (widen(manifold.pair.normal) - normal);
+  ContactSet contacts{.normal = normal, .count = manifold.count};
+  for (int i = 0; i < manifold.count; ++i)
+    contacts.points[i] = {widen(manifold.points[i].arm) + shift, manifold.points[i].gap,
+                          manifold.features[i]};
+  return contacts;
 }
 
 }  // namespace
@@ -161,15 +173,20 @@ void Seams<Real>::cover_by(const Side& support, const Vec3& outward, std::span<S
 
 template <class Real>
 void Seams<Real>::remake(const Side& side) const {
-  if (!side.on_edge && is_along(side.normal, side.cover, same_normal_angle)) return;
   Manifold<Real>& manifold = *side.manifold;
   const Collider& tile = bodies_[side.tile].collider;
   const Collider& body = bodies_[side.body].collider;
   const Vec3& axis = tile.axes[dominant_axis(to_local(tile.axes, side.cover))];
   const Vec3 outward = sign_of(dot(axis, side.cover)) * axis;
   ContactSet contacts;
-  if (!side.on_edge && is_along(outward, side.cover, parallel_face_angle))
+  if (!side.on_edge && is_along(side.normal, side.cover, same_normal_angle)) {
+    if (body.shape == Shape::box || side.normal == widen(narrow<Real>(outward))) return;
+    // A round body is a rounding error past the tile's rim. It keeps its points, since it may be over neither
+    // tile. But the least tilt of their normal would wedge it against an opposite face.
+    contacts = with_normal(manifold, outward, body.radius);
+  } else if (!side.on_edge && is_along(outward, side.cover, parallel_face_angle)) {
     collide_on_face(tile, outward, body, manifold.margin, contacts);
+  }
   if (manifold.a == side.body) exchange_bodies(contacts, body.position - tile.position);
   replace_points(manifold, contacts, bodies_[manifold.a], bodies_[manifold.b], dt_);
 }

@@ -260,6 +260,22 @@ TEST(Seams, NothingCatchesOnAFlushTile) {
   EXPECT_GT(caught, 30);
 }
 
+// The floor and the roof push only across the path. The second step ends `past` the seam.
+TEST(Seams, NothingWedgesUnderARoofThatItJustFits) {
+  const Quat along = rotation({0, std::numbers::pi / 2, 0}), across = rotation({std::numbers::pi / 2, 0, 0});
+  for (Body body : {ball(0.1, 1, {}), box({0.1, 0.1, 0.1}, 1, {}), capsule(0.1, 0.2, 1, {{}, along}),
+                    capsule(0.1, 0.2, 1, {{}, across})}) {
+    for (const double past : {-1e-4, -3e-6, -3e-7, 0.0, 3e-7, 3e-6}) {
+      body.start = {{past - 0.5, 0, 0.1}, body.start.orientation, {25, 0, 0}};
+      const Scene scene = scene_of({.dt = 0.01, .steps = 5, .friction = 0},
+                                   {block({2, 1, 0.1}, {-2, 0, -0.1}), block({2, 1, 0.1}, {2, 0, -0.1}),
+                                    block({4, 1, 0.1}, {0, 0, 0.3}), body});
+      for (const Quat& turn : {Quat{}, rotation({0.4, -0.7, 1.1})})
+        EXPECT_LT(deflection(simulate(turned(scene, turn)), 3), 1e-3) << name_of(body.shape) << " " << past;
+    }
+  }
+}
+
 TEST(Seams, NothingCatchesOnAStepDown) {
   for (const double step : {-1e-6, -1e-4, -1e-3, -1e-2}) {
     for (const Body& body : {box({0.2, 0.2, 0.1}, 1, {}), ball(0.1, 1, {})}) {
