@@ -31,10 +31,10 @@ std::string text_of(std::span<const StepRange> ranges) {
 
 const char* advice_for(const ConfiguredEngine& engine) {
   if (!engine.options) return "Try more of the engine's iterations, or a smaller dt.";
-  if (engine.options->iterations > 0) return "Try iterations=auto, or a larger count.";
+  if (engine.options->iterations > 0)
+    return "Try a larger count or a smaller dt, or iterations=auto if few bodies touch.";
   return "If many bodies touch, try a count such as iterations=10000, or a smaller dt. If few do, the step "
-         "may "
-         "have no solution, as when a body is crushed: try --engine reference.";
+         "may have no solution, as when a body is crushed: try --engine reference.";
 }
 
 }  // namespace

@@ -14,14 +14,6 @@
 namespace slipcheck {
 namespace {
 
-std::string obstacle(const reference::Stepper& stepper) {
-  const std::size_t rows = stepper.uncertified_rows();
-  if (rows == 0) return "a body spins too fast for the step";
-  if (rows <= reference::most_rows)
-    return "it found no impulses that obey the contact law, and there may be none";
-  return fmt::format("bodies that touch need {} rows, and its limit is {}", rows, reference::most_rows);
-}
-
 class ReferenceSimulation final : public Simulation {
  public:
   ReferenceSimulation(Scene scene, const ContactModel& model)
@@ -81,7 +73,7 @@ class ReferenceEngine final : public Engine {
       worst = std::max(worst, stepper.step(options.contacts ? &contacts : nullptr));
       if (std::isinf(worst)) {
         outcome.status = Outcome::Status::undecided;
-        outcome.reason = fmt::format("the reference cannot certify step {}: {}", step, obstacle(stepper));
+        outcome.reason = fmt::format("the reference cannot certify step {}: {}", step, stepper.obstacle());
         break;
       }
       if (step % std::max(1, options.every) != 0 && step != scene.world.steps) continue;

@@ -1,10 +1,13 @@
 #include "reference/stepper.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 
 #include "reference/collision/tolerances.hpp"
 #include "reference/meeting/review.hpp"
+#include "reference/solve/certify.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -56,6 +59,13 @@ void Stepper::set_model(const ContactModel& model) {
   validate(model);
   model_ = model;
   last_ = {};
+}
+
+std::string Stepper::obstacle() const {
+  if (uncertified_rows_ == 0) return "a body spins too fast for the step";
+  if (uncertified_rows_ <= most_rows)
+    return "it found no impulses that obey the contact law, and there may be none";
+  return fmt::format("bodies that touch need {} rows, and its limit is {}", uncertified_rows_, most_rows);
 }
 
 Frame Stepper::states() const {

@@ -3,6 +3,7 @@
 // The reference's step, in named stages.
 
 #include <set>
+#include <string>
 #include <vector>
 
 #include "reference/collision/detect.hpp"
@@ -32,8 +33,8 @@ class Stepper {
   std::vector<Manifold> manifolds(const Reach& reach) const;  // with seams smoothed, if the model does that
   std::vector<Island> islands() const;
 
-  // The number of rows of the last island that got no certificate; zero if there was none.
-  std::size_t uncertified_rows() const { return uncertified_rows_; }
+  // Why the last step got no certificate, as the end of a sentence about the reference.
+  std::string obstacle() const;
 
   const std::vector<Solid>& solids() const { return solids_; }
   Frame states() const;
@@ -65,7 +66,7 @@ class Stepper {
   ContactModel model_;
   std::vector<Solid> solids_;
   int step_ = 0;
-  std::size_t uncertified_rows_ = 0;
+  std::size_t uncertified_rows_ = 0;  // of the last island that got no certificate
   Memory last_;
 };
 

@@ -52,7 +52,8 @@ LocalProblem problem_of_step(const Scene& scene, int step) {
     certified = stepper.step() <= certificate_limit;
   }
   if (!certified || !stepper.accelerate()) {
-    throw InputError(fmt::format("the reference cannot certify the steps up to {}", step));
+    throw InputError(
+        fmt::format("the reference cannot certify the steps up to {}: {}", step, stepper.obstacle()));
   }
   LocalProblem problem;
   for (Island& island : stepper.islands()) append(problem, std::move(island), scene.world);

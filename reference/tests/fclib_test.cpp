@@ -211,6 +211,13 @@ TEST(Export, RefusesWhatItCannotExpress) {
   Scene scene = slab_scene({0, 0, 10}, {}, 30);
   EXPECT_THAT(refusal([&] { problem_of_step(scene, 30); }), HasSubstr("steps 0 to 29"));
   EXPECT_THAT(refusal([&] { problem_of_step(scene, 29); }), HasSubstr("no contacts"));
+  // A plane that rises under a roof crushes the ball between them.
+  Scene crushed = scene_of({floor_plane(), ball(0.1, {{0, 0, 0.1}}), box({1, 1, 0.1}, {{0, 0, 0.3}})}, 2);
+  crushed.bodies[0].motion = Motion::kinematic;
+  crushed.bodies[0].start.velocity.z = 1;
+  crushed.bodies[2].motion = Motion::fixed;
+  EXPECT_THAT(refusal([&] { problem_of_step(crushed, 1); }),
+              HasSubstr("no impulses that obey the contact law"));
   scene.world.spinning_friction = 0.01;
   EXPECT_THAT(refusal([&] { problem_of_step(scene, 0); }), HasSubstr("spinning_friction"));
 }
