@@ -109,7 +109,8 @@ std::string conditions_text(const Finding& finding) {
 }
 
 std::string diagnosis_text(const Finding& finding) {
-  if (!is_explained(finding)) return finding.examined ? "unexplained" : "not examined";
+  if (!finding.examined) return "not examined";
+  if (!is_explained(finding)) return finding.rarer > 0 ? cause_text(finding) : "unexplained";
   const std::string cure = joined(finding.cured_by, ",");
   const char* verb = finding.cured == finding.rerun           ? "cured by "
                      : 4 * finding.cured >= 3 * finding.rerun ? "mostly cured by "

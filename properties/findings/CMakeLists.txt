@@ -1,9 +1,9 @@
 find_package(hwy REQUIRED)
 
-set(mechanisms body_order_sign bounce_less_gap coefficients combine_rule damping friction_arm friction_limit
-  friction_scale frictionless_bounce ghost_contact gravity_in_bounce inertia_scale inner_pyramid late_contact lever_arm
-  no_gyroscopic_term overlap_push patch_friction per_axis_mass reflected_gravity restitution_scale soft_contact
-  square_friction_limit tangent_rule)
+set(mechanisms acting_inertia body_order_sign bounce_less_gap coefficients combine_rule damping friction_arm
+  friction_limit friction_scale frictionless_bounce ghost_contact gravity_in_bounce inertia_from_shape inertia_scale
+  inner_pyramid late_contact lever_arm no_friction no_gyroscopic_term no_restitution overlap_push patch_friction
+  per_axis_mass reflected_gravity restitution_scale soft_contact square_friction_limit tangent_rule)
 list(TRANSFORM mechanisms REPLACE ".+" "mechanisms/\\0.cpp")
 slipcheck_library(mechanisms COLD
   SOURCES mechanism.cpp probe_rig.cpp ${mechanisms}

@@ -43,9 +43,9 @@ std::optional<Detected> detect(const Mechanism& mechanism, ProbeRig& rig);
 std::string departure_text(double scale);
 
 Probe probe_body_order_sign, probe_bounce_less_gap, probe_combine_rule, probe_damping, probe_friction_scale,
-    probe_frictionless_bounce, probe_ghost_contact, probe_gravity_in_bounce, probe_inertia_scale,
-    probe_inner_pyramid, probe_late_contact, probe_lever_arm, probe_no_gyroscopic_term, probe_overlap_push,
-    probe_patch_friction, probe_per_axis_mass, probe_restitution_scale, probe_soft_contact,
-    probe_square_friction_limit;
+    probe_frictionless_bounce, probe_ghost_contact, probe_gravity_in_bounce, probe_inertia_from_shape,
+    probe_inertia_scale, probe_inner_pyramid, probe_late_contact, probe_lever_arm, probe_no_friction,
+    probe_no_gyroscopic_term, probe_no_restitution, probe_overlap_push, probe_patch_friction,
+    probe_per_axis_mass, probe_restitution_scale, probe_soft_contact, probe_square_friction_limit;
 
 }  // namespace slipcheck::findings

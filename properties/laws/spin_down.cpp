@@ -28,7 +28,8 @@
 namespace slipcheck::laws::spin_down {
 namespace {
 
-constexpr Quantity arm{"braking torque over normal force", "m"};
+// Not in m, so that no report takes its error for a distance.
+constexpr Quantity arm{"braking torque over normal force", "N m/N"};
 constexpr int fewest_steps = 4;
 
 // A slide at α r ω turns the slip of a corner at the distance ρ by α r / ρ, and so takes the share

@@ -1,5 +1,6 @@
 #include "properties/findings/mechanisms/coefficients.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "properties/findings/mechanisms/friction_limit.hpp"
@@ -11,7 +12,7 @@ namespace {
 constexpr double least_scale_error = 0.002;
 
 constexpr std::array distortions{
-    Distortion{"{0}²", [](double given) { return given * given; }},
+    Distortion{"{0}²", [](double given) { return given * given; }, HUGE_VAL},
     Distortion{"√{0}", [](double given) { return std::sqrt(given); }},
     Distortion{"√(0.5 {0})", [](double given) { return std::sqrt(0.5 * given); }},
     Distortion{"√(0.2 {0})", [](double given) { return std::sqrt(0.2 * given); }},
@@ -67,7 +68,8 @@ std::optional<CoefficientFit> fit_coefficient(ProbeRig& rig, const CoefficientPr
     // The setups must agree far better than the scale departs from 1. A coefficient of 0 is not a scaled one.
     const double error = std::abs(scales.mean() - 1);
     const double most_spread = std::clamp(error / 4, least_scale_error / 2, 0.02) * scales.mean();
-    if (!(scales.spread() < most_spread) || (distortion != nullptr && error > 0.1)) return std::nullopt;
+    if (!(scales.spread() < most_spread) || (distortion != nullptr && error > distortion->most_scale_error))
+      return std::nullopt;
     return CoefficientFit{scales.mean(), distortion};
   };
   if (const auto plain = fit_with(nullptr)) return plain;
@@ -75,6 +77,13 @@ std::optional<CoefficientFit> fit_coefficient(ProbeRig& rig, const CoefficientPr
     if (const auto distorted = fit_with(&distortion)) return distorted;
   }
   return std::nullopt;
+}
+
+bool is_absent(ProbeRig& rig, const CoefficientProbe& probe) {
+  return std::ranges::all_of(probe.setups(), [&](const Setup& setup) {
+    const Scene scene = rig.scene_of(setup);
+    return std::abs(probe.acting(rig, scene)) < least_scale_error * scene.world.*probe.coefficient.of_world;
+  });
 }
 
 double rebound_of(ProbeRig& rig, const Scene& scene, int body) {

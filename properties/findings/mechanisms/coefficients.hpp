@@ -22,6 +22,8 @@ extern const CoefficientProbe restitution_probe;
 struct Distortion {
   const char* formula;  // with {0} for the symbol
   double (*of)(double given);
+  // Further from 1, a scale would pass off a mean with another default, or a sum, as this formula.
+  double most_scale_error = 0.1;
 };
 
 // acting = scale × distortion(given), on every setup.
@@ -33,6 +35,9 @@ struct CoefficientFit {
 };
 
 std::optional<CoefficientFit> fit_coefficient(ProbeRig& rig, const CoefficientProbe& probe);
+
+// Whether the value that acts is zero on every setup.
+bool is_absent(ProbeRig& rig, const CoefficientProbe& probe);
 
 // The speed with which a body leaves the floor; 0 if it does not.
 double rebound_of(ProbeRig& rig, const Scene& scene, int body = 1);

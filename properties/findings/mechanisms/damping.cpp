@@ -1,8 +1,10 @@
-// A body in flight loses speed or spin at a rate c, as exp(−c t). Some engines let c grow with the speed.
+// A body in flight loses speed or spin at a rate c, as exp(−c t). Some engines let c grow with the speed, and
+// some take the same share in every step, so that c goes as 1 / h.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 
 #include "properties/findings/mechanism.hpp"
@@ -10,40 +12,54 @@
 namespace slipcheck::findings {
 namespace {
 
-// c = at_rest + gain × speed, in 1/s.
+constexpr double probe_step = 0.01;  // s
+
+// c = at_rest + gain × speed, in 1/s, at the probe's step.
 struct DampingRate {
   double at_rest = 0;
   double gain = 0;
+  bool is_per_step = false;
 
-  double at(double speed) const { return at_rest + gain * speed; }
+  double at(double speed, double dt) const {
+    return (at_rest + gain * speed) * (is_per_step ? probe_step / dt : 1);
+  }
 };
 
-// Two flights give the line, and one of another body and step must lie on it.
+struct Decay {
+  double speed, rate, dt;
+};
+
+// Two flights give the line, and those of another body at two other steps must lie on it.
 std::optional<DampingRate> damping_rate(ProbeRig& rig, Vec3 BodyState::*member) {
   constexpr double least_rate = 1e-4;  // ten times what rounding in float32 could fake in these flights
   constexpr std::array flights{
-      Setup{.velocity = {0.5, 0, 0}, .spin = {0, 0, 0.5}, .dt = 0.01, .steps = 30},
-      Setup{.velocity = {0, 4, 0}, .spin = {0, 0, 4}, .dt = 0.01, .steps = 30},
-      Setup{.size = 0.1, .mass = 20, .velocity = {0, 0, 2}, .spin = {0, 0, 2}, .dt = 0.005, .steps = 60}};
-  std::vector<double> speeds;
-  std::vector<double> rates;
+      Setup{.velocity = {0.5, 0, 0}, .spin = {0, 0, 0.5}, .dt = probe_step, .steps = 30},
+      Setup{.velocity = {0, 4, 0}, .spin = {0, 0, 4}, .dt = probe_step, .steps = 30},
+      Setup{.size = 0.1, .mass = 20, .velocity = {0, 0, 2}, .spin = {0, 0, 2}, .dt = 0.005, .steps = 60},
+      Setup{.size = 0.1, .mass = 20, .velocity = {0, 0, 2}, .spin = {0, 0, 2}, .dt = 0.02, .steps = 15}};
+  std::vector<Decay> decays;
   for (const Setup& setup : flights) {
     const std::vector<BodyState> states = rig.flight(rig.scene_of(setup), 1);
     const double first = norm(states.front().*member);
     const double last = norm(states.back().*member);
-    speeds.push_back(std::sqrt(first * last));
-    rates.push_back(std::log(first / last) / (setup.dt * setup.steps));
-    if (!(rates.back() > least_rate && last > 0)) return std::nullopt;
+    decays.push_back({std::sqrt(first * last), std::log(first / last) / (setup.dt * setup.steps), setup.dt});
+    if (!(decays.back().rate > least_rate && last > 0)) return std::nullopt;
   }
-  const double gain = (rates[1] - rates[0]) / (speeds[1] - speeds[0]);
-  const DampingRate rate{rates[0] - gain * speeds[0], gain};
-  if (std::abs(rate.at(speeds[2]) - rates[2]) > rates[2] / 5) return std::nullopt;
-  const bool is_steady = std::abs(rates[1] - rates[0]) < rates[0] / 10;
-  return is_steady ? DampingRate{rates[2], 0} : rate;
+  const Decay &slow = decays[0], &fast = decays[1];
+  const bool is_steady = std::abs(fast.rate - slow.rate) < slow.rate / 10;
+  const double gain = is_steady ? 0 : (fast.rate - slow.rate) / (fast.speed - slow.speed);
+  for (const bool is_per_step : {false, true}) {
+    const DampingRate rate{slow.rate - gain * slow.speed, gain, is_per_step};
+    const auto fits = [&](const Decay& decay) {
+      return std::abs(rate.at(decay.speed, decay.dt) - decay.rate) <= decay.rate / 5;
+    };
+    if (std::ranges::all_of(decays, fits)) return rate;
+  }
+  return std::nullopt;
 }
 
 void damp(Vec3& velocity, const std::optional<DampingRate>& rate, double dt) {
-  if (rate) velocity = std::exp(-std::max(rate->at(norm(velocity)), 0.0) * dt) * velocity;
+  if (rate) velocity = std::exp(-std::max(rate->at(norm(velocity), dt), 0.0) * dt) * velocity;
 }
 
 }  // namespace
@@ -55,8 +71,12 @@ std::optional<Detected> probe_damping(ProbeRig& rig) {
   std::vector<std::string> words;
   const auto describe = [&](const char* what, const char* unit, const std::optional<DampingRate>& rate) {
     if (!rate) return;
-    words.push_back(fmt::format("{} is damped at {:.2g} a second{}", what, rate->at(1),
-                                rate->gain == 0 ? "" : fmt::format(" at 1 {}", unit)));
+    const double per_second = rate->at(1, probe_step);
+    const std::string amount = rate->is_per_step
+                                   ? fmt::format("by {:.2g} % a step", 100 * per_second * probe_step)
+                                   : fmt::format("at {:.2g} a second", per_second);
+    words.push_back(
+        fmt::format("{} is damped {}{}", what, amount, rate->gain == 0 ? "" : fmt::format(" at 1 {}", unit)));
   };
   describe("velocity", "m/s", linear);
   describe("spin", "rad/s", angular);

@@ -36,6 +36,7 @@ const std::map<std::string, std::string>& mechanism_of_mutant() {
                                                         {"angular-damping", "damping"},
                                                         {"no-gyroscopic-term", "no-gyroscopic-term"},
                                                         {"inertia-2-percent", "inertia-scale"},
+                                                        {"solid-balls", "inertia-from-shape"},
                                                         {"friction-2-percent-high", "friction-scale"},
                                                         {"friction-2-percent-low", "friction-scale"},
                                                         {"friction-product", "combine-rule"},
@@ -71,11 +72,14 @@ TEST(Probes, GiveEachMutantItsOwnMechanismAndNoOther) {
 
 // Two faults of one kind make a third, and two solves cannot both run. Once gravity counts as approach speed,
 // none is left to take out with the wrong sign, and our solver no longer bounces across a gap.
+// A ball with a solid's inertia has neither a scaled one nor the unequal moments that show `per-axis-mass`.
 bool are_independent(const std::string& a, const std::string& b) {
   const Names pair{mechanism_of_mutant().at(a), mechanism_of_mutant().at(b)};
   return pair.size() == 2 && pair != Names{"square-friction-limit", "per-axis-mass"} &&
          pair != Names{"gravity-in-bounce", "body-order-sign"} &&
-         pair != Names{"gravity-in-bounce", "bounce-less-gap"};
+         pair != Names{"gravity-in-bounce", "bounce-less-gap"} &&
+         pair != Names{"inertia-from-shape", "inertia-scale"} &&
+         pair != Names{"inertia-from-shape", "per-axis-mass"};
 }
 
 // A fault that replaces a pair's value would undo one that came before it.
@@ -96,7 +100,7 @@ TEST(Probes, NameTheContactModels) {
   const std::vector<std::pair<ContactModel, Names>> models{
       {{.friction = FrictionModel::pyramid}, {"square-friction-limit"}},
       {{.friction = FrictionModel::patch}, {"patch-friction"}},
-      {{.friction = FrictionModel::none}, {}},
+      {{.friction = FrictionModel::none}, {"no-friction"}},
       {{.lever_arm = LeverArm::midpoint}, {"lever-arm"}},
       {{.lever_arm = LeverArm::per_body}, {"lever-arm"}},
       {{.spin = SpinModel::momentum_cap}, {}},
@@ -134,6 +138,97 @@ TEST(Probes, MakeDoWithTheShapesThatAnEngineHas) {
     EXPECT_EQ(names_in(declaring({"", whole, info}, info).make), (Names{"friction-scale", "damping"}))
         << pair;
   }
+}
+
+// An engine behind an adapter that changes each scene.
+class Miswired final : public Engine {
+ public:
+  Miswired(std::unique_ptr<Engine> engine, std::function<void(Scene&)> slip)
+      : engine_(std::move(engine)), slip_(std::move(slip)) {}
+
+  EngineInfo info() const override { return engine_->info(); }
+
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    Scene changed = scene;
+    slip_(changed);
+    return engine_->run(changed, options);
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+  std::function<void(Scene&)> slip_;
+};
+
+EngineFactory miswired(const std::function<void(Scene&)>& slip,
+                       const EngineFactory& make = model_engine({})) {
+  return [=] { return std::make_unique<Miswired>(make(), slip); };
+}
+
+EngineFactory with_only_balls(const EngineFactory& whole, bool has_loads) {
+  EngineInfo info = whole()->info();
+  info.pairs = {"plane-sphere"};
+  if (!has_loads) std::erase(info.features, "loads");
+  return declaring({"", whole, info}, info).make;
+}
+
+void take_inertia_from_shape(Scene& scene) {
+  for (Body& body : scene.bodies) {
+    if (body.motion == Motion::dynamic) body.inertia = solid_inertia(body);
+  }
+}
+
+// A ball with equal moments keeps its axis of spin too, so that alone shows no missing term.
+TEST(Probes, TellEqualMomentsFromAMissingGyroscopicTerm) {
+  const auto take_first_moment = [](Scene& scene) {
+    for (Body& body : scene.bodies) body.inertia = body.inertia.x * Vec3{1, 1, 1};
+  };
+  for (const bool has_loads : {true, false}) {
+    EXPECT_EQ(names_in(with_only_balls(miswired(take_inertia_from_shape), has_loads)),
+              Names{"inertia-from-shape"});
+    EXPECT_EQ(names_in(with_only_balls(miswired(take_first_moment), has_loads)), Names{});
+    EXPECT_EQ(names_in(with_only_balls(mutant_engine("no-gyroscopic-term"), has_loads)),
+              Names{"no-gyroscopic-term"});
+  }
+  EXPECT_EQ(names_in(miswired(take_first_moment)), Names{});
+  EXPECT_EQ(names_in(miswired(take_inertia_from_shape)), Names{"inertia-from-shape"});
+  EXPECT_EQ(names_in(miswired(take_inertia_from_shape, mutant_engine("no-gyroscopic-term"))),
+            (Names{"inertia-from-shape", "no-gyroscopic-term"}));
+}
+
+TEST(Probes, NameValuesThatAnAdapterLosesOrDistorts) {
+  EXPECT_EQ(names_in(miswired([](Scene& scene) { scene.world.friction = 0; })), Names{"no-friction"});
+  EXPECT_EQ(names_in(miswired([](Scene& scene) { scene.world.restitution = 0; })), Names{"no-restitution"});
+  EXPECT_EQ(names_in(miswired([](Scene& scene) { scene.world.friction *= 1.2 * scene.world.friction; })),
+            (Names{"combine-rule", "friction-scale"}));
+  // The geometric mean with a default of 0.05 is half of that with 0.2, but nothing is scaled.
+  EXPECT_EQ(
+      names_in(miswired([](Scene& scene) { scene.world.friction = std::sqrt(0.05 * scene.world.friction); })),
+      Names{});
+}
+
+// A free body's velocity after k steps is (1 − share)^k of its first.
+class DampedEachStep final : public Engine {
+ public:
+  EngineInfo info() const override { return engine_->info(); }
+
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    Outcome outcome = engine_->run(scene, options);
+    double left = 1;
+    for (Frame& frame : outcome.trajectory.states) {
+      for (BodyState& state : frame) state.velocity = left * state.velocity;
+      left *= 1 - 0.0005;
+    }
+    return outcome;
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_ = make_float_engine();
+};
+
+TEST(Probes, MeasureDampingThatIsAShareOfEachStep) {
+  EngineInstance instance([] { return std::make_unique<DampedEachStep>(); });
+  ProbeRig rig(instance);
+  EXPECT_EQ(probe_damping(rig).value_or(Detected{}).measured, "velocity is damped by 0.05 % a step");
 }
 
 TEST(Mutants, WithTwoSolvesAreRefused) {

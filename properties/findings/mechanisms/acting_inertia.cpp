@@ -1,0 +1,35 @@
+#include "properties/findings/mechanisms/acting_inertia.hpp"
+
+#include <numbers>
+
+#include "properties/findings/mechanisms/friction_arm.hpp"
+
+namespace slipcheck::findings {
+
+std::optional<double> acting_moment(ProbeRig& rig, const Setup& setup, const Vec3& inertia,
+                                    const Vec3& axis) {
+  Setup sliding_in = glancing(touching);
+  sliding_in.is_slab = setup.is_slab;
+  sliding_in.size = setup.size;
+  sliding_in.mass = setup.mass;
+  Scene scene = rig.scene_of(sliding_in);
+  Body& body = scene.bodies[1];
+  body.inertia = inertia;
+  // Both experiments turn the body about y.
+  body.start.orientation = rotation(std::numbers::pi / 2 * cross(axis, Vec3{0, 1, 0}));
+  const double given = dot(inertia, axis);
+  if (rig.info().has_feature("loads")) {
+    // In flight, with a torque that should give 1 rad/s.
+    const Scene turned{.world = scene.world,
+                       .bodies = {body},
+                       .loads = {{.torque = {0, given / scene.world.dt, 0}, .to_step = 1}}};
+    return given / rig.run(turned).states[1][0].angular_velocity.y;
+  }
+  if (body.shape != Shape::sphere) return std::nullopt;
+  const std::optional<double> arm = friction_arm(rig, scene, 1);
+  if (!arm) return std::nullopt;
+  // `friction_arm` takes the moment to be inertia.y, and the true arm is the radius.
+  return inertia.y * body.radius / *arm;
+}
+
+}  // namespace slipcheck::findings
