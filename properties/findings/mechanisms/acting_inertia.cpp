@@ -6,6 +6,14 @@
 
 namespace slipcheck::findings {
 
+double moment_under_torque(ProbeRig& rig, const Scene& scene, const Vec3& axis, double given) {
+  // The torque should give 1 rad/s.
+  const Scene turned{.world = scene.world,
+                     .bodies = {scene.bodies[1]},
+                     .loads = {{.torque = given / scene.world.dt * axis, .to_step = 1}}};
+  return given / dot(rig.run(turned).states[1][0].angular_velocity, axis);
+}
+
 std::optional<double> acting_moment(ProbeRig& rig, const Setup& setup, const Vec3& inertia,
                                     const Vec3& axis) {
   Setup sliding_in = glancing(touching);
@@ -17,14 +25,7 @@ std::optional<double> acting_moment(ProbeRig& rig, const Setup& setup, const Vec
   body.inertia = inertia;
   // Both experiments turn the body about y.
   body.start.orientation = rotation(std::numbers::pi / 2 * cross(axis, Vec3{0, 1, 0}));
-  const double given = dot(inertia, axis);
-  if (rig.info().has_feature("loads")) {
-    // In flight, with a torque that should give 1 rad/s.
-    const Scene turned{.world = scene.world,
-                       .bodies = {body},
-                       .loads = {{.torque = {0, given / scene.world.dt, 0}, .to_step = 1}}};
-    return given / rig.run(turned).states[1][0].angular_velocity.y;
-  }
+  if (rig.info().has_feature("loads")) return moment_under_torque(rig, scene, {0, 1, 0}, dot(inertia, axis));
   if (body.shape != Shape::sphere) return std::nullopt;
   const std::optional<double> arm = friction_arm(rig, scene, 1);
   if (!arm) return std::nullopt;

@@ -6,6 +6,10 @@
 
 namespace slipcheck::findings {
 
+// Of the scene's second body in flight, about the world's `axis`, along which its given moment is `given`.
+// The engine must have loads.
+double moment_under_torque(ProbeRig& rig, const Scene& scene, const Vec3& axis, double given);
+
 // Of the body that `setup` describes, given `inertia`, about its principal `axis`. A torque measures it, or
 // else the friction on a ball. Nothing if the engine allows neither.
 std::optional<double> acting_moment(ProbeRig& rig, const Setup& setup, const Vec3& inertia, const Vec3& axis);

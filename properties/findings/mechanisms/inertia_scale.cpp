@@ -6,6 +6,7 @@
 #include <array>
 
 #include "properties/findings/mechanism.hpp"
+#include "properties/findings/mechanisms/acting_inertia.hpp"
 #include "properties/findings/mechanisms/friction_arm.hpp"
 
 namespace slipcheck::findings {
@@ -29,12 +30,8 @@ std::optional<Detected> probe_inertia_scale(ProbeRig& rig) {
       body.inertia = ball.inertia * ball.mass * ball.radius * ball.radius * Vec3{1, 1, 1};
       scales.values.push_back(ball.radius / friction_arm(rig, scene, 1).value_or(0));
     }
-    if (!rig.info().has_feature("loads")) continue;
-    // In flight, with a torque that should give 1 rad/s.
-    const Scene turned{.world = scene.world,
-                       .bodies = {body},
-                       .loads = {{.torque = {0, 0, body.inertia.z / ball.dt}, .to_step = 1}}};
-    scales.values.push_back(1 / rig.run(turned).states[1][0].angular_velocity.z);
+    if (rig.info().has_feature("loads"))
+      scales.values.push_back(moment_under_torque(rig, scene, {0, 0, 1}, body.inertia.z) / body.inertia.z);
   }
   // Chosen: the least error is above what a damping of 0.5 a second gives in one of these steps.
   const double scale = scales.mean();
