@@ -16,11 +16,7 @@ double moment_under_torque(ProbeRig& rig, const Scene& scene, const Vec3& axis, 
 
 std::optional<double> acting_moment(ProbeRig& rig, const Setup& setup, const Vec3& inertia,
                                     const Vec3& axis) {
-  Setup sliding_in = glancing(touching);
-  sliding_in.is_slab = setup.is_slab;
-  sliding_in.size = setup.size;
-  sliding_in.mass = setup.mass;
-  Scene scene = rig.scene_of(sliding_in);
+  Scene scene = rig.scene_of(glancing(touching, setup));
   Body& body = scene.bodies[1];
   body.inertia = inertia;
   // Both experiments turn the body about y.

@@ -2,7 +2,15 @@
 
 namespace slipcheck::findings {
 
-Setup glancing(double gap) { return {.gap = gap, .velocity = {1, 0, -2}, .dt = 0.005, .friction = 0.5}; }
+Setup glancing(double gap, const Setup& body) {
+  return {.is_slab = body.is_slab,
+          .size = body.size,
+          .mass = body.mass,
+          .gap = gap,
+          .velocity = {1, 0, -2},
+          .dt = 0.005,
+          .friction = 0.5};
+}
 
 std::optional<double> friction_arm(ProbeRig& rig, const Scene& scene, int ball) {
   // m/s: a thousand roundings of the slip in float32.

@@ -20,9 +20,7 @@ std::optional<Detected> probe_inertia_scale(ProbeRig& rig) {
                              Ball{1, 200, 0.004, 0.3}};
   Readings scales;
   for (const Ball& ball : balls) {
-    Setup setup = glancing(touching);
-    setup.size = ball.radius;
-    setup.mass = ball.mass;
+    Setup setup = glancing(touching, {.size = ball.radius, .mass = ball.mass});
     setup.dt = ball.dt;
     Scene scene = rig.scene_of(setup);
     Body& body = scene.bodies[1];

@@ -14,6 +14,7 @@
 #include "properties/result/folder.hpp"
 #include "properties/result/json.hpp"
 #include "properties/result/merge.hpp"
+#include "properties/tests/miswired.hpp"
 #include "properties/trial/saved_trial.hpp"
 #include "slipcheck/simulation.hpp"
 
@@ -149,24 +150,17 @@ TEST(SlowFindings, NameEachMechanismFromTheLawsThatItBreaks) {
 }
 
 // It has heavy inertia, and gives an impact's impulse in the step that would close the gap.
-class EarlyAndHeavy final : public Engine {
- public:
-  EngineInfo info() const override {
-    return {.name = "early", .precision = Precision::float32, .pairs = {"plane-sphere", "sphere-sphere"}};
-  }
-
-  Outcome run(const Scene& scene, const RunOptions& options) override {
-    Scene heavy = scene;
-    for (Body& body : heavy.bodies) body.inertia = 1.1 * body.inertia;
-    return solver_->run(heavy, options);
-  }
-
- private:
-  std::unique_ptr<Engine> solver_ = make_float_engine({.detect = Detection::swept});
-};
+std::unique_ptr<Engine> make_early_and_heavy() {
+  const EngineInfo info{
+      .name = "early", .precision = Precision::float32, .pairs = {"plane-sphere", "sphere-sphere"}};
+  return std::make_unique<toy::Miswired>(info, make_float_engine({.detect = Detection::swept}),
+                                         [](Scene& scene) {
+                                           for (Body& body : scene.bodies) body.inertia = 1.1 * body.inertia;
+                                         });
+}
 
 TEST(Findings, AllowForAnImpulseThatComesAcrossTheGap) {
-  const EngineFactory make = [] { return std::make_unique<EarlyAndHeavy>(); };
+  const EngineFactory make = make_early_and_heavy;
   const EngineUnderTest target{"engine", make, make()->info()};
   const GatePlan plan{.laws = {&find_law("total-angular-momentum")}, .shrink = Shrink::nothing};
   std::vector<Result> results = planned_results(plan, target.spec, {});

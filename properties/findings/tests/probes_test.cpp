@@ -6,6 +6,7 @@
 
 #include "properties/findings/reproduce.hpp"
 #include "properties/mutants/mutants.hpp"
+#include "properties/tests/miswired.hpp"
 #include "properties/trial/settings.hpp"
 #include "slipcheck/error.hpp"
 #include "slipcheck/simulation.hpp"
@@ -140,28 +141,8 @@ TEST(Probes, MakeDoWithTheShapesThatAnEngineHas) {
   }
 }
 
-// An engine behind an adapter that changes each scene.
-class Miswired final : public Engine {
- public:
-  Miswired(std::unique_ptr<Engine> engine, std::function<void(Scene&)> slip)
-      : engine_(std::move(engine)), slip_(std::move(slip)) {}
-
-  EngineInfo info() const override { return engine_->info(); }
-
-  Outcome run(const Scene& scene, const RunOptions& options) override {
-    Scene changed = scene;
-    slip_(changed);
-    return engine_->run(changed, options);
-  }
-
- private:
-  std::unique_ptr<Engine> engine_;
-  std::function<void(Scene&)> slip_;
-};
-
-EngineFactory miswired(const std::function<void(Scene&)>& slip,
-                       const EngineFactory& make = model_engine({})) {
-  return [=] { return std::make_unique<Miswired>(make(), slip); };
+EngineFactory miswired(const toy::Slip& slip, const EngineFactory& make = model_engine({})) {
+  return [=, info = make()->info()] { return std::make_unique<toy::Miswired>(info, make(), slip); };
 }
 
 EngineFactory with_only_balls(const EngineFactory& whole, bool has_loads) {

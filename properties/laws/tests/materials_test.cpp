@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "properties/mutants/mutants.hpp"
+#include "properties/tests/miswired.hpp"
 #include "properties/trial/pipeline.hpp"
 #include "scene/materials.hpp"
 #include "slipcheck/check.hpp"
@@ -11,32 +12,14 @@
 namespace slipcheck {
 namespace {
 
-// The float solver, which declares one rule for both coefficients and changes each scene before it runs it.
-class Miscombining : public Engine {
- public:
-  Miscombining(CombineRule declared, std::function<void(Scene&)> change)
-      : declared_(declared), change_(std::move(change)) {}
-
-  EngineInfo info() const override {
-    EngineInfo info = solver_->info();
-    info.friction_combine = info.restitution_combine = declared_;
-    return info;
-  }
-
-  Outcome run(const Scene& given, const RunOptions& options) override {
-    Scene scene = given;
-    change_(scene);
-    return solver_->run(scene, options);
-  }
-
- private:
-  CombineRule declared_;
-  std::function<void(Scene&)> change_;
-  std::unique_ptr<Engine> solver_ = make_float_engine();
-};
-
-Verdict verdict_on(CombineRule declared, const std::function<void(Scene&)>& change) {
-  const EngineFactory engine = [&] { return std::make_unique<Miscombining>(declared, change); };
+// On the float solver, which declares one rule for both coefficients and changes each scene before it runs
+// it.
+Verdict verdict_on(CombineRule declared, const toy::Slip& change) {
+  EngineInfo info = make_float_engine()->info();
+  info.friction_combine = info.restitution_combine = declared;
+  const EngineFactory engine = [&] {
+    return std::make_unique<toy::Miswired>(info, make_float_engine(), change);
+  };
   return check_law(find_law("materials"), engine, {.trials = 48, .findings = false}).verdict;
 }
 
