@@ -85,6 +85,7 @@ Faults oddities(const std::string& reply) {
          say("{\"level\": \"warn\", \"error\": \"no cache\"}\n"), std::this_thread::sleep_for(1.3s),
              say(reply);
        }},
+      {"compile", [&] { std::this_thread::sleep_for(1.5s), say(reply); }},
       {"noisy", [&] { std::cerr << std::string(8 << 20, 'x'), say(reply); }},
       {"twice", [&] { say(reply + reply); }},
       {"twice, late", [&, pause] { say(reply), pause(), say(reply); }},

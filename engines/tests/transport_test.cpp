@@ -74,6 +74,7 @@ class FailingEngine : public ::testing::TestWithParam<Failure> {};
 
 TEST_P(FailingEngine, CostsThatOneScene) {
   const auto engine = mock("", GetParam().patience)();
+  expect_right_answer(*engine);  // a first scene would get longer
   const Outcome outcome = run(*engine, GetParam().fault);
   EXPECT_EQ(outcome.status, Status::error);
   EXPECT_THAT(outcome.reason, HasSubstr(GetParam().reason));
@@ -93,6 +94,19 @@ INSTANTIATE_TEST_SUITE_P(Transport, FailingEngine,
                                            Failure{"flood output", "256 MiB of log", patient},
                                            Failure{"flood errors", "256 MiB of log", patient},
                                            Failure{"close output", "timed out", hasty}));
+
+TEST(Transport, GivesOnlyTheFirstSceneTimeToCompile) {
+  const auto engine = mock("", {1})();
+  expect_right_answer(*engine, scene_named("compile"));
+  EXPECT_THAT(run(*engine, "compile").reason, HasSubstr("no reply within 1 s"));
+  expect_right_answer(*engine, scene_named("compile"));  // in a new process
+}
+
+TEST(Transport, WaitsLongOnlyOnceForAnEngineThatHangsAtFirst) {
+  const auto engine = mock("", hasty)();
+  EXPECT_THAT(run(*engine, "hang").reason, HasSubstr("no reply within 1.2 s"));
+  EXPECT_THAT(run(*engine, "hang").reason, HasSubstr("no reply within 0.2 s"));
+}
 
 TEST(Transport, KeepsTheTailOfStandardError) {
   const auto engine = mock()();
@@ -313,7 +327,7 @@ TEST(Start, SplitsWordsAsAShellDoesButExpandsNothing) {
 
 TEST(Start, AMissingEngineSaysHowToGetIt) {
   setenv("SLIPCHECK_ENGINES", SLIPCHECK_SOURCE_DIR "/docs", 1);
-  ASSERT_EQ(list_adapters().size(), 6);
+  ASSERT_EQ(list_adapters().size(), 8);
   for (const Adapter& adapter : list_adapters()) {
     EXPECT_FALSE(adapter.installed);
     EXPECT_THAT([&] { adapter_engine(adapter.name, {}, patient); },

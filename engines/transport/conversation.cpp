@@ -32,7 +32,7 @@ Clock::time_point after(double seconds) {
 }  // namespace
 
 Conversation::Conversation(const std::vector<std::string>& command, const Patience& patience)
-    : channel_(command, patience.stop), patience_(patience) {
+    : channel_(command, patience.stop) {
   const Wait wait{"greeting", std::max(patience.timeout, least_time_to_start), longest_greeting};
   auto greeting = listen<Greeting>(wait, find_greeting);
   info_ = std::move(greeting.info);
@@ -67,9 +67,10 @@ Found Conversation::listen(const Wait& wait, Find find) {
   return std::move(*best);
 }
 
-Reply Conversation::ask(const RequestLine& request, const Scene& scene, const RunOptions& options) {
+Reply Conversation::ask(const RequestLine& request, const Scene& scene, const RunOptions& options,
+                        double seconds) {
   channel_.send(request.text);
-  const Wait wait{"reply", patience_.timeout, longest_reply(scene, options)};
+  const Wait wait{"reply", seconds, longest_reply(scene, options)};
   auto reply = listen<Reply>(
       wait, [&](std::string_view line) { return recognise(line, scene, options, request.tag); });
   has_doubtful_ways_ = has_doubtful_ways_ || reply.doubtful;
@@ -97,15 +98,16 @@ void Conversation::require_no_reply_waiting(const Scene& scene, const RunOptions
   }
 }
 
-Outcome Conversation::run(const Scene& scene, const RunOptions& options) {
+Outcome Conversation::run(const Scene& scene, const RunOptions& options, double seconds) {
   const RequestLine request = format_request(scene, options);
   require_no_reply_waiting(scene, options);
-  Reply reply = ask(request, scene, options);
+  Reply reply = ask(request, scene, options, seconds);
+  has_replied_ = true;
   // Two scenes may have the same answer, or this may be a late copy of the last reply. If it is a
   // copy, the true answer is next in line, and asking again shows it.
   const bool may_be_a_copy =
       reply.digest == last_digest_ && request.tag != last_tag_ && reply.tag != request.tag;
-  if (may_be_a_copy && ask(request, scene, options).digest != reply.digest) fail(replied_twice);
+  if (may_be_a_copy && ask(request, scene, options, seconds).digest != reply.digest) fail(replied_twice);
   last_tag_ = request.tag;
   last_digest_ = reply.digest;
   if (reply.outcome.status == Outcome::Status::error) {
@@ -139,7 +141,7 @@ void Conversation::fail_waiting(Event event, const Wait& wait) {
   const auto mebibytes = [](std::size_t bytes) { return bytes / limits::mebibyte; };
   if (event == Event::stopped) fail("interrupted", Kind::stopped);
   if (event == Event::timeout) {
-    fail(fmt::format("the engine timed out: no {} within {} s{}", wait.message, wait.seconds, hint()),
+    fail(fmt::format("the engine timed out: no {} within {:g} s{}", wait.message, wait.seconds, hint()),
          Kind::slow);
   }
   if (event == Event::long_line) {

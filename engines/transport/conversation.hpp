@@ -36,7 +36,9 @@ class Conversation {
 
   const EngineInfo& info() const { return info_; }
   const std::string& options_fault() const { return options_fault_; }
-  Outcome run(const Scene& scene, const RunOptions& options);
+  bool has_replied() const { return has_replied_; }
+  // Waits at most `seconds` for the reply.
+  Outcome run(const Scene& scene, const RunOptions& options, double seconds);
   void hang_up() { channel_.hang_up(); }
 
  private:
@@ -49,7 +51,7 @@ class Conversation {
 
   template <class Found, class Find>
   Found listen(const Wait& wait, Find find);
-  Reply ask(const RequestLine& request, const Scene& scene, const RunOptions& options);
+  Reply ask(const RequestLine& request, const Scene& scene, const RunOptions& options, double seconds);
   std::optional<Reply> recognise(std::string_view line, const Scene& scene, const RunOptions& options,
                                  const std::string& tag) const;
   std::string hint() const;
@@ -59,12 +61,12 @@ class Conversation {
   [[noreturn]] void fail_waiting(Channel::Event event, const Wait& wait);
 
   Channel channel_;
-  Patience patience_;
   EngineInfo info_;
   std::string options_fault_;
   std::string last_log_line_;
   std::string last_tag_;
   std::size_t last_digest_ = 0;
+  bool has_replied_ = false;
   bool has_doubtful_ways_ = false;  // a doubtful line has turned out to be a reply
 };
 

@@ -26,6 +26,7 @@ struct Shipped {
   std::string_view about;
   std::string_view source;
   bool javascript = false;
+  std::string_view installer = "scripts/engines";
 };
 
 constexpr std::array shipped{
@@ -35,6 +36,8 @@ constexpr std::array shipped{
     Shipped{"ode", "Open Dynamics Engine", "Debian's libode-dev"},
     Shipped{"rapier", "Rapier", "npm's @dimforge/rapier3d-compat", true},
     Shipped{"crashcat", "crashcat", "npm's crashcat", true},
+    Shipped{"pybullet", "PyBullet", "conda-forge's pybullet"},
+    Shipped{"newton", "Newton", "conda-forge's newton", false, "scripts/engines newton"},
 };
 
 constexpr const char* folder_variable = "SLIPCHECK_ENGINES";
@@ -114,11 +117,10 @@ EngineFactory adapter_engine(std::string_view name, const AdapterOptions& option
   const Shipped& adapter = find_shipped(name);
   std::vector<std::string> command = adapter_command(adapter);
   if (command.empty()) {
-    throw InputError(
-        fmt::format("engine {} is not installed. Run scripts/engines in slipcheck's checkout, which gets {} "
-                    "and builds the "
-                    "adapter, or set {} to the folder that holds it (looked in {})",
-                    name, adapter.source, folder_variable, adapter_folders().front().string()));
+    throw InputError(fmt::format(
+        "engine {} is not installed. Run {} in slipcheck's checkout, which gets {} and builds the "
+        "adapter, or set {} to the folder that holds it (looked in {})",
+        name, adapter.installer, adapter.source, folder_variable, adapter_folders().front().string()));
   }
   for (const auto& [key, value] : options) command.push_back(fmt::format("{}={}", key, value));
   return start(command, patience, name, true);

@@ -21,7 +21,7 @@ class EngineStartError : public std::runtime_error {
 };
 
 struct Patience {
-  double timeout = 60;  // s, for each scene
+  double timeout = 60;  // s, for each scene but a process's first, which gets longer
   // If given, it must outlive the engines. Once it is true, waits end within 0.1 s as `undecided`.
   const std::atomic<bool>* stop = nullptr;
   // If given, it is told of what was put up with in an engine's first greeting.

@@ -14,6 +14,9 @@ namespace {
 using Kind = ConversationFailure::Kind;
 using Status = Outcome::Status;
 
+// An engine such as Newton compiles its kernels in a process's first scene, so that gets this many timeouts.
+constexpr double timeouts_to_compile = 6;
+
 // The processes of one command. A scene borrows an idle one or starts another, so there are never more
 // than there are scenes being run at once.
 class Pool {
@@ -40,7 +43,7 @@ class Pool {
     if (std::optional<Outcome> refusal = borrow(conversation)) return std::move(*refusal);
     try {
       if (!conversation) conversation = start();
-      Outcome outcome = conversation->run(scene, options);
+      Outcome outcome = run_on(*conversation, scene, options);
       give_back(std::move(conversation));
       return outcome;
     } catch (const ConversationFailure& failure) {
@@ -52,6 +55,18 @@ class Pool {
 
  private:
   static Outcome interrupted() { return {.status = Status::undecided, .reason = "interrupted"}; }
+
+  // Once a first scene has used up the longer wait, the engine is known to hang, and gets it no more.
+  Outcome run_on(Conversation& conversation, const Scene& scene, const RunOptions& options) {
+    if (conversation.has_replied() || has_hung_at_first_)
+      return conversation.run(scene, options, patience_.timeout);
+    try {
+      return conversation.run(scene, options, timeouts_to_compile * patience_.timeout);
+    } catch (const ConversationFailure& failure) {
+      if (failure.kind == Kind::slow) has_hung_at_first_ = true;
+      throw;
+    }
+  }
 
   // Leaves `conversation` empty if none is idle. Returns the scene's outcome if the engine has been given up.
   std::optional<Outcome> borrow(std::unique_ptr<Conversation>& conversation) {
@@ -103,6 +118,7 @@ class Pool {
   const std::vector<std::string> command_;
   const Patience patience_;
   EngineInfo info_;
+  std::atomic<bool> has_hung_at_first_ = false;
 
   std::mutex mutex_;  // guards the rest
   std::vector<std::unique_ptr<Conversation>> idle_;
