@@ -121,6 +121,8 @@ void add_trial_options(CLI::App& app, TrialOptions& options, const std::string& 
             [&](const std::string& text) {
               options.iteration_tolerance = real_number("--iteration-tolerance", text, 0, 1);
             });
+  add_value(app, "--profile", "FILE|NAME", "Your own ranges and tolerances; see `list profiles`",
+            [&](const std::string& text) { options.profile = load_profile(text); });
 }
 
 CLI::Option* add_out(CLI::App& app, OutputOptions& options) {
@@ -276,7 +278,7 @@ void define(CLI::App& app, ListCommand& command) {
   app.footer(R"(Examples:
   slipcheck list laws
   slipcheck list engines)");
-  add_keyword(app, "topic", {"laws", "cases", "engines", "mutants"}, command.what, "What to list")
+  add_keyword(app, "topic", {"laws", "cases", "engines", "profiles", "mutants"}, command.what, "What to list")
       ->required();
 }
 
@@ -337,7 +339,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_command<ReportCommand>(app, "report", "Merge and render the results of shards, engines or versions",
                              chosen);
   add_command<MutantsCommand>(app, "mutants", "Show which law catches which planted fault", chosen);
-  add_command<ListCommand>(app, "list", "List the laws, cases, engines or planted faults", chosen);
+  add_command<ListCommand>(app, "list", "List the laws, cases, engines, profiles or planted faults", chosen);
   app.footer(overview_footer);
   try {
     app.parse(argc, argv);

@@ -4,6 +4,7 @@
 #include "cli/gate_selection.hpp"
 #include "cli/output.hpp"
 #include "cli/trial_run.hpp"
+#include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {
@@ -12,8 +13,10 @@ namespace {
 bool wants_studies(const CheckCommand& command, bool is_whole, std::span<const Result> results) {
   const bool has_erred =
       std::ranges::any_of(results, [](const Result& result) { return result.tally.errors.count > 0; });
-  return command.studies.value_or(is_whole && !has_erred) && !command.judge.output.out.empty() &&
-         command.judge.shard.index == 0;
+  // Their scenes are fixed, and say nothing of a profile's ranges.
+  const bool has_ranges = ranges_of(command.judge.trials.profile) != SceneRanges{};
+  return command.studies.value_or(is_whole && !has_erred && !has_ranges) &&
+         !command.judge.output.out.empty() && command.judge.shard.index == 0;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "properties/result/folder.hpp"
 #include "properties/trial/saved_trial.hpp"
 #include "reports/reports.hpp"
+#include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -15,19 +16,25 @@ LawCheck check_law(const Law& law, const EngineFactory& engine, const CheckOptio
   if (options.trials < 1 || options.jobs < 1 || !(options.iteration_tolerance >= 0)) {
     throw InputError("check_law needs at least one trial and one job, and a tolerance that is not negative");
   }
+  if (const auto fault = options.profile ? find_fault(*options.profile) : std::nullopt)
+    throw InputError("the profile's " + fault->table + "." + fault->key + ": " + fault->cause);
   const Settings settings = cli::settings_from({.seed = options.seed,
                                                 .trials = options.trials,
                                                 .jobs = options.jobs,
-                                                .iteration_tolerance = options.iteration_tolerance});
+                                                .iteration_tolerance = options.iteration_tolerance,
+                                                .profile = options.profile});
   const EngineInfo info = engine()->info();
   const GatePlan plan{.laws = {&law}};
   const EngineUnderTest target{info.name, engine, info};
   Result result = planned_results(plan, target.spec, settings.shard).front();
+  note_profile(plan, info, settings, {&result, 1});
   const FailingTrials failing = run_gate(plan, target, settings, {&result, 1});
   if (options.findings) name_causes(failing, {&result, 1}, target, settings);
 
-  LawCheck check{
-      .verdict = result.verdict, .trials = result.tally.judged, .worst = result.tally.ratios.worst};
+  LawCheck check{.verdict = result.verdict,
+                 .trials = result.tally.judged,
+                 .worst = result.tally.ratios.worst,
+                 .out_of_range = result.out_of_range};
   std::string unsaved;
   if (!result.tally.failures.empty()) {
     const Case& simplest = result.tally.failures.front().simplest.saved;

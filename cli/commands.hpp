@@ -31,6 +31,7 @@ struct TrialOptions {
   std::optional<std::int64_t> trials;
   std::optional<int> jobs;
   double iteration_tolerance = CheckOptions{}.iteration_tolerance;
+  std::optional<Profile> profile{};
 };
 
 // What results are held against, and where they go.

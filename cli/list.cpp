@@ -5,8 +5,10 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "properties/gate/cases.hpp"
+#include "properties/gate/profiles.hpp"
 #include "properties/mutants/mutants.hpp"
 #include "reports/escape.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck::cli {
 
@@ -16,6 +18,9 @@ int execute(const ListCommand& command, const Invocation& invocation) {
     for (const Law& law : all_laws()) rows.emplace_back(law.name, law.statement);
   } else if (command.what == "cases") {
     for (const Case& built_in : built_in_cases()) rows.emplace_back(built_in.name, built_in.about);
+  } else if (command.what == "profiles") {
+    for (const Profile& profile : built_in_profiles())
+      rows.emplace_back(profile.name, profile.about + ": " + values_text(profile));
   } else if (command.what == "mutants") {
     for (const Mutant& mutant : all_mutants()) rows.emplace_back(mutant.name, mutant.about);
   } else {

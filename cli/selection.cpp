@@ -42,6 +42,12 @@ Case select_case(const std::string& path, int every) {
                                is_law ? "; to check the law, use --law " + path : suggest(path, names)));
 }
 
+std::vector<std::string> engines_of(const JudgeOptions& options) {
+  if (!options.engines.empty()) return options.engines;
+  const std::optional<Profile>& profile = options.trials.profile;
+  return {profile && !profile->engine.empty() ? profile->engine : "float"};
+}
+
 Patience apply_timeout(const Timeout& timeout) {
   time_limit = timeout.value_or(no_time_limit);
   return {timeout.value_or(default_timeout), &stop_requested, warn};
@@ -51,7 +57,7 @@ Settings settings_from(const TrialOptions& options) {
   return {.seed = options.seed,
           .trials = options.trials.value_or(CheckOptions{}.trials),
           .jobs = options.jobs.value_or(usable_cores()),
-          .judging = {.iteration_tolerance = options.iteration_tolerance},
+          .judging = {.iteration_tolerance = options.iteration_tolerance, .profile = options.profile},
           .control = [] { return make_float_engine(); }};
 }
 

@@ -17,6 +17,9 @@ std::vector<const Law*> select_laws(const std::vector<std::string>& names);
 // frame of its trajectory needs to fit in memory.
 Case select_case(const std::string& path, int every = 1);
 
+// Those named, or else the profile's, or else the float solver.
+std::vector<std::string> engines_of(const JudgeOptions& options);
+
 // With the default float solver as the control.
 Settings settings_from(const TrialOptions& options);
 

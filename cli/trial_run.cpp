@@ -21,6 +21,7 @@ RunInfo describe_run(const std::string& command, const Settings& settings, const
   run.seed = settings.seed;
   run.trials = settings.trials;
   run.iteration_tolerance = settings.judging.iteration_tolerance;
+  run.profile = settings.judging.profile;
   run.shard = settings.shard;
   run.jobs = settings.jobs;
   return run;
@@ -36,6 +37,7 @@ void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, co
     engine.info = configured.make()->info();
     for (const std::string& line : unknown_declarations(spec, engine.info)) warn(line);
     run.targets.push_back({spec, configured.make, engine.info});
+    note_profile(plan, engine.info, run.settings, results);
   } catch (const EngineStartError& error) {
     warn(error.what());
     engine.started = false;
@@ -63,8 +65,7 @@ TrialRun prepare_run(const std::string& command, const JudgeOptions& options, co
   RunInfo& info = run.record.runs.emplace_back(describe_run(command, run.settings, invocation));
   info.whole_gate = is_whole_gate;
   for (const Case& checked : plan.cases) info.cases.push_back(checked.name);
-  for (const std::string& spec :
-       options.engines.empty() ? std::vector<std::string>{"float"} : options.engines) {
+  for (const std::string& spec : engines_of(options)) {
     // An engine that is named twice runs once, but `diff` may compare one with itself.
     if (command != "diff" && std::ranges::count(run.record.engines, spec, &EngineRecord::spec) > 0) continue;
     add_engine(run, spec, plan, apply_timeout(options.timeout), invocation);

@@ -153,6 +153,8 @@ void TomlTable::allow_only(const std::vector<std::string>& known) const {
 
 bool TomlTable::has(std::string_view key) const { return source_->find(key) != nullptr; }
 
+bool TomlTable::is_list(std::string_view key) const { return has(key) && source_->find(key)->is_array(); }
+
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::pair<toml::source_position, std::string_view>> placed;
   for (const auto& [key, node] : *source_->table) placed.emplace_back(node.source().begin, key.str());

@@ -34,6 +34,7 @@ class TomlTable {
   void allow_only(const std::vector<std::string>& known) const;
 
   bool has(std::string_view key) const;
+  bool is_list(std::string_view key) const;
   // In file order; in lower case unless quoted.
   std::vector<std::string> keys() const;
 

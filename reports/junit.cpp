@@ -66,6 +66,7 @@ std::string message_of(const Record& record, const Result& result, Mark mark) {
   if (mark == Mark::failure && !tally.failures.empty())
     return joined({measure_text(tally.failures[0].simplest.measure), finding_numbers(record, result)}, "; ");
   if (mark == Mark::error && !tally.crashes.empty()) return tally.crashes[0].reason;
+  if (result.out_of_range) return result.note;
   const bool known = result.verdict == Verdict::known && result.baseline;
   return joined({name_of(result.verdict), known ? result.baseline->reason : remark(result)}, ": ");
 }

@@ -101,7 +101,7 @@ std::string failure_section(const Record& record) {
 std::string cell_of(const Result* result) {
   if (result == nullptr) return "not run";
   const std::string text =
-      joined({symbol_of(result->verdict), name_of(result->verdict), inline_text(worst_text(*result))}, " ");
+      joined({symbol_of(result->verdict), verdict_text(*result), inline_text(worst_text(*result))}, " ");
   return needs_attention(*result) ? "**" + text + "**" : text;
 }
 

@@ -5,6 +5,7 @@
 #include "properties/result/coverage.hpp"
 #include "reports/overview.hpp"
 #include "reports/wording.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck::reports {
 namespace {
@@ -51,7 +52,13 @@ std::vector<Notice> notices_of(const Record& record) {
     if (record.baseline_updates.empty()) add_lines(remarks, engine.remarks);
   }
   const std::string file = record.runs.empty() ? "the baseline" : record.runs[0].baseline;
-  std::vector<Notice> notices{remarks, ungated, {"Updated in " + file, record.baseline_updates}, shortfalls};
+  Notice profiles{"Profile"};
+  for (const RunInfo& run : record.runs) {
+    const std::string line = run.profile ? joined({run.profile->name, values_text(run.profile)}, ": ") : "";
+    if (run.profile && std::ranges::count(profiles.lines, line) == 0) profiles.lines.push_back(line);
+  }
+  std::vector<Notice> notices{
+      profiles, remarks, ungated, {"Updated in " + file, record.baseline_updates}, shortfalls};
   std::erase_if(notices, [](const Notice& notice) { return notice.lines.empty(); });
   return notices;
 }

@@ -123,10 +123,13 @@ std::vector<const Result*> results_of(const Record& record, const std::string& s
 
 std::string verdict_counts(const std::vector<const Result*>& results) {
   std::vector<std::string> parts;
+  const auto out_of_range = std::ranges::count(results, true, &Result::out_of_range);
   for (const Verdict verdict : verdicts_by_gravity) {
-    const auto count = std::ranges::count(results, verdict, &Result::verdict);
+    const auto count = std::ranges::count(results, verdict, &Result::verdict) -
+                       (verdict == Verdict::unsupported ? out_of_range : 0);
     if (count > 0) parts.push_back(counted(count, "") + " " + name_of(verdict));
   }
+  if (out_of_range > 0) parts.push_back(counted(out_of_range, "") + " out of range");
   return parts.empty() ? "no results" : joined(parts, ", ");
 }
 

@@ -14,6 +14,7 @@
 #include "properties/result/tally.hpp"
 #include "reports/escape.hpp"
 #include "reports/sizes.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck::reports {
 namespace {
@@ -181,6 +182,7 @@ std::string trials_text(const Result& result) {
   std::string judged = tally.judged == 0 ? "none judged" : counted(tally.judged, "trial");
   if (tally.failed > 0) judged = fmt::format("{} of {} failed", counted(tally.failed, ""), judged);
   return joined({judged, aside(tally.undecided, "undecided"), aside(tally.unsupported, "unsupported"),
+                 aside(tally.out_of_range, "out of range"),
                  tally.errors.count == 0 ? "" : counted(tally.errors.count, "engine error"),
                  result.complete ? "" : "stopped early"},
                 ", ");
@@ -300,6 +302,7 @@ Fields run_fields(const RunInfo& run) {
               run.baseline.empty() ? "" : "baseline " + run.baseline,
               run.old_engine.empty() ? "" : "against " + run.old_engine},
              ", "));
+  if (run.profile) add_field(fields, "profile", joined({run.profile->name, values_text(run.profile)}, ": "));
   add_field(fields, "build", joined({"slipcheck " + run.version, run.build}, ", "));
   add_field(fields, "machine", joined({run.cpu, run.system}, ", "));
   add_field(fields, "time",

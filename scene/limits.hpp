@@ -13,9 +13,10 @@ namespace limits {
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
 constexpr std::size_t file_bytes = 64 * mebibyte;  // a case or a baseline
-constexpr int nesting = 32;                        // of lists, tables and dotted keys
-constexpr int file_values = 4'000'000;             // each costs the TOML parser some 200 bytes
-constexpr int table_names = 10'000;                // with dotted keys; the parser is quadratic in both
+constexpr std::size_t profile_bytes = mebibyte;
+constexpr int nesting = 32;             // of lists, tables and dotted keys
+constexpr int file_values = 4'000'000;  // each costs the TOML parser some 200 bytes
+constexpr int table_names = 10'000;     // with dotted keys; the parser is quadratic in both
 
 constexpr int bodies = 100'000;
 constexpr int steps = 100'000'000;

@@ -50,10 +50,19 @@ std::optional<CombineRule> combine_rule_named(std::string_view name);
 bool has_own(const Scene& scene, const Coefficient& coefficient);
 bool has_materials(const Scene& scene);
 
+// m/s: a bounce threshold that no scene comes near, so that its restitution never acts. It is a thousand
+// times what can_bounce asks for, since a twin in other units has another.
+constexpr double unreachable_threshold = 1e8;
+inline bool can_bounce(const World& world) {
+  return world.restitution_threshold < unreachable_threshold / 1000;
+}
+
 // No pair of the scene has a greater value than this.
 double upper_bound(const Scene& scene, const Coefficient& coefficient);
 inline double most_friction(const Scene& scene) { return upper_bound(scene, friction_coefficient); }
-inline double most_restitution(const Scene& scene) { return upper_bound(scene, restitution_coefficient); }
+inline double most_restitution(const Scene& scene) {
+  return can_bounce(scene.world) ? upper_bound(scene, restitution_coefficient) : 0;
+}
 
 // Whether it would change the scene to give the world's value to each body that lacks its own. That is so
 // only if two such bodies can touch and the rule is the product, which alone changes two equal values.

@@ -24,8 +24,9 @@ struct CheckOptions {
   std::int64_t trials = 400;
   int jobs = 1;  // threads, each with an engine of its own
   double iteration_tolerance = Judging{}.iteration_tolerance;
-  std::filesystem::path out;  // if not empty, failures are saved in its subfolder `failures`
-  bool findings = true;       // after a failure, run further scenes to find its causes
+  std::filesystem::path out;         // if not empty, failures are saved in its subfolder `failures`
+  bool findings = true;              // after a failure, run further scenes to find its causes
+  std::optional<Profile> profile{};  // see load_profile; its engine is not used
 };
 
 struct LawCheck {
@@ -34,6 +35,7 @@ struct LawCheck {
   double worst = 0;                     // the largest error over its allowance
   std::string text;                     // the verdict and any failure, as the command line prints them
   std::optional<Trial> counterexample;  // shrunk
+  bool out_of_range = false;  // why it is `unsupported`: it cannot be met within the profile's ranges
 };
 
 // `law` need not be registered. Throws InputError for options out of range.

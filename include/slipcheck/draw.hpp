@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <span>
 
-#include "slipcheck/math.hpp"
+#include "slipcheck/profile.hpp"
 
 namespace slipcheck {
 
@@ -18,11 +18,20 @@ class Draw {
   static constexpr std::size_t tape_length = 512;
 
   explicit Draw(std::span<const std::uint32_t> tape) : tape_(tape) {}
+  // `ranges` must outlive it.
+  Draw(std::span<const std::uint32_t> tape, const SceneRanges& ranges) : tape_(tape), ranges_(&ranges) {}
+
+  // Those of the user's profile. The suite enforces them on whatever a generator makes, but one that draws
+  // from them fills them better.
+  const SceneRanges& ranges() const;
 
   // Between the two, which may come in either order.
   double uniform(double simplest, double furthest);
   // Log-uniform over [low, high]; `simplest` lies between them.
   double scale(double low, double high, double simplest);
+  // Log-uniform over `range`, such as ranges().mass, or if that is absent, as `scale`. One that starts at 0
+  // is drawn from a two-hundredth of its end.
+  double within(const std::optional<ValueRange>& range, double low, double high, double simplest);
   // In [-limit, limit]; the simplest is 0.
   double around_zero(double limit);
   // True with the given probability; the simplest is false.
@@ -47,6 +56,7 @@ class Draw {
   double fraction();
 
   std::span<const std::uint32_t> tape_;
+  const SceneRanges* ranges_ = nullptr;
   std::size_t used_ = 0;
 };
 

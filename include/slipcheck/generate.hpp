@@ -12,7 +12,7 @@ namespace slipcheck {
 // One of the scenes that the fuzzer explores, within what `engine` declares: up to eight moving bodies that
 // touch, are about to or just miss, some of them fast. They are on a floor or tiles, among fixed solids, in a
 // corner or a wedge, or in free space. Nothing if the engine's shape pairs cannot express the one that `draw`
-// leads to.
+// leads to, or it cannot be fitted to Draw::ranges.
 std::optional<Scene> draw_scene(Draw& draw, const EngineInfo& engine);
 
 // The text of a case file that holds the scene to the last bit, for `slipcheck run`.

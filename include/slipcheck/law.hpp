@@ -34,6 +34,8 @@ struct Judging {
   double iteration_tolerance = 1e-3;
   // Asks for `contact`, `cause` and `series` too, which only a report of a failure needs.
   bool describe = false;
+  // The user's, if any. The suite applies its ranges and tolerances, so a measure need not.
+  std::optional<Profile> profile{};
 };
 
 // A trial's worst moment. The law is broken if error > allowance.

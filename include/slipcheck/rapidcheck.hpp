@@ -57,20 +57,21 @@ inline rc::Seq<Choices> simpler_choices(const Choices& choices) {
 }  // namespace detail
 
 // The values of `make`, a function from Draw& to a std::optional. Where it gives nothing, other choices are
-// tried; if it never gives anything, RapidCheck gives up and the property does not pass.
+// tried; if it never gives anything, RapidCheck gives up and the property does not pass. `ranges`
+// become Draw::ranges.
 template <class Make>
-auto drawn(Make make) {
-  const rc::Gen<detail::Choices> choices = [make](rc::Random random, int /*size*/) {
+auto drawn(Make make, const SceneRanges& ranges = {}) {
+  const rc::Gen<detail::Choices> choices = [make, ranges](rc::Random random, int /*size*/) {
     detail::Choices tape(Draw::tape_length);
     for (std::uint32_t& choice : tape) choice = static_cast<std::uint32_t>(random.next());
     // Choices that the generator never reads would only slow the shrinking.
-    Draw draw(tape);
+    Draw draw(tape, ranges);
     make(draw);
     tape.resize(std::min(draw.used(), tape.size()));
     return rc::shrinkable::shrinkRecur(std::move(tape), &detail::simpler_choices);
   };
-  const auto maybe = rc::gen::map(choices, [make](const detail::Choices& tape) {
-    Draw draw(tape);
+  const auto maybe = rc::gen::map(choices, [make, ranges](const detail::Choices& tape) {
+    Draw draw(tape, ranges);
     return make(draw);
   });
   return rc::gen::map(rc::gen::suchThat(maybe, [](const auto& value) { return value.has_value(); }),
@@ -78,13 +79,21 @@ auto drawn(Make make) {
 }
 
 // The scenes of draw_scene.
-inline rc::Gen<Scene> scenes(const EngineInfo& engine = make_float_engine()->info()) {
-  return drawn([engine](Draw& draw) { return draw_scene(draw, engine); });
+inline rc::Gen<Scene> scenes(const EngineInfo& engine = make_float_engine()->info(),
+                             const SceneRanges& ranges = {}) {
+  return drawn([engine](Draw& draw) { return draw_scene(draw, engine); }, ranges);
 }
 
 // The trials that the gate draws for a law, such as find_law("coulomb-slide").
-inline rc::Gen<Trial> trials(const Law& law, const EngineInfo& engine = make_float_engine()->info()) {
-  return drawn([generate = law.generate, engine](Draw& draw) { return generate(draw, engine); });
+inline rc::Gen<Trial> trials(const Law& law, const EngineInfo& engine = make_float_engine()->info(),
+                             const SceneRanges& ranges = {}) {
+  const auto make = [generate = law.generate, engine](Draw& draw) -> std::optional<Trial> {
+    std::optional<Trial> trial = generate(draw, engine);
+    std::optional<Scene> scene = trial ? fit_to_ranges(trial->scene, draw.ranges()) : std::nullopt;
+    if (!scene) return std::nullopt;
+    return Trial{std::move(*scene), trial->parameters};
+  };
+  return drawn(make, ranges);
 }
 
 }  // namespace slipcheck::gen

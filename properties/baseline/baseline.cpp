@@ -7,6 +7,7 @@
 #include <set>
 
 #include "io/text/text.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck {
 namespace {
@@ -72,7 +73,8 @@ const Scope* find_scope(const Baseline& baseline, const std::string& engine) {
 
 const RunInfo* common_run(const Record& record) {
   const auto plan = [](const RunInfo& run) {
-    return std::tie(run.command, run.version, run.seed, run.trials, run.iteration_tolerance);
+    return std::tuple(run.command, run.version, run.seed, run.trials, run.iteration_tolerance,
+                      values_text(run.profile));
   };
   const auto differs = [&](const RunInfo& run) { return plan(run) != plan(record.runs.front()); };
   return record.runs.empty() || find_item(record.runs, differs) != nullptr ? nullptr : &record.runs.front();

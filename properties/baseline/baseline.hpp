@@ -32,6 +32,8 @@ struct Scope {
   // What the allowances rested on.
   Precision precision = Precision::float32;
   double iteration_tolerance = Judging{}.iteration_tolerance;
+  std::string profile{};         // its name, for people
+  std::string profile_values{};  // see values_text; empty without a profile
 };
 
 // The trials of one law on one engine.

@@ -8,6 +8,7 @@
 #include "properties/result/tally.hpp"
 #include "properties/trial/pipeline.hpp"
 #include "scene/materials.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck {
 namespace {
@@ -73,11 +74,11 @@ std::vector<std::string> digests_of(const Law& law, const EngineInfo& engine, co
                                     std::int64_t trials) {
   std::vector<std::string> digests;
   for (std::int64_t first = 0; first < trials; first += trials_per_digest) {
-    Fingerprint print{
-        fmt::format("{} {} {}", law.revision, static_cast<int>(engine.precision), run.iteration_tolerance)};
+    Fingerprint print{fmt::format("{} {} {}{}", law.revision, static_cast<int>(engine.precision),
+                                  run.iteration_tolerance, values_text(run.profile))};
     for (std::int64_t index = first; index < first + trials_per_digest; ++index) {
       TrialRecord record{.recipe = recipe_of(law, run.seed, index)};
-      draw_trial(law, engine, record);
+      draw_trial(law, engine, run.profile, record);
       print.bytes += '\n';
       if (record.trial) add_trial(print, *record.trial);
     }

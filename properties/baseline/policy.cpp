@@ -7,10 +7,12 @@
 
 #include "io/file_lock.hpp"
 #include "io/files.hpp"
+#include "io/text/text.hpp"
 #include "properties/baseline/file.hpp"
 #include "properties/baseline/precedent.hpp"
 #include "properties/baseline/update.hpp"
 #include "properties/result/verdict.hpp"
+#include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -18,10 +20,47 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Baseline load_baseline(const BaselineOptions& options) {
+// Keeps of an engine's part only the reasons, which the update gives new bands.
+void forget_measurements(Baseline& baseline, const std::string& engine) {
+  std::erase_if(baseline.scopes, [&](const Scope& scope) { return scope.engine == engine; });
+  std::erase_if(baseline.trials, [&](const RememberedTrials& trials) { return trials.engine == engine; });
+  for (BaselineEntry& entry : baseline.entries) {
+    if (entry.engine == engine)
+      entry = {entry.engine, entry.kind, entry.name, {.reason = entry.known.reason}};
+  }
+}
+
+// Under another profile, the same bands would raise false alarms or hide real ones.
+void require_same_profile(Baseline& baseline, const BaselineOptions& options, const Record& record) {
+  const auto label = [](const std::string& name, const std::string& values) {
+    return values.empty() ? "no profile"
+                          : fmt::format("--profile {} ({})", printable(name), printable(values, 400));
+  };
+  for (const EngineRecord& engine : record.engines) {
+    const std::string name = baseline_name(record, engine);
+    for (const RunInfo& run : record.runs) {
+      const Scope* scope = find_scope(baseline, options.update ? name : section_for(baseline, name));
+      if (!engine.started || scope == nullptr || scope->profile_values == values_text(run.profile)) continue;
+      if (options.update && is_whole_gate(record) && common_run(record) != nullptr) {
+        forget_measurements(baseline, name);
+        continue;
+      }
+      throw InputError(
+          fmt::format("{}: the baseline was made with {}, and this run has {}. Give the same profile, keep a "
+                      "baseline for each, "
+                      "or remake this one with --update-baseline on the whole gate",
+                      options.file, label(scope->profile, scope->profile_values),
+                      label(run.profile ? run.profile->name : "", values_text(run.profile))));
+    }
+  }
+}
+
+Baseline load_baseline(const BaselineOptions& options, const Record& record) {
   std::error_code absent;
   if (options.update && !fs::exists(options.file, absent)) return {};
-  return parse_baseline(read_file(options.file), options.file);
+  Baseline baseline = parse_baseline(read_file(options.file), options.file);
+  require_same_profile(baseline, options, record);
+  return baseline;
 }
 
 // A baseline for another engine would gate nothing, and make every known failure look new.
@@ -56,7 +95,7 @@ void apply_baseline(const BaselineOptions& options, Record& record) {
     if (options.ratchet) throw InputError("--ratchet needs --baseline FILE");
     return;
   }
-  const Baseline baseline = load_baseline(options);
+  const Baseline baseline = load_baseline(options, record);
   if (options.update) {
     require_writable(options.file);
   } else {
@@ -76,7 +115,7 @@ void save_baseline(const BaselineOptions& options, const std::vector<std::string
   // Read again under the lock, so that what another run has written meanwhile stays.
   const fs::path file = fs::weakly_canonical(fs::absolute(options.file));
   const FileLock lock(file.parent_path() / ("." + file.filename().string() + ".lock"), FileLock::Wait::yes);
-  Baseline baseline = load_baseline(options);
+  Baseline baseline = load_baseline(options, record);
   consult_and_conclude(baseline, consultation_for(options, record), record);
   std::vector<std::string> updates = update_baseline(baseline, record, built_in_cases);
   write_file_atomically(options.file, format_baseline(baseline));

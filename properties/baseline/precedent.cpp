@@ -77,6 +77,8 @@ void consult_section(const Section& section, const Consultation& how, Record& re
     if (const std::string why = consult_one(section, record, engine, result); !why.empty())
       unpaired[why].push_back(result.name);
     result.precedent->ratchet = how.ratchet;
+    result.precedent->keeps_planes =
+        !result.precedent->was_judged && !result.baseline && is_whole_gate(record) && !how.widens_scope;
   }
   for (const auto& [why, laws] : unpaired) {
     const std::string which =

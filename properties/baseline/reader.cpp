@@ -51,11 +51,13 @@ BaselineEntry read_entry(const TomlTable& table) {
 // them.
 Scope read_scope(const TomlTable& table) {
   table.allow_only({"engine", "pairs", "features", "laws", "unjudged_laws", "cases", "unjudged_cases",
-                    "folders", "precision", "iteration_tolerance"});
+                    "folders", "precision", "iteration_tolerance", "profile", "profile_values"});
   Scope scope{table.text("engine"), table.texts("pairs"), table.texts("features")};
   if (table.has("precision"))
     scope.precision = static_cast<Precision>(table.keyword("precision", {"float32", "float64"}));
   scope.iteration_tolerance = table.number("iteration_tolerance", scope.iteration_tolerance);
+  scope.profile = table.text("profile", "");
+  scope.profile_values = table.text("profile_values", "");
   for (const TomlTable& folder : table.tables("folders")) {
     folder.allow_only({"path", "cases"});
     scope.folders[folder.text("path")] = folder.texts("cases");

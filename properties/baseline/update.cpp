@@ -12,6 +12,7 @@
 #include "properties/result/pairing.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck {
 namespace {
@@ -112,6 +113,7 @@ class Update {
       scope.iteration_tolerance = tolerance();
       forget_absent_laws(scope);
     }
+    take_profile(scope);
     take_folders(scope);
     has_scope_tolerance_ = tolerance() == scope.iteration_tolerance;
     for (const Result& result : record_.results) {
@@ -158,6 +160,14 @@ class Update {
     }
     if (!gated.empty()) tell("removed", fmt::format("from the gate: {}", fmt::join(gated, ", ")));
     gated = declared;
+  }
+
+  // The policy lets only the whole gate change it.
+  void take_profile(Scope& scope) {
+    if (record_.runs.empty()) return;
+    const std::optional<Profile>& profile = record_.runs.front().profile;
+    scope.profile = profile ? profile->name : "";
+    scope.profile_values = values_text(profile);
   }
 
   double tolerance() const {

@@ -71,6 +71,10 @@ void write(std::vector<AnchoredText>& lines, const Scope& scope) {
   table.text("engine", scope.engine);
   table.text("precision", scope.precision == Precision::float32 ? "float32" : "float64");
   table.value("iteration_tolerance", toml_number(scope.iteration_tolerance));
+  if (!scope.profile_values.empty()) {
+    table.text("profile", scope.profile);
+    table.text("profile_values", scope.profile_values);
+  }
   table.texts("pairs", scope.pairs);
   table.texts("features", scope.features);
   for (const layout::ScopeList& list : layout::scope_lists) {

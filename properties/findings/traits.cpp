@@ -119,7 +119,7 @@ const std::vector<std::int64_t>& TraitCounter::usual_shares(const FailingTrial& 
   std::int64_t drawn = 0;
   for (std::int64_t index = 0; index < draws; ++index) {
     TrialRecord record{.recipe = {recipe_of(*failing.law, 0, index).tape, explores}};
-    draw_trial(*failing.law, engine_, record);
+    draw_trial(*failing.law, engine_, failing.judging.profile, record);
     if (!record.trial) continue;
     ++drawn;
     for (std::size_t i = 0; i < traits.size(); ++i)

@@ -53,7 +53,7 @@ Resumption resume_campaign(Record& record, const std::filesystem::path& folder,
                            std::span<const EngineUnderTest> targets, const Judging& judging) {
   std::vector<Record> campaigns = campaigns_in(folder);
   if (campaigns.empty()) return {};
-  const char* why = "has another seed, engine, shard or list of laws";
+  const char* why = "has another seed, engine, profile, shard or list of laws";
   for (Record& before : campaigns) {
     if (campaign_identity(before) != campaign_identity(record)) continue;
     if (!has_more_to_do(before.runs[0], record.runs[0])) {

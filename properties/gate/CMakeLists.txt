@@ -1,12 +1,16 @@
-file(GLOB case_files CONFIGURE_DEPENDS ${slipcheck_SOURCE_DIR}/cases/*.toml)
-add_custom_command(OUTPUT case_texts.cpp
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${slipcheck_SOURCE_DIR}/cases -DOUTPUT=case_texts.cpp
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_cases.cmake
-  DEPENDS ${case_files} ${slipcheck_SOURCE_DIR}/cases embed_cases.cmake
-  VERBATIM)
+set(embedded "")
+foreach(folder cases profiles)
+  file(GLOB files CONFIGURE_DEPENDS ${slipcheck_SOURCE_DIR}/${folder}/*.toml)
+  add_custom_command(OUTPUT embedded_${folder}.cpp
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${slipcheck_SOURCE_DIR}/${folder} -DFUNCTION=embedded_${folder}
+      -DOUTPUT=embedded_${folder}.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_files.cmake
+    DEPENDS ${files} ${slipcheck_SOURCE_DIR}/${folder} embed_files.cmake
+    VERBATIM)
+  list(APPEND embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_${folder}.cpp)
+endforeach()
 
 slipcheck_library(gate COLD
-  SOURCES cases.cpp diff.cpp gate.cpp recheck.cpp regression.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_texts.cpp
+  SOURCES box_floors.cpp cases.cpp diff.cpp gate.cpp profiles.cpp recheck.cpp regression.cpp ${embedded}
   LINK slipcheck_baseline slipcheck_findings slipcheck_shrink slipcheck_trial slipcheck_io)
 
 slipcheck_test(gate SOURCES tests/gate_test.cpp LINK slipcheck_gate slipcheck_mutants GTest::gmock)

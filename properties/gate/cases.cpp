@@ -6,12 +6,13 @@
 
 #include "io/case_file.hpp"
 #include "io/text/text.hpp"
-#include "properties/gate/case_texts.hpp"
+#include "properties/gate/embedded.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/shrink/playback.hpp"
 #include "properties/trial/count.hpp"
 #include "properties/trial/saved_trial.hpp"
 #include "scene/limits.hpp"
+#include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -24,10 +25,12 @@ std::string quantity_of(const Expectation& expectation) {
   return prefixes.at(static_cast<std::size_t>(expectation.over)) + expectation.measure;
 }
 
-Measure measure_expectation(const Expectation& expectation, const Trajectory& run) {
+Measure measure_expectation(const Expectation& expectation, const Trajectory& run, const Judging& judging) {
   const Observation seen = observe(expectation, run);
   return {.error = std::abs(seen.value - expectation.value),
-          .allowance = expectation.allowance(),
+          .allowance =
+              std::max(expectation.allowance(),
+                       tolerated(judging.profile, unit_of(expectation.probe), std::abs(expectation.value))),
           .step = seen.step,
           .quantity = quantity_of(expectation),
           .unit = unit_of(expectation.probe),
@@ -56,12 +59,12 @@ std::size_t index_of_worst(const std::vector<Measure>& measures) {
   return std::ranges::max_element(measures, {}, &Measure::ratio) - measures.begin();
 }
 
-std::vector<Measure> measure_expectations(const std::vector<Expectation>& expectations,
-                                          const Trajectory& run) {
+std::vector<Measure> measure_expectations(const std::vector<Expectation>& expectations, const Trajectory& run,
+                                          const Judging& judging) {
   std::vector<Measure> measures;
   measures.reserve(expectations.size());
   for (const Expectation& expectation : expectations)
-    measures.push_back(measure_expectation(expectation, run));
+    measures.push_back(measure_expectation(expectation, run, judging));
   return measures;
 }
 
@@ -72,7 +75,7 @@ Law law_of(const Case& checked, std::optional<std::size_t> only = {}) {
   law.measure = [expectations = checked.expectations, only](
                     const Trial& /*trial*/, std::span<const Trajectory> runs, const Judging& judging) {
     if (expectations.empty()) return Measure{.undecided = "the case has no [[expect]] and no [law]"};
-    const std::vector<Measure> measures = measure_expectations(expectations, runs[0]);
+    const std::vector<Measure> measures = measure_expectations(expectations, runs[0], judging);
     const std::size_t shown = only.value_or(index_of_worst(measures));
     Measure measure = measures[shown];
     if (judging.describe) measure.series = series_of(expectations[shown], runs[0]);
@@ -119,7 +122,7 @@ void require_known_law(const LawReference& reference) {
 
 std::vector<Case> built_in_cases() {
   std::vector<Case> cases;
-  for (const CaseText& file : case_texts()) cases.push_back(parse_case(file.text, file.name));
+  for (const EmbeddedFile& file : embedded_cases()) cases.push_back(parse_case(file.text, file.name));
   std::ranges::sort(cases, {}, &Case::name);
   return cases;
 }
@@ -170,7 +173,7 @@ std::vector<FailingTrial> check_case(const Case& checked, Result& result, Engine
     const Law law = law_of(checked);
     Law recording = law;
     recording.measure = [&](const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-      result.expectations = measure_expectations(checked.expectations, runs[0]);
+      result.expectations = measure_expectations(checked.expectations, runs[0], judging);
       return law.measure(trial, runs, judging);
     };
     const TrialRecord record = run_trial(recording, Trial{checked.scene}, instance, settings.judging);

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "properties/gate/cases.hpp"
+#include "properties/gate/profiles.hpp"
 #include "properties/gate/recheck.hpp"
 #include "properties/gate/regression.hpp"
 #include "properties/result/folder.hpp"
@@ -211,6 +212,19 @@ std::vector<Result> planned_results(const GatePlan& plan, const std::string& eng
   return results;
 }
 
+void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
+                  std::span<Result> results) {
+  const std::optional<Profile>& profile = settings.judging.profile;
+  if (!profile) return;
+  for (Result& result : results)
+    result.replay_flags = profile->name.empty() ? "" : "--profile " + shell_word(profile->name);
+  for_each_task(settings.control, settings, std::ssize(plan.laws),
+                [&](EngineInstance& control, std::int64_t law) {
+                  results[law].regimes_out_of_range =
+                      regimes_out_of_range(*plan.laws[law], engine, control, settings.judging);
+                });
+}
+
 FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,
                        std::span<Result> results) {
   return Gate(plan, target, settings, results).run();
@@ -218,6 +232,7 @@ FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, cons
 
 std::vector<Result> run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings) {
   std::vector<Result> results = planned_results(plan, target.spec, settings.shard);
+  note_profile(plan, target.info, settings, results);
   run_gate(plan, target, settings, results);
   return results;
 }

@@ -27,6 +27,11 @@ struct GatePlan {
 // This shard's results, with no trials yet: the laws in order, then its share of the cases.
 std::vector<Result> planned_results(const GatePlan& plan, const std::string& engine, const Shard& shard);
 
+// Tells those results of the settings' profile, if there is one: how to replay under it, and what it rules
+// out.
+void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
+                  std::span<Result> results);
+
 // Fills in those results, which may have been given their precedents: their tallies, verdicts, shrunk
 // failures and the names of their files. It skips those that are not gated. Returns what find_causes needs.
 FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,

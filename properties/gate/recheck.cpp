@@ -43,7 +43,8 @@ Vec3 keeping_alignment(Vec3 turn, const Scene& scene) {
 }
 
 // Masses, lengths, times and the frame's angles each change by up to 16 ε, which gives numbers other last
-// bits.
+// bits. That can take a scene just past a profile's range, such as one fixed step, so the ranges are set
+// aside.
 Scene with_other_rounding(const Scene& scene, Precision precision, int rerun, bool keeps_ties) {
   const Tape tape = random_tape(0, "recheck", rerun);
   Draw draw(tape);
@@ -76,14 +77,14 @@ Law with_rounded_orientations(Law law, Precision precision, int rerun) {
 bool is_steady(const Law& law, std::int64_t index, const std::function<bool(char)>& is_change,
                bool keeps_ties, EngineInstance& instance, const Settings& settings) {
   TrialRecord drawn{.recipe = recipe_of(law, settings.seed, index)};
-  draw_trial(law, instance.info, drawn);
+  draw_trial(law, instance.info, settings.judging.profile, drawn);
   for (int rerun = 0; rerun < reruns && drawn.trial && !settings.stopped(); ++rerun) {
     const Trial trial{with_other_rounding(drawn.trial->scene, instance.info.precision, rerun, keeps_ties),
                       drawn.trial->parameters};
     const bool rounds_bodies = !keeps_ties && rerun % 2 == 1;
     const Judgement again =
         run_trial(rounds_bodies ? with_rounded_orientations(law, instance.info.precision, rerun) : law, trial,
-                  instance, settings.judging)
+                  instance, without_ranges(settings.judging))
             .judgement;
     if (again.erred()) break;
     if (again.judged() && !is_change(mark_of(again.ratio))) return false;
@@ -126,6 +127,7 @@ void recheck_case(const Case& checked, Result& result, EngineInstance& instance,
   const Pairing first = *pair_trials(result);
   Settings plain = settings;
   plain.reference = {};  // no playback
+  plain.judging = without_ranges(settings.judging);
   for (int rerun = 0; rerun < reruns && !settings.stopped(); ++rerun) {
     Case other = checked;
     other.scene = with_other_rounding(checked.scene, instance.info.precision, rerun, true);

@@ -1,8 +1,14 @@
 #include "slipcheck/draw.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace slipcheck {
+
+const SceneRanges& Draw::ranges() const {
+  static const SceneRanges built_in;
+  return ranges_ != nullptr ? *ranges_ : built_in;
+}
 
 double Draw::fraction() {
   const std::uint32_t choice = used_ < tape_.size() ? tape_[used_] : 0;
@@ -19,6 +25,14 @@ double Draw::scale(double low, double high, double simplest) {
   const double distance = fraction() * std::log(high / low);
   const double above = std::log(high / simplest);
   return simplest * std::exp(distance <= above ? distance : above - distance);
+}
+
+double Draw::within(const std::optional<ValueRange>& range, double low, double high, double simplest) {
+  if (!range) return scale(low, high, simplest);
+  if (range->most <= range->least) return uniform(range->most, range->most);
+  const double least = range->least > 0 ? range->least : range->most / 200;
+  // The exponential may round beyond an end.
+  return std::clamp(scale(least, range->most, std::clamp(simplest, least, range->most)), least, range->most);
 }
 
 double Draw::around_zero(double limit) {

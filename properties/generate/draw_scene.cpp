@@ -4,7 +4,8 @@
 namespace slipcheck {
 
 std::optional<Scene> draw_scene(Draw& draw, const EngineInfo& engine) {
-  return draw_any_scene(draw, engine, Surroundings::any);
+  std::optional<Scene> scene = draw_any_scene(draw, engine, Surroundings::any);
+  return scene ? fit_to_ranges(std::move(*scene), draw.ranges()) : std::nullopt;
 }
 
 }  // namespace slipcheck

@@ -6,26 +6,88 @@
 
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
+#include "scene/ranges.hpp"
 
 namespace slipcheck {
 namespace {
 
-constexpr double shortest_step = 0.0005;
-constexpr double longest_step = 0.02;
+constexpr ValueRange usual_steps{0.0005, 0.02};
 constexpr double usual_top_speed = 50;
+
+ValueRange steps_of(const Draw& draw) { return draw.ranges().dt.value_or(usual_steps); }
+
+// A size is a radius or a half extent, and a profile gives whole widths.
+std::optional<ValueRange> sizes_of(const Draw& draw) {
+  const std::optional<ValueRange>& widths = draw.ranges().size;
+  return widths ? std::optional(ValueRange{widths->least / 2, widths->most / 2}) : std::nullopt;
+}
+
+// Uniform, with both ends frequent.
+double draw_coefficient(Draw& draw, const ValueRange& range) {
+  const double any = draw.uniform(range.least, range.most);
+  return draw.one_of({(range.least + range.most) / 2, range.least, range.most, any, any, any, any, any});
+}
+
+double draw_gravity(Draw& draw) {
+  const double usual = -World{}.gravity.z;
+  const std::optional<double>& most = draw.ranges().gravity;
+  // The generators divide by it. With none allowed, only the scenes that go on to switch it off are in range.
+  const bool is_bounded = most && *most > 0;
+  const double other =
+      is_bounded ? draw.scale(std::min(1.0, *most / 10), *most, *most) : draw.scale(1, 30, 10);
+  if (draw.chance(0.3)) return other;
+  return is_bounded ? std::min(usual, *most) : usual;
+}
 
 }  // namespace
 
-double draw_size(Draw& draw) { return draw.scale(0.01, 10, 0.1); }
-double draw_mass(Draw& draw) { return draw.scale(0.01, 1000, 1); }
-double draw_step(Draw& draw) { return draw.scale(shortest_step, longest_step, 0.005); }
+double draw_size(Draw& draw) { return draw.within(sizes_of(draw), 0.01, 10, 0.1); }
+double draw_mass(Draw& draw) { return draw.within(draw.ranges().mass, 0.01, 1000, 1); }
+double draw_step(Draw& draw) {
+  return draw.within(draw.ranges().dt, usual_steps.least, usual_steps.most, 0.005);
+}
+
+double draw_related_size(Draw& draw, double size, double low, double high) {
+  if (const std::optional<ValueRange> sizes = sizes_of(draw)) {
+    high = std::clamp(sizes->most / size, 1.0, high);
+    low = std::clamp(sizes->least / size, low, 1.0);
+  }
+  return size * draw.scale(low, high, 1);
+}
+
+double mass_spread(const Draw& draw, double wanted) {
+  const std::optional<ValueRange>& masses = draw.ranges().mass;
+  return masses ? std::min(wanted, masses->most / masses->least) : wanted;
+}
+
+double draw_lightest_mass(Draw& draw, double spread, double simplest) {
+  std::optional<ValueRange> masses = draw.ranges().mass;
+  if (masses) masses->most /= spread;
+  return draw.within(masses, 0.01, std::max(0.02, 1000 / spread), simplest);
+}
+
+double top_speed(const Draw& draw, double usual) {
+  const std::optional<ValueRange>& speeds = draw.ranges().speed;
+  return speeds && speeds->most > 0 ? speeds->most : usual;
+}
+
+double fastest_speed(const Draw& draw, double size, double dt) {
+  return std::min(0.3 * size / dt, top_speed(draw, usual_top_speed));
+}
+
+double restitution_near(const Draw& draw, const EngineInfo& engine, double wanted) {
+  const ValueRange range = draw.ranges().restitution.value_or(ValueRange{0, 1});
+  return engine.has_feature("restitution") ? std::clamp(wanted, range.least, range.most) : 0;
+}
 
 World draw_world(Draw& draw, double size) {
   World world;
-  const double other_gravity = draw.scale(1, 30, 10);
-  if (draw.chance(0.3)) world.gravity.z = -other_gravity;
-  const double longest = std::clamp(std::sqrt(size / -world.gravity.z) / 4, 2 * shortest_step, longest_step);
-  world.dt = draw.scale(shortest_step, longest, std::min(0.005, longest));
+  world.gravity.z = -draw_gravity(draw);
+  const ValueRange steps = steps_of(draw);
+  const double resolving = std::sqrt(size / -world.gravity.z) / 4;
+  const double longest = std::clamp(resolving, steps.least, steps.most);
+  world.dt = draw.scale(steps.least, longest, std::clamp(0.005, steps.least, longest));
+  if (resolving < world.dt && longest == steps.least) world.gravity.z *= std::pow(resolving / world.dt, 2);
   world.friction = draw_friction(draw, 0);
   const double other_distance = size * draw.scale(0.001, 0.5, 0.1);
   world.speculative_distance = draw.one_of({0.02, 0.02, 0.02, other_distance, 0.0});
@@ -33,6 +95,8 @@ World draw_world(Draw& draw, double size) {
 }
 
 double draw_friction(Draw& draw, double least) {
+  if (const std::optional<ValueRange>& range = draw.ranges().friction)
+    return draw_coefficient(draw, {std::max(least, range->least), std::max(least, range->most)});
   const double low = draw.uniform(0.5, least);
   const double high = draw.uniform(0.5, 2);
   const double slight = draw.scale(std::max(least, 0.005), 0.5, 0.1);
@@ -40,8 +104,7 @@ double draw_friction(Draw& draw, double least) {
 }
 
 double draw_restitution(Draw& draw, const EngineInfo& engine) {
-  const double any = draw.uniform(0, 1);
-  const double restitution = draw.one_of({0.5, 0.0, 1.0, any, any, any, any, any});
+  const double restitution = draw_coefficient(draw, draw.ranges().restitution.value_or(ValueRange{0, 1}));
   return engine.has_feature("restitution") ? restitution : 0;
 }
 
@@ -51,19 +114,26 @@ double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size)
 }
 
 double draw_speed(Draw& draw, double size, double dt) {
-  const double fastest = std::min(0.3 * size / dt, usual_top_speed);
-  const double slowest = fastest / 200;
+  const double fastest = fastest_speed(draw, size, dt);
+  const double slowest = std::clamp(draw.ranges().speed.value_or(ValueRange{}).least, fastest / 200, fastest);
   return draw.scale(slowest, fastest, std::clamp(1.0, slowest, fastest));
 }
 
-double step_for(double wanted, double travel) {
-  return std::clamp(std::max(wanted, travel / usual_top_speed), shortest_step, longest_step);
+double step_for(const Draw& draw, double wanted, double travel) {
+  const ValueRange steps = steps_of(draw);
+  return std::clamp(std::max(wanted, travel / top_speed(draw, usual_top_speed)), steps.least, steps.most);
+}
+
+double draw_slow_travel(Draw& draw, double size) {
+  const double share = std::min(1.0, top_speed(draw, HUGE_VAL) * steps_of(draw).most / (0.3 * size));
+  return share * size * draw.scale(0.02, 0.3, 0.2);
 }
 
 double draw_fast_travel(Draw& draw, double size, World& world) {
-  constexpr double top_speed = 200;
-  const double travel = std::max(size / 2, std::min(size * draw.scale(0.5, 10, 2), top_speed * longest_step));
-  const double dt = std::max(world.dt, std::min(travel / top_speed, longest_step));
+  const double fastest = top_speed(draw, 200);
+  const double longest_step = steps_of(draw).most;
+  const double travel = std::max(size / 2, std::min(size * draw.scale(0.5, 10, 2), fastest * longest_step));
+  const double dt = std::max(world.dt, std::min(travel / fastest, longest_step));
   world.gravity = std::pow(world.dt / dt, 2) * world.gravity;
   world.dt = dt;
   return travel;
@@ -84,7 +154,9 @@ Vec3 draw_heading(Draw& draw) {
 
 Body draw_body(Draw& draw, Shape shape, double size, double mass) {
   Body body{.name = shape == Shape::sphere ? "ball" : name_of(shape), .shape = shape, .mass = mass};
-  const Vec3 stretch{draw.scale(1, 4, 1), draw.scale(1, 4, 1), draw.scale(1, 4, 1)};
+  const double room = sizes_of(draw) ? std::max(1.0, sizes_of(draw)->most / size) : HUGE_VAL;
+  const double longest = std::min(4.0, room);
+  const Vec3 stretch{draw.scale(1, longest, 1), draw.scale(1, longest, 1), draw.scale(1, longest, 1)};
   const bool stretched = draw.chance(0.75);
   switch (shape) {
     case Shape::box:
@@ -94,6 +166,7 @@ Body draw_body(Draw& draw, Shape shape, double size, double mass) {
     case Shape::capsule:
       body.radius = size;
       body.half_length = size * (stretched ? stretch.z * stretch.x / 4 : 1);
+      if (room > 1) body.half_length = std::min(body.half_length, 0.95 * (room - 1) * size);
       break;
     case Shape::sphere:
       body.radius = size;
@@ -160,10 +233,16 @@ std::vector<Shape> known_solids(const EngineInfo& engine) {
   return solids;
 }
 
+std::vector<Shape> moving_solids(const Draw& draw, const EngineInfo& engine) {
+  std::vector<Shape> solids = known_solids(engine);
+  std::erase_if(solids, [&](Shape shape) { return !allows(draw.ranges(), shape); });
+  return solids;
+}
+
 std::optional<std::array<Shape, 2>> draw_pair(Draw& draw, const EngineInfo& engine,
                                               std::initializer_list<Shape> partners) {
   std::vector<std::array<Shape, 2>> pairs;
-  for (const Shape solid : known_solids(engine)) {
+  for (const Shape solid : moving_solids(draw, engine)) {
     for (const Shape partner : partners) {
       if (engine.has_pair(solid, partner)) pairs.push_back({solid, partner});
     }

@@ -1,7 +1,8 @@
 #pragma once
 
 // The ranges from which every scene is drawn: masses of 10 g to 1 t, sizes of 1 cm to 10 m, steps of
-// 0.5 to 20 ms, friction to 2 and restitution to 1.
+// 0.5 to 20 ms, friction to 2 and restitution to 1. Where a profile has a range of its own, these draw from
+// that, so that scenes fill it. They need not keep to it: the pipeline enforces it.
 
 #include "slipcheck/draw.hpp"
 #include "slipcheck/engine.hpp"
@@ -11,6 +12,24 @@ namespace slipcheck {
 double draw_size(Draw& draw);
 double draw_mass(Draw& draw);
 double draw_step(Draw& draw);
+
+// `size` times a factor from `low` to `high`, or from that part of it which the ranges allow.
+double draw_related_size(Draw& draw, double size, double low, double high);
+
+// The heaviest body over the lightest: `wanted`, or all that the ranges have room for.
+double mass_spread(const Draw& draw, double wanted);
+
+// A mass that leaves room for others up to `spread` times as heavy.
+double draw_lightest_mass(Draw& draw, double spread, double simplest);
+
+// m/s: the most that the ranges allow at the start, or else `usual`.
+double top_speed(const Draw& draw, double usual);
+
+// m/s: the most that draw_speed gives.
+double fastest_speed(const Draw& draw, double size, double dt);
+
+// The restitution nearest to `wanted` within the ranges; 0 for an engine without it.
+double restitution_near(const Draw& draw, const EngineInfo& engine, double wanted);
 
 // Gravity along -z, no restitution and no steps yet. The step resolves a body of this size: gravity
 // moves it at most a sixteenth of that in one step.
@@ -29,7 +48,10 @@ double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size)
 double draw_speed(Draw& draw, double size, double dt);
 
 // The step nearest to `wanted` within the range, and if possible long enough to cover `travel` at 50 m/s.
-double step_for(double wanted, double travel);
+double step_for(const Draw& draw, double wanted, double travel);
+
+// A fiftieth to 0.3 of the size, for a body to move in one step; less if the ranges allow no such speed.
+double draw_slow_travel(Draw& draw, double size);
 
 // Half to ten times the size, for a body to move in one step. It lengthens the world's step if the speed
 // would exceed 200 m/s, near which some engines stop, and weakens gravity to keep the fall in a step as it
@@ -63,7 +85,10 @@ void make_isotropic(Body& body);
 // The solids that appear in any of the engine's pairs.
 std::vector<Shape> known_solids(const EngineInfo& engine);
 
-// Any solid, and one of `partners` with which the engine lets it collide.
+// Those of them that the ranges allow a dynamic body to be.
+std::vector<Shape> moving_solids(const Draw& draw, const EngineInfo& engine);
+
+// Any solid that may move, and one of `partners` with which the engine lets it collide.
 std::optional<std::array<Shape, 2>> draw_pair(Draw& draw, const EngineInfo& engine,
                                               std::initializer_list<Shape> partners);
 

@@ -70,11 +70,12 @@ void send_past(Draw& draw, Scene& scene, double speed) {
 }
 
 std::optional<Scene> draw_passing_scene(Draw& draw, const EngineInfo& engine, Surroundings surroundings) {
-  const std::vector<Shape> solids = known_solids(engine);
+  const std::vector<Shape> solids = moving_solids(draw, engine);
   if (solids.empty()) return std::nullopt;
   Shape shape = solids[draw.index(static_cast<int>(solids.size()))];
-  BodyRanges ranges{.size = draw_size(draw), .mass_range = draw.one_of({10.0, usual_mass_ratio})};
-  ranges.mass = draw.scale(0.01, 1000 / ranges.mass_range, 0.02);
+  BodyRanges ranges{.size = draw_size(draw),
+                    .mass_range = mass_spread(draw, draw.one_of({10.0, usual_mass_ratio}))};
+  ranges.mass = draw_lightest_mass(draw, ranges.mass_range, 0.02);
   Scene scene{.world = draw_world(draw, ranges.size)};
   World& world = scene.world;
   const bool is_fast = draw.chance(0.4);
@@ -100,7 +101,7 @@ std::optional<Scene> draw_passing_scene(Draw& draw, const EngineInfo& engine, Su
     own.speed *= passes ? draw.scale(0.001, 0.3, 0.01) : 1;
     add_body(draw, scene, shape, own, supported);
     if (passes) send_past(draw, scene, ranges.speed);
-    const std::vector<Shape> shapes = compatible_shapes(engine, scene);
+    const std::vector<Shape> shapes = compatible_shapes(draw, engine, scene);
     if (shapes.empty()) break;
     shape = shapes[draw.index(static_cast<int>(shapes.size()))];
   }

@@ -29,7 +29,7 @@ void lower_into_place(const Scene& scene, Body& body, const Vec3& target, const 
 }
 
 Body draw_next_body(Draw& draw, const Scene& scene, Shape shape, const BodyRanges& ranges) {
-  const double size = ranges.size * draw.scale(1, 3, 1);
+  const double size = draw_related_size(draw, ranges.size, 1, 3);
   const double spread = draw.scale(1, ranges.mass_range, 1);
   Body body =
       draw_body(draw, shape, size, ranges.mass * draw.one_of({spread, spread, 1.0, ranges.mass_range}));
@@ -53,8 +53,8 @@ Body draw_next_body(Draw& draw, const Scene& scene, Shape shape, const BodyRange
 
 }  // namespace
 
-std::vector<Shape> compatible_shapes(const EngineInfo& engine, const Scene& scene) {
-  std::vector<Shape> shapes = known_solids(engine);
+std::vector<Shape> compatible_shapes(const Draw& draw, const EngineInfo& engine, const Scene& scene) {
+  std::vector<Shape> shapes = moving_solids(draw, engine);
   std::erase_if(shapes, [&](Shape shape) {
     return !std::ranges::all_of(scene.bodies,
                                 [&](const Body& body) { return engine.has_pair(shape, body.shape); });

@@ -17,7 +17,7 @@ struct BodyRanges {
 };
 
 // The shapes that may join the scene as one more dynamic body.
-std::vector<Shape> compatible_shapes(const EngineInfo& engine, const Scene& scene);
+std::vector<Shape> compatible_shapes(const Draw& draw, const EngineInfo& engine, const Scene& scene);
 
 // The least gap between `body`, which is not in the scene, and any that is.
 double clearance(const Scene& scene, const Body& body);

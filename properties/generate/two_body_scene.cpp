@@ -7,6 +7,7 @@
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
+#include "scene/ranges.hpp"
 
 namespace slipcheck {
 namespace {
@@ -17,12 +18,14 @@ struct ShapeChoice {
   Motion motion;
 };
 
-std::vector<ShapeChoice> shape_choices(const EngineInfo& engine, std::initializer_list<Shape> shapes,
-                                       Supports supports) {
+std::vector<ShapeChoice> shape_choices(const Draw& draw, const EngineInfo& engine,
+                                       std::initializer_list<Shape> shapes, Supports supports) {
   std::vector<ShapeChoice> all;
   for (const Shape shape : shapes) {
+    if (!allows(draw.ranges(), shape)) continue;
     const auto offer = [&](Shape support, Motion motion, int weight) {
-      if (engine.has_pair(shape, support)) all.insert(all.end(), weight, {shape, support, motion});
+      if (engine.has_pair(shape, support) && (motion != Motion::dynamic || allows(draw.ranges(), support)))
+        all.insert(all.end(), weight, {shape, support, motion});
     };
     if (supports != Supports::free) {
       offer(Shape::plane, Motion::fixed, 4);
@@ -37,7 +40,7 @@ std::vector<ShapeChoice> shape_choices(const EngineInfo& engine, std::initialize
 }
 
 Body draw_support(Draw& draw, const ShapeChoice& choice, double size) {
-  const double other_size = size * draw.scale(0.5, 5, 1);
+  const double other_size = draw_related_size(draw, size, 0.5, 5);
   const double mass = draw_mass(draw);
   // A plane draws a ball too and drops it, so that every support reads the same choices from the tape.
   Body support =
@@ -97,7 +100,7 @@ double TwoBodyScene::pressing() const { return -applied(scene, 1, 0).force.z / s
 
 std::optional<TwoBodyScene> draw_two_body_scene(Draw& draw, const EngineInfo& engine,
                                                 std::initializer_list<Shape> shapes, Supports supports) {
-  const std::vector<ShapeChoice> choices = shape_choices(engine, shapes, supports);
+  const std::vector<ShapeChoice> choices = shape_choices(draw, engine, shapes, supports);
   if (choices.empty()) return std::nullopt;
   const ShapeChoice choice = choices[draw.index(static_cast<int>(choices.size()))];
   const double size = draw_size(draw);
@@ -120,6 +123,10 @@ void lay_flat(Draw& draw, TwoBodyScene& draft) {
   if (body.shape == Shape::box) {
     Vec3& extents = body.half_extents;
     const double friction = draft.world().friction;
+    // Where the ranges have no room for a wider box, it becomes a lower one.
+    if (const std::optional<ValueRange>& widths = draw.ranges().size)
+      extents.z =
+          std::max(std::min(extents.z, 0.95 * widths->most / 2 / (margin * friction)), widths->least / 2);
     double least_width = std::max(margin * friction * extents.z, draft.size());
     while (!is_safe_from_tipping(friction, extents.z, least_width, 1.01 * (1 + friction) * fall))
       least_width *= 1.1;

@@ -29,7 +29,7 @@ std::optional<TwoBodyScene> draw_on_floor(Draw& draw, const EngineInfo& engine, 
     drop_ball(draw, engine, *draft);
     world.steps /= 2;
   } else if (kind == Kind::corner) {
-    world.friction /= 4;
+    world.friction = std::max(world.friction / 4, draw.ranges().friction.value_or(ValueRange{}).least);
     world.restitution = draw_restitution(draw, engine);
     stand_on_corner(draw, *draft);
     const double speed = draw_speed(draw, draft->size(), world.dt) / 3;

@@ -49,10 +49,10 @@ struct Limits {
 
 std::optional<PlacedScene> draw_bodies(Draw& draw, const EngineInfo& engine, Surroundings surroundings,
                                        const Limits& limits, bool touching) {
-  std::vector<Shape> solids = known_solids(engine);
+  std::vector<Shape> solids = moving_solids(draw, engine);
   if (surroundings == Surroundings::none) {
     std::erase_if(solids, [&](Shape shape) {
-      return compatible_shapes(engine, {.bodies = {{.shape = shape}}}).empty();
+      return compatible_shapes(draw, engine, {.bodies = {{.shape = shape}}}).empty();
     });
   }
   if (solids.empty()) return std::nullopt;
@@ -60,8 +60,8 @@ std::optional<PlacedScene> draw_bodies(Draw& draw, const EngineInfo& engine, Sur
   const int count = fewest + draw.index(limits.bodies - fewest + 1);
   BodyRanges ranges{
       .size = draw_size(draw), .touching = touching, .stacked = draw.chance(touching ? 0.7 : 0.25)};
-  ranges.mass_range = draw.one_of({10.0, 10.0, 100.0, limits.mass_ratio});
-  ranges.mass = draw.scale(0.01, std::max(0.02, 1000 / ranges.mass_range), 0.02);
+  ranges.mass_range = mass_spread(draw, draw.one_of({10.0, 10.0, 100.0, limits.mass_ratio}));
+  ranges.mass = draw_lightest_mass(draw, ranges.mass_range, 0.02);
   Scene scene{.world = draw_world(draw, ranges.size)};
   ranges.speed = draw_speed(draw, ranges.size, scene.world.dt);
   scene.world.spinning_friction = draw_spinning_friction(draw, engine, ranges.size);
@@ -71,7 +71,7 @@ std::optional<PlacedScene> draw_bodies(Draw& draw, const EngineInfo& engine, Sur
   const bool supported = !scene.bodies.empty();
   for (int added = 0; added < count; ++added) {
     add_body(draw, scene, shape, ranges, supported);
-    const std::vector<Shape> shapes = compatible_shapes(engine, scene);
+    const std::vector<Shape> shapes = compatible_shapes(draw, engine, scene);
     if (shapes.empty()) break;
     shape = shapes[draw.index(static_cast<int>(shapes.size()))];
   }

@@ -10,6 +10,7 @@
 #include "properties/measure/comparisons.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck::laws::determinism {
 namespace {
@@ -27,8 +28,9 @@ std::optional<Trial> explore(Draw& draw, const EngineInfo& engine) {
 }
 
 // Another scene runs in between, to leave behind whatever state the engine wrongly keeps.
-std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
-  Scene between = transformed(trial.scene, {.mirror = true, .mass = 2});
+std::vector<Scene> scenes(const Trial& trial, const Judging& judging) {
+  const bool may_change_masses = !ranges_of(judging.profile).mass;
+  Scene between = transformed(trial.scene, {.mirror = true, .mass = may_change_masses ? 2.0 : 1.0});
   between.world.steps = (between.world.steps + 1) / 2;
   for (Load& load : between.loads) load = {load.body, load.force, load.torque, 0, between.world.steps};
   return {trial.scene, between, trial.scene};

@@ -93,7 +93,8 @@ Trial rattle_in_wedge(Draw& draw, const EngineInfo& engine) {
   Scene scene{.world = draw_world(draw, size), .bodies = {draw_body(draw, Shape::sphere, size, mass)}};
   World& world = scene.world;
   world.friction = 0;
-  world.restitution = engine.has_feature("restitution") ? draw.uniform(1, 0.5) : 0;
+  world.restitution =
+      engine.has_feature("restitution") ? restitution_near(draw, engine, draw.uniform(1, 0.5)) : 0;
   world.steps = 6;
   const double half_angle = draw.scale(0.087, 0.7, 0.1);  // rad: a wedge of 10 to 80 degrees
   const double speed = draw_speed(draw, size, world.dt);
@@ -117,7 +118,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
     return without_known_gain(draw, engine, draw_whole_scene(draw, engine, Surroundings::still, 3));
   if (kind == 0) {
     drop_ball(draw, engine, *draft);
-    if (!draw.chance(0.5) && engine.has_feature("restitution")) draft->world().restitution = 1;
+    if (!draw.chance(0.5)) draft->world().restitution = restitution_near(draw, engine, 1);
     if (!draw.chance(0.5)) draft->start() = {draft->start().position};
   } else {
     throw_at_support(draw, engine, *draft);

@@ -129,7 +129,7 @@ std::optional<Trial> draw_passage(Draw& draw, const EngineInfo& engine) {
   body.start.velocity = travel / world.dt * way;
   double clear_distance = outer_radius(body) / -way.z;
   if (kind != 0 || !has_wall) {
-    const double other_size = size * draw.scale(1, 2, 1);
+    const double other_size = draw_related_size(draw, size, 1, 2);
     const double other_mass = mass * draw.scale(0.1, 10, 1);
     Body target = draw_tumbling_body(draw, other_shape, other_size, other_mass, world.dt);
     target.name = "target";

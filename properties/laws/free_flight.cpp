@@ -95,7 +95,7 @@ void add_bystander(Draw& draw, const EngineInfo& engine, Scene& scene, double si
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  const std::vector<Shape> solids = known_solids(engine);
+  const std::vector<Shape> solids = moving_solids(draw, engine);
   if (solids.empty()) return std::nullopt;
   const Shape shape = solids[draw.index(static_cast<int>(solids.size()))];
   const double size = draw_size(draw);
@@ -105,7 +105,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   scene.world.steps = 10 + draw.index(30);
   if (draw.chance(0.3)) scene.world.gravity = {};
   BodyState& start = scene.bodies[0].start;
-  const double speed = draw.scale(0.01, 1000, 1);
+  const double speed = draw.within(draw.ranges().speed, 0.01, 1000, 1);
   const double spin = draw.scale(0.001, 0.5, 0.01) / scene.world.dt;
   start.orientation = draw.orientation();
   start.velocity = speed * draw.unit_vector();

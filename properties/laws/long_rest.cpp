@@ -68,7 +68,7 @@ void set_on_ball(Draw& draw, TwoBodyScene& draft) {
   double longest = draw.uniform(0.99, 0.3) / rocking_rate(body, height, radius, gravity);
   if (body.shape != Shape::box)
     longest = std::min(longest, 0.99 * most_unstable_growth * std::sqrt(radius / gravity) / world.steps);
-  world.dt = step_for(body.shape == Shape::box ? longest : std::min(world.dt, longest), 0);
+  world.dt = step_for(draw, body.shape == Shape::box ? longest : std::min(world.dt, longest), 0);
   world.gravity = std::pow(std::min(1.0, longest / world.dt), 2) * world.gravity;
   const double offset = draw.uniform(0, 0.1) * std::min(world.friction, 1.0) * draft.size();
   if (body.shape == Shape::box) body.start.position = offset * draw_heading(draw);

@@ -58,8 +58,10 @@ void put(Scene& scene, const Coefficient& coefficient, const Values& values) {
 double exactly_combinable(double value) { return std::pow(std::round(32 * std::sqrt(value)) / 32, 2); }
 
 // Zero and one are frequent, since an engine may take either for a value that was not set.
-Values draw_values(Draw& draw, std::optional<CombineRule> declared, double most) {
+Values draw_values(Draw& draw, std::optional<CombineRule> declared, double most,
+                   const std::optional<ValueRange>& range) {
   const auto draw_value = [&](double simplest) {
+    if (range) return exactly_combinable(draw.uniform(range->most, range->least));
     const double lower = exactly_combinable(draw.uniform(simplest, 0));
     const double higher = exactly_combinable(draw.uniform(simplest, most));
     return draw.one_of({lower, lower, lower, lower, lower, higher, higher, higher, higher, higher, 0.0, 1.0});
@@ -75,7 +77,7 @@ Values draw_values(Draw& draw, std::optional<CombineRule> declared, double most)
 // other rules need values of 2. That is no square, so all of a trial's values are then doubled squares, which
 // combine as exactly.
 Values draw_friction_values(Draw& draw, std::optional<CombineRule> declared) {
-  Values values = draw_values(draw, declared, 1.4);
+  Values values = draw_values(draw, declared, 1.4, draw.ranges().friction);
   if (!draw.chance(0.25) || values.rule == CombineRule::product) return values;
   const auto doubled = [](double value) { return 2 * std::min(value, 1.0); };
   values.of_world = doubled(values.of_world);
@@ -106,7 +108,7 @@ void arrange(Draw& draw, TwoBodyScene& draft, bool strikes, double friction) {
   const bool is_floor = draft.support().shape != Shape::sphere && !is_dynamic(draft.support());
   const double slant = draw.chance(0.5) || !is_floor ? steep : slipping;
   // The top of draw_speed's range: a much slower impact would be lost in the rounding of the gap.
-  const double speed = draw.scale(0.1, 1, 0.5) * std::min(0.3 * draft.size() / world.dt, 50.0);
+  const double speed = draw.scale(0.1, 1, 0.5) * fastest_speed(draw, draft.size(), world.dt);
   aim(draw, draft, speed * direction(slant * draw_heading(draw) - unit_z), 4);
   draft.start().position -= draw.uniform(0.5, 0.1) * world.dt * draft.start().velocity;
 }
@@ -122,7 +124,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   TwoBodyScene& draft = strikes ? *striking : *sliding;
 
   const Values friction = draw_friction_values(draw, engine.friction_combine);
-  const Values restitution = draw_values(draw, engine.restitution_combine, 1);
+  const Values restitution = draw_values(draw, engine.restitution_combine, 1, draw.ranges().restitution);
   // The most that any rule could make of them, and enough for a body to have a speed.
   const double roughest =
       std::max({friction.of(0), friction.of(1), friction.of(0) * friction.of(1), friction.of_world, 0.1});
@@ -133,7 +135,9 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   enum Tested { friction_alone, restitution_alone, both };
   const Tested wish =
       draw.one_of({restitution_alone, restitution_alone, restitution_alone, friction_alone, both});
-  const Tested tested = strikes && engine.has_feature("restitution") ? wish : friction_alone;
+  const Tested tested = strikes && restitution_near(draw, engine, 1) > restitution_near(draw, engine, 0)
+                            ? wish
+                            : friction_alone;
   trial.scene.world.friction = friction.of_world;
   trial.scene.world.restitution = 0;
   if (tested != restitution_alone) put(trial.scene, friction_coefficient, friction);

@@ -46,7 +46,9 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.friction = std::min(draw_friction(draw, 0.05), 0.8 * jamming_friction(draft->body()));
   world.restitution = draw_restitution(draw, engine);
   const bool round = draft->body().shape == Shape::sphere;
-  const double slip = std::min(draw.uniform(0.3, 0.1) * draft->size() / world.dt, 100.0) * (round ? 1 : 3);
+  const double slip =
+      std::min(std::min(draw.uniform(0.3, 0.1) * draft->size() / world.dt, 100.0) * (round ? 1 : 3),
+               0.99 * top_speed(draw, HUGE_VAL));
   const double approach = slip * draw.scale(0.001, 0.02, 0.01) / (1 + world.friction) / (round ? 1 : 3);
   world.gravity = draw.chance(0.5)
                       ? std::min(1.0, approach / (10 * world.dt * draft->pressing())) * world.gravity

@@ -89,7 +89,7 @@ Vec3 furthest_point(const Body& body, const Vec3& way) {
 
 Body draw_obstacle(Draw& draw, const EngineInfo& engine, Shape shape, double size) {
   if (shape == Shape::plane) return wall("floor", {});
-  const double own_size = size * draw.scale(1, 5, 1);
+  const double own_size = draw_related_size(draw, size, 1, 5);
   const double mass = draw_mass(draw);
   Body obstacle = draw_body(draw, shape, own_size, mass);
   obstacle.name = "obstacle";
@@ -151,7 +151,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
       .world = draw_world(draw, size),
       .bodies = {draw_obstacle(draw, engine, (*pair)[1], size), draw_body(draw, (*pair)[0], size, mass)}};
   World& world = scene.world;
-  const double slow = size * draw.scale(0.02, 0.3, 0.2);
+  const double slow = draw_slow_travel(draw, size);
   const double fast = draw_fast_travel(draw, size, world);
   const double travel = draw.chance(0.4) ? fast : std::min(slow, fast);
   world.restitution = draw.chance(0.3) ? draw_restitution(draw, engine) : 0;

@@ -53,7 +53,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (kind == 0) {
     world.gravity = {};
     world.restitution = draw_restitution(draw, engine);
-    world.dt = draw.scale(0.002, 0.02, 0.005);
+    world.dt = draw.within(draw.ranges().dt, 0.002, 0.02, 0.005);
     world.steps = std::max(removal_steps, static_cast<int>(removal_time / world.dt) + 1);
     draft->start().orientation = draw.orientation();
     set_gap(*draft, -draft->size() * draw.uniform(0.4, 0.01));

@@ -49,7 +49,8 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   World& world = draft->world();
   world.gravity = {};
   world.friction = 0;
-  world.restitution = engine.has_feature("restitution") ? draw.uniform(1, 0.05) : 0;
+  world.restitution =
+      engine.has_feature("restitution") ? restitution_near(draw, engine, draw.uniform(1, 0.05)) : 0;
   stand_on_corner(draw, *draft);
   const bool round = draft->body().shape == Shape::sphere;
   const double speed = draw_speed(draw, draft->size(), world.dt) / (round ? 1 : 10);

@@ -58,10 +58,11 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.friction = draw_friction(draw, 0.1);
   world.steps = 50;
   const double size = draft->size();
-  const double lightest = draw.scale(0.01, 10, 1);
+  const double spread = mass_spread(draw, largest_mass_ratio);
+  const double lightest = draw_lightest_mass(draw, spread, 1);
   const auto draw_level_mass = [&] {
-    const double any = draw.scale(1, largest_mass_ratio, 1);
-    return lightest * draw.one_of({1.0, any, any, largest_mass_ratio});
+    const double any = draw.scale(1, spread, 1);
+    return lightest * draw.one_of({1.0, any, any, spread});
   };
   std::vector<Body>& bodies = draft->scene.bodies;
   bodies[1] = draw_level(draw, {}, bodies[1].shape, size, draw_level_mass());

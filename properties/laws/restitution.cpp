@@ -37,7 +37,7 @@ constexpr Quantity flat_spin{"corner speed from spin after a flat impact", "m/s"
 void drop_flat(Draw& draw, TwoBodyScene& draft) {
   World& world = draft.world();
   world.gravity = {};
-  const double travel = draw.uniform(0.1, 0.3) * draft.size();
+  const double travel = std::min(draw.uniform(0.1, 0.3) * draft.size(), top_speed(draw, HUGE_VAL) * world.dt);
   set_gap(draft, (1 + draw_phase_between_substeps(draw)) * travel);
   draft.start().velocity.z = -travel / world.dt;
   world.steps = 3 + Impact::steps;

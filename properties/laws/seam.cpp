@@ -65,8 +65,8 @@ constexpr double spread_of_runs = 0.1;
 constexpr int settling_steps = 4;
 
 // Sets the step, and if that is not enough weakens gravity, so that gravity moves a body `fall` in one step.
-void set_fall(World& world, double travel, double fall) {
-  world.dt = step_for(std::min(world.dt, std::sqrt(fall / -world.gravity.z)), travel);
+void set_fall(const Draw& draw, World& world, double travel, double fall) {
+  world.dt = step_for(draw, std::min(world.dt, std::sqrt(fall / -world.gravity.z)), travel);
   world.gravity.z = std::max(world.gravity.z, -fall / (world.dt * world.dt));
 }
 
@@ -117,7 +117,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (!draft) return std::nullopt;
   World& world = draft->world();
   const double size = draft->size();
-  const double travel = std::min(size * draw.scale(0.02, 0.3, 0.2), 1.0);
+  const double travel = std::min(draw_slow_travel(draw, size), 1.0);
   const double any_drop = travel * draw.scale(0.005, 2, 0.1);
   const double drop = draw.chance(0.25) ? any_drop : 0;
   if (!draw.chance(0.65) || drop > 0) world.friction = 0;
@@ -127,7 +127,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.steps = 8 + draw.index(20);
   // Friction and the slope take at most a third of the speed.
   const double most_fall = travel / (3 * world.steps * (world.friction + slope + 1));
-  set_fall(world, travel, most_fall * draw.scale(0.02, 1, 0.3));
+  set_fall(draw, world, travel, most_fall * draw.scale(0.02, 1, 0.3));
   world.gravity -= slope * world.gravity.z * draw_heading(draw);
 
   lay_flat(draw, *draft);
@@ -348,7 +348,7 @@ class Crossing {
     std::vector<double> ratios;
     for (std::size_t run = 0; run < parted_at_.size(); ++run) {
       plot_run(run, step, comparisons);
-      Comparisons alone({}, runs_[run]);
+      Comparisons alone({.profile = judging_.profile}, runs_[run]);
       compare_run(run, step, allowed, alone);
       ratios.push_back(alone.result(0).ratio());
       if (ratios.back() > 1 && parted_at_[run] == 0) parted_at_[run] = step;

@@ -42,7 +42,12 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.friction = draw_friction(draw, 0.02);
   world.steps = 40;
   slide(draw, *draft, world.steps);
-  const double speed = draw.scale(0.05, draft->support().shape == Shape::plane ? 100 : 5, 1);
+  // A box floor must hold the whole run, and a huge one is a test of something else.
+  const double fastest =
+      draft->support().shape == Shape::plane ? top_speed(draw, 100) : std::min(top_speed(draw, 5), 5.0);
+  const double slowest =
+      std::clamp(draw.ranges().speed.value_or(ValueRange{}).least, std::min(0.05, fastest / 10), fastest);
+  const double speed = draw.scale(slowest, fastest, std::clamp(1.0, slowest, fastest));
   const Vec3 heading = direction(draft->start().velocity);
   draft->start().velocity = speed * heading;
   const double surplus = draw.uniform(1.5, 1);

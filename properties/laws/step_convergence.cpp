@@ -41,7 +41,8 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.1);
-  world.dt = std::min(std::max(world.dt, 0.0045), std::sqrt(draft->size() / draft->pressing()) / 4);
+  world.dt = std::min(step_for(draw, std::max(world.dt, 0.0045), 0),
+                      std::sqrt(draft->size() / draft->pressing()) / 4);
   world.steps = 12;
   slide(draw, *draft, draw.uniform(8, 11));
   set_gap(*draft, 0);

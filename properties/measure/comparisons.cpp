@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "properties/measure/mechanics.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck {
 
@@ -69,6 +70,8 @@ void Comparisons::record(Comparison comparison) {
   // overflow the law's own arithmetic must count as a failure.
   constexpr double tiny = 1e-30;
   constexpr double huge = 1e100;
+  comparison.allowance =
+      std::max(comparison.allowance, tolerated(profile_, comparison.quantity.unit, comparison.effect));
   if (!(comparison.error < huge && comparison.allowance < huge)) {
     comparison.error = huge;
     comparison.allowance = 1;

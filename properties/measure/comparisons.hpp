@@ -21,11 +21,12 @@ struct Quantity {
 Measure undecided(std::string why);
 
 // Collects the comparisons of one trial and keeps the one with the largest error over allowance. `effect` is
-// Measure::effect, in the quantity's unit; see effect.hpp.
+// Measure::effect, in the quantity's unit; see effect.hpp. A profile's tolerance stands in for any smaller
+// allowance.
 class Comparisons {
  public:
   Comparisons(const Judging& judging, const Trajectory& run)
-      : describe_(judging.describe), frames_(run.states.size()) {}
+      : describe_(judging.describe), profile_(judging.profile), frames_(run.states.size()) {}
 
   void equal(Quantity quantity, int step, double measured, double expected, double allowance, double effect);
   void at_most(Quantity quantity, int step, double measured, double limit, double allowance, double effect);
@@ -72,6 +73,7 @@ class Comparisons {
   void add_point(Quantity quantity, int step, const Point& point);
 
   bool describe_;
+  std::optional<Profile> profile_;
   std::size_t frames_;
   std::optional<Comparison> worst_;
   std::vector<std::string> regimes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <stdexcept>
+#include "scene/materials.hpp"
 
 namespace slipcheck {
 namespace {
@@ -111,6 +112,7 @@ double friction_between(const Scene& scene, int a, int b) {
 }
 
 double restitution_between(const Scene& scene, int a, int b) {
+  if (!can_bounce(scene.world)) return 0;
   return pair_restitution(scene.world, scene.bodies[a], scene.bodies[b], override_between(scene, a, b));
 }
 

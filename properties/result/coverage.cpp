@@ -63,7 +63,10 @@ std::string lost_coverage(const Result& result) {
   if (!result.precedent || !result.precedent->was_judged || !result.complete || result.tally.errors.count > 0)
     return "";
   const bool is_undecided = result.verdict == Verdict::undecided;
-  if (result.verdict == Verdict::unsupported || (is_undecided && had_enough_trials(result)))
+  // The few trials that fit may have failed before. Whether they are still judged is asked below.
+  const bool is_partly_in_range = result.out_of_range && result.tally.judged > 0;
+  if ((result.verdict == Verdict::unsupported && !is_partly_in_range) ||
+      (is_undecided && had_enough_trials(result)))
     return "no longer judged: " + result.note;
   if (result.kind == Kind::case_file) {
     const std::string check = result.baseline ? vanished_check(result, *result.baseline) : "";

@@ -76,7 +76,7 @@ bool is_cured_by_chance(const Finding& finding, std::int64_t failing) {
 }  // namespace
 
 std::optional<double> share_of(const Measure& measure) {
-  const double effect = measure.effect > 0 ? measure.effect : std::abs(measure.expected);
+  const double effect = effect_of(measure);
   if (!(effect > 0)) return std::nullopt;
   const double share = measure.error / effect;
   return share < unbounded_ratio ? share : unbounded_ratio;

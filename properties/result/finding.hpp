@@ -56,6 +56,11 @@ struct Finding {
   double plainness = 0;  // of the trial that the example was shrunk from; a merge keeps the greatest
 };
 
+// The size of the effect that the law looks at, or else of the expected value.
+inline double effect_of(const Measure& measure) {
+  return measure.effect > 0 ? measure.effect : std::abs(measure.expected);
+}
+
 // The error as a share of the effect that the law looks at; nothing if the measure has no effect.
 std::optional<double> share_of(const Measure& measure);
 

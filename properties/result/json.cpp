@@ -5,12 +5,14 @@
 
 #include "io/case_file.hpp"
 #include "io/decode.hpp"
+#include "io/profile_file.hpp"
 #include "properties/result/finding_words.hpp"
 #include "properties/result/json_mapping.hpp"
 #include "properties/result/marks.hpp"
 #include "properties/result/pairing.hpp"
 #include "scene/limits.hpp"
 #include "scene/materials.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck::mapping {
 namespace {
@@ -252,6 +254,7 @@ static void fields(Io& io, Precedent& precedent) {
   io("repeats_fitted_run", precedent.repeats_fitted_run);
   io("judges_more_loosely", precedent.judges_more_loosely);
   io("is_old_engine", precedent.is_old_engine);
+  io("keeps_planes", precedent.keeps_planes);
   io("ratchet", precedent.ratchet);
   marks(io, precedent.marks);
 }
@@ -278,11 +281,13 @@ static void fields(Io& io, Result& result) {
     io.derived("worse", pairing->worse);
     io.derived("better", pairing->better);
   }
+  io("out_of_range", result.out_of_range);
   io("note", result.note);
   io("lost", result.lost);
   io("stale", result.stale);
   io("gated", result.gated);
   io("spec", result.spec);
+  io("replay_flags", result.replay_flags);
   io("complete", result.complete);
   io("failed", tally.failed);
   io.expect(tally.failed <= tally.judged, "no more 'failed' than 'trials'");
@@ -290,6 +295,7 @@ static void fields(Io& io, Result& result) {
   io("sent", tally.sent);
   io("undecided", tally.undecided);
   io("unsupported", tally.unsupported);
+  io("trials_out_of_range", tally.out_of_range);
   io("errors", tally.errors);
   io("statement", result.statement);
   io("conditions", result.conditions);
@@ -297,6 +303,7 @@ static void fields(Io& io, Result& result) {
   io("driver", result.driver);
   io("source", result.source);
   io("required_regimes", result.required_regimes);
+  io("regimes_out_of_range", result.regimes_out_of_range);
   io("regimes", tally.regimes);
   io("baseline", result.baseline);
   io("precedent", result.precedent);
@@ -370,12 +377,28 @@ static void fields(Io& io, Cursor& cursor) {
             "open chains below 'next_chain'");
 }
 
+// The text is that of a profile file, so that the run can be repeated after the file has changed.
+static void fields(Io& io, Profile& profile) {
+  std::string name = profile.name;
+  std::string text = format_profile(profile);
+  io.required("name", name);
+  io.derived("values", values_text(profile));
+  io.required("text", text);
+  if (!io.reading()) return;
+  try {
+    profile = parse_profile(text, name);
+  } catch (const InputError& error) {
+    io.refuse(fmt::format("a profile, but {}", error.what()));
+  }
+}
+
 static void fields(Io& io, RunInfo& run) {
   io("command", run.command);
   io("command_line", run.command_line);
   io("seed", run.seed);
   io("trials", run.trials);
   io("iteration_tolerance", run.iteration_tolerance);
+  io("profile", run.profile);
   io("shard", run.shard.index);
   io("shards", run.shard.count);
   io.expect(run.shard.index < run.shard.count, "a 'shard' below 'shards'");

@@ -10,6 +10,7 @@
 
 #include "properties/result/tally.hpp"
 #include "properties/result/verdict.hpp"
+#include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -39,6 +40,7 @@ std::map<std::string, std::string> plan_of(const Record& shard) {
                                           {"trials", std::to_string(run.trials)},
                                           {"number of shards", std::to_string(run.shard.count)},
                                           {"iteration tolerance", fmt::format("{}", run.iteration_tolerance)},
+                                          {"profile", values_text(run.profile)},
                                           {"slipcheck version", run.version},
                                           {"old engine", run.old_engine},
                                           {"cases", fmt::format("{}", fmt::join(run.cases, " "))}};

@@ -10,6 +10,7 @@
 #include "properties/result/folder.hpp"
 #include "properties/result/json.hpp"
 #include "properties/result/tally.hpp"
+#include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -153,9 +154,11 @@ std::string campaign_identity(const Record& campaign) {
   const RunInfo& run = campaign.runs[0];
   std::string identity = fmt::format("{} {}/{} {} {} {}", run.seed, run.shard.index, run.shard.count,
                                      run.iteration_tolerance, run.version, run.cursors.size());
+  identity += values_text(run.profile);
   for (const EngineRecord& engine : campaign.engines)
     identity += '\n' + engine.spec + '\n' + engine.info.version;
-  for (const Result& result : campaign.results) identity += '\n' + result.engine + '\n' + result.name;
+  for (const Result& result : campaign.results)
+    identity += '\n' + result.engine + '\n' + result.name + result.replay_flags;
   return identity;
 }
 

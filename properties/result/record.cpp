@@ -23,6 +23,10 @@ bool shows_scenes(const Result& result) {
          (result.verdict == Verdict::known && !result.baseline);
 }
 
+const char* verdict_text(const Result& result) {
+  return result.out_of_range ? "out of range" : name_of(result.verdict);
+}
+
 std::vector<const Finding*> findings_of(const Record& record, const std::string& engine) {
   std::vector<const Finding*> own;
   for (const Finding& finding : record.findings) {
@@ -66,7 +70,8 @@ std::string replay_command(const Result& result, const std::string& file,
   std::string path = (folder / file).lexically_normal().string();
   if (path.starts_with('-')) path.insert(0, "./");
   return "slipcheck check " + shell_word(path) + " --engine " +
-         shell_word(result.spec.empty() ? result.engine : result.spec);
+         shell_word(result.spec.empty() ? result.engine : result.spec) +
+         (result.replay_flags.empty() ? "" : " " + result.replay_flags);
 }
 
 std::string shell_word(const std::string& word) {

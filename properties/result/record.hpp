@@ -84,6 +84,7 @@ struct Precedent {
   bool repeats_fitted_run = false;   // without marks: this run has the settings that found the known failure
   bool judges_more_loosely = false;  // this run has wider allowances, so it cannot show an improvement
   bool is_old_engine = false;        // of `diff`: what it was not judged on cannot have got worse
+  bool keeps_planes = false;         // of a case that was not judged: box floors wait for the next update
   bool ratchet = false;              // an improvement makes the result stale
   std::string marks;                 // of a law's trials; see marks.hpp
 };
@@ -102,6 +103,7 @@ struct Tally {
   std::int64_t sent = 0;        // to the engine, whether judged or not
   Unjudged undecided;
   Unjudged unsupported;
+  Unjudged out_of_range;
   Unjudged errors;
   std::map<std::string, std::int64_t> regimes;  // judged trials that reached each
   Distribution ratios;                          // of the judged; ratios.worst is `worst` in results.json
@@ -115,9 +117,11 @@ struct Tally {
 struct Result {
   Kind kind = Kind::law;
   std::string name;
-  std::string engine;  // the SPEC as typed, and a suffix if `report` had to tell two runs of it apart
-  std::string spec;    // in that case, the SPEC alone
+  std::string engine;        // the SPEC as typed, and a suffix if `report` had to tell two runs of it apart
+  std::string spec;          // in that case, the SPEC alone
+  std::string replay_flags;  // what a replay needs beside the engine, quoted for a shell: "--profile games"
   Verdict verdict = Verdict::undecided;
+  bool out_of_range = false;  // why it is `unsupported`: it cannot be met within the profile's ranges
   std::string note;  // one line on the verdict, if it needs one: why undecided, what grew, where to look
 
   // From the law. A case has its `about` as the statement, and its `source`.
@@ -127,6 +131,7 @@ struct Result {
   std::string driver;
   std::string source;
   std::vector<std::string> required_regimes;
+  std::vector<std::string> regimes_out_of_range;  // those of them that the ranges rule out
 
   bool gated = true;     // false if it is newer than the baseline, and so was not run
   bool complete = true;  // false if the run stopped before the last trial
@@ -176,6 +181,7 @@ struct RunInfo {
   std::uint64_t seed = 0;
   std::int64_t trials = 0;  // asked for, per law; 0 for a campaign that is limited by time
   double iteration_tolerance = 0;
+  std::optional<Profile> profile;
   Shard shard;
   std::vector<std::string> cases;  // the names of those asked for, in every shard
   std::string baseline;            // the file, if any
@@ -213,6 +219,9 @@ bool is_whole_gate(const Record& record);
 // Whether a result's saved scenes are news: it stops the gate, or has a failure that the baseline does not
 // list.
 bool shows_scenes(const Result& result);
+
+// The verdict as people read it: its name, or "out of range".
+const char* verdict_text(const Result& result);
 
 std::vector<const Finding*> findings_of(const Record& record, const std::string& engine);
 

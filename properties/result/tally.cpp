@@ -98,6 +98,7 @@ void merge(Tally& into, Tally&& part) {
   std::sort(into.erratic.begin(), into.erratic.end());
   merge(into.undecided, part.undecided);
   merge(into.unsupported, part.unsupported);
+  merge(into.out_of_range, part.out_of_range);
   merge(into.errors, part.errors);
   for (const auto& [regime, trials] : part.regimes) into.regimes[regime] += trials;
   into.ratios.merge(part.ratios);
@@ -107,7 +108,8 @@ void merge(Tally& into, Tally&& part) {
 }
 
 std::int64_t trials_in(const Tally& tally) {
-  return tally.judged + tally.undecided.count + tally.unsupported.count + tally.errors.count;
+  return tally.judged + tally.undecided.count + tally.unsupported.count + tally.out_of_range.count +
+         tally.errors.count;
 }
 
 std::int64_t trials_in(std::span<const Result> results) {

@@ -19,6 +19,7 @@ namespace {
 struct Decision {
   Verdict verdict;
   std::string note;
+  bool out_of_range = false;
 };
 
 Decision new_failure(const Result& result) {
@@ -65,10 +66,33 @@ std::vector<std::string> missing_regimes(const Result& result) {
   return missing;
 }
 
+// The missing regimes that the ranges rule out, or with `ruled_out` false, the others.
+std::vector<std::string> missing_regimes(const Result& result, bool ruled_out) {
+  std::vector<std::string> missing = missing_regimes(result);
+  std::erase_if(missing, [&](const std::string& regime) {
+    return (std::ranges::count(result.regimes_out_of_range, regime) > 0) != ruled_out;
+  });
+  return missing;
+}
+
+// A law's first regime is what it is about. Without it, or with hardly a trial that fits, it says nothing.
+std::optional<Decision> outside_the_ranges(const Result& result) {
+  const Tally& tally = result.tally;
+  const auto out_of_range = [](const std::string& why) {
+    return Decision{Verdict::unsupported, "out of range: " + why, true};
+  };
+  if (2 * tally.out_of_range.count > trials_in(tally) && (tally.judged == 0 || is_handful(tally)))
+    return out_of_range(commonest_reason(tally.out_of_range));
+  const std::vector<std::string> ruled_out = missing_regimes(result, true);
+  if (ruled_out.empty() || ruled_out.front() != result.required_regimes.front()) return std::nullopt;
+  return out_of_range(fmt::format("no scene within the profile reaches: {}", fmt::join(ruled_out, ", ")));
+}
+
 // Why a result without failures is still no pass.
 std::optional<Decision> too_little_judged(const Result& result) {
   const Tally& tally = result.tally;
   if (!result.complete) return Decision{Verdict::undecided, "interrupted before the last trial"};
+  if (std::optional<Decision> outside = outside_the_ranges(result)) return outside;
   if (tally.judged == 0) {
     if (tally.undecided.count > 0) return Decision{Verdict::undecided, commonest_reason(tally.undecided)};
     if (tally.unsupported.count > 0)
@@ -78,7 +102,7 @@ std::optional<Decision> too_little_judged(const Result& result) {
   if (is_handful(tally))
     return Decision{Verdict::undecided,
                     fmt::format("only {} of {} trials were judged", tally.judged, trials_in(tally))};
-  const std::vector<std::string> missing = missing_regimes(result);
+  const std::vector<std::string> missing = missing_regimes(result, false);
   if (missing.empty()) return std::nullopt;
   return Decision{Verdict::undecided, fmt::format("no judged trial reached: {}", fmt::join(missing, ", "))};
 }
@@ -112,7 +136,11 @@ Decision decide(const Result& result) {
             tally.crashes.empty() ? commonest_reason(tally.errors) : tally.crashes.front().reason};
   if (failures.verdict == Verdict::known) return failures;
   if (const std::optional<Decision> declined = too_little_judged(result)) return *declined;
-  if (!result.baseline) return {Verdict::pass, ""};
+  if (!result.baseline) {
+    const std::vector<std::string> ruled_out = missing_regimes(result, true);
+    return {Verdict::pass,
+            ruled_out.empty() ? "" : fmt::format("the profile leaves out: {}", fmt::join(ruled_out, ", "))};
+  }
   if (shows_fix(result, pairing)) return {Verdict::fixed, ""};
   return {Verdict::pass, "its known failure did not show, which may be chance"};
 }
@@ -122,6 +150,7 @@ Decision decide(const Result& result) {
 void conclude(Result& result) {
   Decision decision = decide(result);
   result.verdict = decision.verdict;
+  result.out_of_range = decision.out_of_range;
   result.note = std::move(decision.note);
   result.lost = lost_coverage(result);
   result.stale = result.precedent && result.precedent->ratchet && has_improved(result);

@@ -8,6 +8,8 @@
 #include <algorithm>
 
 #include "properties/shrink/scene_edits.hpp"
+#include "scene/profile.hpp"
+#include "scene/ranges.hpp"
 #include "scene/validate.hpp"
 
 namespace slipcheck {
@@ -48,6 +50,8 @@ class Search {
   bool offer(const Trial& candidate) {
     const bool may_run = !gave_up_ && runs_left_ > 0 && body_steps_left_ > 0 && !settings_.stopped();
     if (!may_run || find_fault(candidate.scene)) return false;
+    // The pipeline would decline it, which should cost none of the stage's runs.
+    if (key_out_of_range(candidate.scene, ranges_of(settings_.judging.profile))) return false;
     --runs_left_;
     body_steps_left_ -= static_cast<double>(candidate.scene.world.steps * candidate.scene.bodies.size());
     TrialRecord record = run_trial(law_, candidate, instance_, settings_.judging);
@@ -109,15 +113,16 @@ void descend(Search& search, const std::function<Candidates(const Trial&)>& edit
 }
 
 // A choice of 0 is the simplest, and the generator keeps the law's conditions whatever the tape holds.
-void shrink_tape(Search& search, const Law& law, const Recipe& recipe, const EngineInfo& engine) {
+void shrink_tape(Search& search, const Law& law, const Recipe& recipe, const EngineInfo& engine,
+                 const std::optional<Profile>& profile) {
   TrialRecord best{.recipe = recipe};
-  draw_trial(law, engine, best);
+  draw_trial(law, engine, profile, best);
   for (const std::size_t block : {16, 4, 1}) {
     for (std::size_t first = 0; first < best.choices_used; first += block) {
       TrialRecord simpler{.recipe = best.recipe};
       Tape& tape = simpler.recipe.tape;
       std::fill_n(tape.begin() + static_cast<std::ptrdiff_t>(first), std::min(block, tape.size() - first), 0);
-      draw_trial(law, engine, simpler);
+      draw_trial_once(law, engine, profile, simpler);
       const bool accepted = simpler.trial && (simpler.trial == best.trial || search.offer(*simpler.trial));
       if (accepted) best = std::move(simpler);
     }
@@ -175,7 +180,7 @@ std::optional<TrialRecord> shrink(const Law& law, Trial trial, const Recipe& rec
   Search search(law, instance, settings, condition, std::move(trial));
   if (!search.judgement().failed()) return std::nullopt;
   search.begin_stage();
-  shrink_tape(search, law, recipe, instance.info);
+  shrink_tape(search, law, recipe, instance.info, settings.judging.profile);
   repeat_stage(search, shrink_structure);
   repeat_stage(search, shrink_numbers);
   TrialRecord clearest = search.best();

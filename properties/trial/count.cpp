@@ -64,6 +64,9 @@ Tally tally_of(const Law& law, std::span<const TrialRecord> records, const Judgi
       case TrialStatus::unsupported:
         count_unjudged(tally.unsupported, reason);
         break;
+      case TrialStatus::out_of_range:
+        count_unjudged(tally.out_of_range, reason);
+        break;
       case TrialStatus::undecided:
         count_unjudged(tally.undecided, reason);
         break;

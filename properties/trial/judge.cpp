@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "properties/result/distribution.hpp"
+#include "properties/result/finding.hpp"
 #include "properties/trial/sanity.hpp"
 #include "scene/interrupt.hpp"
+#include "scene/profile.hpp"
 
 namespace slipcheck {
 namespace {
@@ -35,14 +37,23 @@ Judgement rate(Measure measure) {
   return {.measure = std::move(measure), .ratio = ratio < unbounded_ratio ? ratio : unbounded_ratio};
 }
 
+// A built-in law applies the tolerances to each of its checks, before it picks the worst. This is for the
+// rest.
+Measure with_tolerances(Measure measure, const Judging& judging) {
+  if (measure.allowance >= 0)
+    measure.allowance =
+        std::max(measure.allowance, tolerated(judging.profile, measure.unit, effect_of(measure)));
+  return measure;
+}
+
 // A failure is measured a second time, to have it described. A measure that asks the reference can be slow.
 Judgement apply_law(const Law& law, const Trial& trial, std::span<const Trajectory> runs, Judging judging) {
   const Interruptible work;
   try {
-    Judgement judgement = rate(law.measure(trial, runs, judging));
+    Judgement judgement = rate(with_tolerances(law.measure(trial, runs, judging), judging));
     if (!judgement.failed() || judging.describe) return judgement;
     judging.describe = true;
-    return rate(law.measure(trial, runs, judging));
+    return rate(with_tolerances(law.measure(trial, runs, judging), judging));
   } catch (const Interrupted& interruption) {
     return {.status = TrialStatus::undecided,
             .reason = interruption.timed_out

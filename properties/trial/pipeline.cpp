@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "properties/trial/judge.hpp"
+#include "scene/profile.hpp"
 #include "scene/shapes/shapes.hpp"
 #include "scene/validate.hpp"
 
@@ -32,6 +33,10 @@ std::vector<Scene> scenes_of(const Law& law, TrialRecord& record, const EngineIn
     record.judgement = {.status = status, .reason = std::move(reason)};
     return std::vector<Scene>();
   };
+  const auto decline_range = [&](const std::string& key) {
+    return decline(TrialStatus::out_of_range, "it does not fit the profile's " + key);
+  };
+  if (!record.key_out_of_range.empty()) return decline_range(record.key_out_of_range);
   if (!record.trial) return decline(TrialStatus::unsupported, what_is_missing(law, engine));
   if (const auto fault = find_fault(record.trial->scene)) {
     return decline(TrialStatus::undecided,
@@ -47,6 +52,7 @@ std::vector<Scene> scenes_of(const Law& law, TrialRecord& record, const EngineIn
     return decline(TrialStatus::error, fmt::format("the law's scenes threw: {}", error.what()));
   }
   if (scenes.empty()) return decline(TrialStatus::undecided, "the law gave no scene to run");
+  if (const auto key = key_out_of_range(scenes, ranges_of(judging.profile))) return decline_range(*key);
   for (const Scene& scene : scenes) {
     if (const auto why = why_unsupported(engine, scene)) return decline(TrialStatus::unsupported, *why);
   }
@@ -88,12 +94,6 @@ Recipe recipe_of(const Law& law, std::uint64_t seed, std::int64_t index) {
   return {.tape = random_tape(seed, law.name, index)};
 }
 
-void draw_trial(const Law& law, const EngineInfo& engine, TrialRecord& record) {
-  Draw draw(record.recipe.tape);
-  record.trial = (record.recipe.explore && law.explore ? law.explore : law.generate)(draw, engine);
-  record.choices_used = std::min(draw.used(), record.recipe.tape.size());
-}
-
 std::vector<TrialRecord> run_trials(const Law& law, std::uint64_t seed, std::span<const std::int64_t> indices,
                                     EngineInstance& instance, const Judging& judging) {
   std::vector<TrialRecord> records;
@@ -104,7 +104,7 @@ std::vector<TrialRecord> run_trials(const Law& law, std::uint64_t seed, std::spa
 
 std::vector<TrialRecord> run_recipes(const Law& law, std::vector<TrialRecord> records,
                                      EngineInstance& instance, const Judging& judging) {
-  for (TrialRecord& record : records) draw_trial(law, instance.info, record);
+  for (TrialRecord& record : records) draw_trial(law, instance.info, judging.profile, record);
   simulate_and_judge(law, records, instance, judging);
   return records;
 }

@@ -6,11 +6,13 @@
 //
 // and the three ways in differ only in the stage at which they start. Whatever the engine or the law's
 // `scenes` and `measure` throw becomes that trial's error. Judging::precision is taken from the engine.
+// No scene outside the ranges of Judging::profile goes to the engine, whichever way it came.
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "properties/trial/draw_trial.hpp"
 #include "properties/trial/engine_instance.hpp"
 #include "properties/trial/trial_record.hpp"
 
@@ -35,8 +37,5 @@ std::vector<TrialRecord> run_recipes(const Law& law, std::vector<TrialRecord> re
 
 // From a trial, as case files, replays and the shrinker do.
 TrialRecord run_trial(const Law& law, Trial trial, EngineInstance& instance, const Judging& judging);
-
-// The generator's stage alone: fills in `trial` and `choices_used` from the recipe.
-void draw_trial(const Law& law, const EngineInfo& engine, TrialRecord& record);
 
 }  // namespace slipcheck

@@ -18,11 +18,12 @@ struct Recipe {
 };
 
 enum class TrialStatus {
-  judged,       // the law compared the engine's answer with the right one
-  unsupported,  // the engine cannot express the scene
-  undecided,    // the scene is outside the law's conditions, or the engine could not vouch for its answer
-  error,        // the engine crashed, hung or broke the protocol on this scene, or the law threw
-  not_run,      // the engine had been given up after errors on other scenes
+  judged,        // the law compared the engine's answer with the right one
+  unsupported,   // the engine cannot express the scene
+  undecided,     // the scene is outside the law's conditions, or the engine could not vouch for its answer
+  error,         // the engine crashed, hung or broke the protocol on this scene, or the law threw
+  not_run,       // the engine had been given up after errors on other scenes
+  out_of_range,  // the scene is outside the profile's ranges
 };
 
 struct Judgement {
@@ -43,9 +44,11 @@ struct TrialRecord {
   std::int64_t index = 0;        // among the trials of its law and seed
   Recipe recipe;                 // its tape is empty if the trial was given, not drawn
   std::size_t choices_used = 0;  // of the tape
-  std::optional<Trial> trial;    // absent if the engine's shapes and features cannot express the law
-  bool sent = false;             // whether its scenes went to the engine
+  std::optional<Trial>
+      trial;          // absent if the engine's shapes and features, or the ranges, cannot express the law
+  bool sent = false;  // whether its scenes went to the engine
   Judgement judgement;
+  std::string key_out_of_range{};  // if it is the ranges that left no trial: which of them
 };
 
 }  // namespace slipcheck

@@ -50,6 +50,7 @@ inline std::string anchor_of(const Record& record, const Result& result) {
 // What names a result wherever it appears.
 inline Object result_view(const Record& record, const Result& result) {
   Object view = badge_view(result.verdict);
+  view["word"] = verdict_text(result);
   view["name"] = one_line(result.name);
   view["engine"] = one_line(result.engine);
   view["anchor"] = anchor_of(record, result);

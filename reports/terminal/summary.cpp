@@ -70,7 +70,7 @@ TerminalStyle style_of(std::FILE* stream) {
 std::string terminal_result(const Record& record, const Result& result, const TerminalStyle& style,
                             const std::filesystem::path& folder) {
   return fmt::format(
-      "{}  {}  {}\n{}", verdict_word(style, result.verdict), painted(style, "1", one_line(result.name)),
+      "{}  {}  {}\n{}", verdict_word(style, result), painted(style, "1", one_line(result.name)),
       one_line(engine_label(record, result.engine)), field_lines(result_fields(result, folder), "  "));
 }
 

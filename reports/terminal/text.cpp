@@ -26,10 +26,11 @@ const char* colour_of(Verdict verdict) {
   }
 }
 
-std::string verdict_word(const TerminalStyle& style, Verdict verdict, std::size_t width) {
+std::string verdict_word(const TerminalStyle& style, const Result& result, std::size_t width) {
+  const Verdict verdict = result.verdict;
   const char* word = verdict == Verdict::fail    ? "FAIL"
                      : verdict == Verdict::error ? "ERROR"
-                                                 : name_of(verdict);
+                                                 : verdict_text(result);
   return painted(style, colour_of(verdict), fmt::format("{:<{}}", word, width));
 }
 

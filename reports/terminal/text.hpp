@@ -17,7 +17,7 @@ std::string painted(const TerminalStyle& style, const char* code, const std::str
 const char* colour_of(Verdict verdict);
 
 // Capitals mark what stops the gate where there is no colour.
-std::string verdict_word(const TerminalStyle& style, Verdict verdict, std::size_t width = 0);
+std::string verdict_word(const TerminalStyle& style, const Result& result, std::size_t width = 0);
 
 // In characters, not bytes.
 std::size_t columns_in(std::string_view text);

@@ -20,12 +20,15 @@ double box_inradius(const Body& box) {
   return std::min({box.half_extents.x, box.half_extents.y, box.half_extents.z});
 }
 
+Vec3 box_widths(const Body& box) { return 2 * box.half_extents; }
+
 }  // namespace
 
 constinit const ShapeModel box_model{.name = "box",
                                      .size_keys = box_keys,
                                      .bounded = true,
                                      .solid_inertia = box_inertia,
-                                     .inradius = box_inradius};
+                                     .inradius = box_inradius,
+                                     .widths = box_widths};
 
 }  // namespace slipcheck

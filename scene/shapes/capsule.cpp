@@ -23,12 +23,17 @@ Vec3 capsule_inertia(const Body& capsule) {
 
 double capsule_inradius(const Body& capsule) { return capsule.radius; }
 
+Vec3 capsule_widths(const Body& capsule) {
+  return 2 * Vec3{capsule.radius, capsule.radius, capsule.radius + capsule.half_length};
+}
+
 }  // namespace
 
 constinit const ShapeModel capsule_model{.name = "capsule",
                                          .size_keys = capsule_keys,
                                          .bounded = true,
                                          .solid_inertia = capsule_inertia,
-                                         .inradius = capsule_inradius};
+                                         .inradius = capsule_inradius,
+                                         .widths = capsule_widths};
 
 }  // namespace slipcheck

@@ -12,12 +12,15 @@ Vec3 plane_inertia(const Body& /*plane*/) { return {}; }
 
 double plane_inradius(const Body& /*plane*/) { return std::numeric_limits<double>::infinity(); }
 
+Vec3 plane_widths(const Body& /*plane*/) { return std::numeric_limits<double>::infinity() * Vec3{1, 1, 1}; }
+
 }  // namespace
 
 constinit const ShapeModel plane_model{.name = "plane",
                                        .size_keys = {},
                                        .bounded = false,
                                        .solid_inertia = plane_inertia,
-                                       .inradius = plane_inradius};
+                                       .inradius = plane_inradius,
+                                       .widths = plane_widths};
 
 }  // namespace slipcheck

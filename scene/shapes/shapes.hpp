@@ -30,6 +30,8 @@ struct ShapeModel {
   Vec3 (*solid_inertia)(const Body& body);
   // The radius of the largest ball that fits inside.
   double (*inradius)(const Body& body);
+  // From side to side, along each of the body's axes.
+  Vec3 (*widths)(const Body& body);
 };
 
 extern const ShapeModel box_model;

@@ -16,12 +16,15 @@ Vec3 sphere_inertia(const Body& sphere) {
 
 double sphere_inradius(const Body& sphere) { return sphere.radius; }
 
+Vec3 sphere_widths(const Body& sphere) { return 2 * sphere.radius * Vec3{1, 1, 1}; }
+
 }  // namespace
 
 constinit const ShapeModel sphere_model{.name = "sphere",
                                         .size_keys = sphere_keys,
                                         .bounded = true,
                                         .solid_inertia = sphere_inertia,
-                                        .inradius = sphere_inradius};
+                                        .inradius = sphere_inradius,
+                                        .widths = sphere_widths};
 
 }  // namespace slipcheck
