@@ -69,7 +69,68 @@ ConfiguredEngine choose(const EngineRegistry& registry, const std::string& spec,
   throw InputError(fmt::format("unknown engine '{}'{}", printable(name), suggest(name, names)));
 }
 
+// Adds options to each request. Those that a request has already, as in the search for a cure, come first.
+class EngineWithOptions final : public Engine {
+ public:
+  EngineWithOptions(std::unique_ptr<Engine> engine, AdapterOptions options)
+      : engine_(std::move(engine)), options_(std::move(options)) {}
+
+  EngineInfo info() const override { return engine_->info(); }
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    return engine_->run(scene, completed(options));
+  }
+  std::vector<Outcome> run_batch(std::span<const Scene> scenes, const RunOptions& options) override {
+    return engine_->run_batch(scenes, completed(options));
+  }
+
+ private:
+  RunOptions completed(RunOptions options) const {
+    options.options.insert(options_.begin(), options_.end());
+    return options;
+  }
+
+  std::unique_ptr<Engine> engine_;
+  AdapterOptions options_;
+};
+
 }  // namespace
+
+EngineSetting set_options(const EngineRegistry& registry, const std::string& spec,
+                          const AdapterOptions& options) {
+  const std::size_t colon = std::min(spec.find(':'), spec.size());
+  const std::string name = lower_case(trim(spec.substr(0, colon)));
+  if (options.empty() || name == "exec" || registry.families.contains(name) ||
+      registry.embedded.contains(spec))
+    return {spec, options};
+  AdapterOptions all = split_options(spec.substr(std::min(colon + 1, spec.size())));
+  for (const auto& [key, value] : options) {
+    std::erase_if(all, [lowered = lower_case(key)](const auto& option) { return option.first == lowered; });
+    all.emplace_back(lower_case(key), value);
+  }
+  std::string joined = name;
+  for (const auto& [key, value] : all)
+    joined += fmt::format("{}{}={}", joined == name ? ':' : ',', key, value);
+  return {joined};
+}
+
+ConfiguredEngine find_engine_with(const EngineRegistry& registry, const EngineSetting& setting,
+                                  const Patience& patience) {
+  ConfiguredEngine engine = find_engine(registry, setting.spec, patience);
+  if (setting.sent.empty()) return engine;
+  std::vector<std::string> declared;
+  const EngineInfo info = engine.make()->info();
+  declared.reserve(info.options.size());
+  for (const auto& option : info.options) declared.push_back(option.first);
+  for (const auto& option : setting.sent) {
+    if (std::ranges::count(declared, option.first) > 0) continue;
+    throw InputError(fmt::format(
+        "--engine {}: it declares no option '{}'{}", printable(setting.spec), printable(option.first),
+        declared.empty() ? ", nor any other; only dt can be set" : suggest(option.first, declared)));
+  }
+  return {[make = engine.make, sent = setting.sent] {
+    return std::make_unique<EngineWithOptions>(make(), sent);
+  }};
+}
 
 ConfiguredEngine find_engine(const EngineRegistry& registry, const std::string& spec,
                              const Patience& patience) {

@@ -24,6 +24,18 @@ struct EngineRegistry {
 ConfiguredEngine find_engine(const EngineRegistry& registry, const std::string& spec,
                              const Patience& patience);
 
+// An engine with some of its options set.
+struct EngineSetting {
+  std::string spec;       // with the options, if it is a SPEC that takes them
+  AdapterOptions sent{};  // otherwise they go with each request
+};
+EngineSetting set_options(const EngineRegistry& registry, const std::string& spec,
+                          const AdapterOptions& options);
+
+// As find_engine, and also throws InputError if the engine does not declare an option that is to be sent.
+ConfiguredEngine find_engine_with(const EngineRegistry& registry, const EngineSetting& setting,
+                                  const Patience& patience);
+
 // Each NAME that a SPEC may start with, and a line about it.
 std::vector<std::pair<std::string, std::string>> describe_engines(const EngineRegistry& registry);
 

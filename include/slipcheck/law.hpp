@@ -76,9 +76,11 @@ struct Law {
   std::string name;
   std::string statement;
   std::string conditions;
-  std::string allowance;             // its formula and reason
-  std::string driver;                // the input that drives the error, with its unit
-  std::vector<std::string> regimes;  // judged trials must reach them all, or the law is undecided
+  std::string allowance;  // its formula and reason
+  std::string driver;     // the input that drives the error, with its unit
+  // Judged trials must reach them all, or the law is undecided. A profile's ranges may rule out any but the
+  // first.
+  std::vector<std::string> regimes;
 
   Generator generate;
 

@@ -10,7 +10,7 @@ foreach(folder cases profiles)
 endforeach()
 
 slipcheck_library(gate COLD
-  SOURCES box_floors.cpp cases.cpp diff.cpp gate.cpp profiles.cpp recheck.cpp regression.cpp ${embedded}
+  SOURCES adapted_case.cpp cases.cpp diff.cpp gate.cpp profiles.cpp recheck.cpp regression.cpp ${embedded}
   LINK slipcheck_baseline slipcheck_findings slipcheck_shrink slipcheck_trial slipcheck_io)
 
 slipcheck_test(gate SOURCES tests/gate_test.cpp LINK slipcheck_gate slipcheck_mutants GTest::gmock)

@@ -6,6 +6,7 @@
 
 #include "io/case_file.hpp"
 #include "io/text/text.hpp"
+#include "properties/gate/adapted_case.hpp"
 #include "properties/gate/embedded.hpp"
 #include "properties/result/tally.hpp"
 #include "properties/shrink/playback.hpp"
@@ -25,17 +26,18 @@ std::string quantity_of(const Expectation& expectation) {
   return prefixes.at(static_cast<std::size_t>(expectation.over)) + expectation.measure;
 }
 
-Measure measure_expectation(const Expectation& expectation, const Trajectory& run, const Judging& judging) {
+Measure measure_expectation(const Expectation& expectation, double effect, const Trajectory& run,
+                            const Judging& judging) {
   const Observation seen = observe(expectation, run);
+  const char* unit = unit_of(expectation.probe);
   return {.error = std::abs(seen.value - expectation.value),
-          .allowance =
-              std::max(expectation.allowance(),
-                       tolerated(judging.profile, unit_of(expectation.probe), std::abs(expectation.value))),
+          .allowance = std::max(expectation.allowance(), tolerated(judging.profile, unit, effect)),
           .step = seen.step,
           .quantity = quantity_of(expectation),
-          .unit = unit_of(expectation.probe),
+          .unit = unit,
           .expected = expectation.value,
-          .measured = seen.value};
+          .measured = seen.value,
+          .effect = effect};
 }
 
 // The probe at each frame, or for a range, the range so far.
@@ -59,23 +61,24 @@ std::size_t index_of_worst(const std::vector<Measure>& measures) {
   return std::ranges::max_element(measures, {}, &Measure::ratio) - measures.begin();
 }
 
-std::vector<Measure> measure_expectations(const std::vector<Expectation>& expectations, const Trajectory& run,
+std::vector<Measure> measure_expectations(const std::vector<Expectation>& expectations,
+                                          const std::vector<double>& effects, const Trajectory& run,
                                           const Judging& judging) {
   std::vector<Measure> measures;
   measures.reserve(expectations.size());
-  for (const Expectation& expectation : expectations)
-    measures.push_back(measure_expectation(expectation, run, judging));
+  for (std::size_t i = 0; i < expectations.size(); ++i)
+    measures.push_back(measure_expectation(expectations[i], effects[i], run, judging));
   return measures;
 }
 
 // A case's expectations as a law, so that they are judged, counted and played back like any other. It
 // measures the one that is furthest off, or else the one with the index `only`.
-Law law_of(const Case& checked, std::optional<std::size_t> only = {}) {
+Law law_of(const Case& checked, const std::vector<double>& effects, std::optional<std::size_t> only = {}) {
   Law law{.name = checked.name, .symptom = fmt::format("The case {} misses its known answer", checked.name)};
-  law.measure = [expectations = checked.expectations, only](
+  law.measure = [expectations = checked.expectations, effects, only](
                     const Trial& /*trial*/, std::span<const Trajectory> runs, const Judging& judging) {
     if (expectations.empty()) return Measure{.undecided = "the case has no [[expect]] and no [law]"};
-    const std::vector<Measure> measures = measure_expectations(expectations, runs[0], judging);
+    const std::vector<Measure> measures = measure_expectations(expectations, effects, runs[0], judging);
     const std::size_t shown = only.value_or(index_of_worst(measures));
     Measure measure = measures[shown];
     if (judging.describe) measure.series = series_of(expectations[shown], runs[0]);
@@ -166,19 +169,24 @@ Result result_for(const Case& checked, const std::string& engine) {
   return result;
 }
 
-std::vector<FailingTrial> check_case(const Case& checked, Result& result, EngineInstance& instance,
+std::vector<FailingTrial> check_case(const Case& written, Result& result, EngineInstance& instance,
                                      const Settings& settings) {
+  const bool keeps_planes = result.precedent && result.precedent->keeps_planes;
+  const std::optional<Case> boxed =
+      keeps_planes ? std::nullopt : on_box_floors(written, instance.info, settings);
+  const Case& checked = boxed ? *boxed : written;
   std::vector<FailingTrial> failing;
   if (!checked.expectations.empty() || !checked.law) {
-    const Law law = law_of(checked);
+    const std::vector<double> effects = effects_in(checked, settings);
+    const Law law = law_of(checked, effects);
     Law recording = law;
     recording.measure = [&](const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
-      result.expectations = measure_expectations(checked.expectations, runs[0], judging);
+      result.expectations = measure_expectations(checked.expectations, effects, runs[0], judging);
       return law.measure(trial, runs, judging);
     };
     const TrialRecord record = run_trial(recording, Trial{checked.scene}, instance, settings.judging);
-    count_case(checked, law, law_of(checked, index_of_worst(result.expectations)), record, result, failing,
-               instance, settings);
+    count_case(checked, law, law_of(checked, effects, index_of_worst(result.expectations)), record, result,
+               failing, instance, settings);
   }
   if (checked.law) {
     Settings replay = settings;

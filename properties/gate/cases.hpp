@@ -25,8 +25,8 @@ std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& fo
 Result result_for(const Case& checked, const std::string& engine);
 
 // Judges the case's expectations as one trial, and its law as another, into a result with no trials yet.
-// Returns those of the two that fail.
-std::vector<FailingTrial> check_case(const Case& checked, Result& result, EngineInstance& instance,
+// Returns those of the two that fail. An engine without planes gets the case on box floors.
+std::vector<FailingTrial> check_case(const Case& written, Result& result, EngineInstance& instance,
                                      const Settings& settings);
 
 }  // namespace slipcheck

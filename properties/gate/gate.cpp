@@ -102,6 +102,7 @@ class Gate {
 
   void run_case(std::int64_t index, EngineInstance& instance) {
     Result checked = result_for(case_of(index), target_.spec);
+    checked.precedent = results_[index].precedent;
     std::vector<FailingTrial> failing = check_case(case_of(index), checked, instance, settings_);
     // A case with expectations and a law is two trials, and does not pass on the one that came before a stop.
     const bool is_whole = checked.tally.judged == trials_in(checked.tally);

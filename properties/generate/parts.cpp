@@ -31,7 +31,7 @@ double draw_coefficient(Draw& draw, const ValueRange& range) {
 double draw_gravity(Draw& draw) {
   const double usual = -World{}.gravity.z;
   const std::optional<double>& most = draw.ranges().gravity;
-  // The generators divide by it. With none allowed, only the scenes that go on to switch it off are in range.
+  // The generators divide by it. Where none is allowed, the fit to the ranges switches it off.
   const bool is_bounded = most && *most > 0;
   const double other =
       is_bounded ? draw.scale(std::min(1.0, *most / 10), *most, *most) : draw.scale(1, 30, 10);

@@ -226,7 +226,7 @@ Law law() {
           "order for a tumbling body: its angular momentum may drift by 3 h ΔI ω (Δω + h ω²) a step, where "
           "ΔI is the spread of its moments and Δω what torque adds.",
       .driver = "speed (m/s)",
-      .regimes = {"falling", "spinning"},
+      .regimes = {"spinning", "falling"},
       .generate = generate,
       .measure = measure,
       .symptom = "A body in free flight moves or spins wrongly"};

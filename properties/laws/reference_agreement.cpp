@@ -127,7 +127,8 @@ Law law() {
       .conditions =
           "Bodies that may bounce, overlap by more than 0.2 % of their size or have an ambiguous manifold "
           "are left to other laws in that step, with all that they touch. A contact must stop closing only "
-          "if it overlaps by more than rounding. If the reference has no certificate for an island, the "
+          "if it overlaps by more than rounding and a slop of up to 1 mm. If the reference has no "
+          "certificate for an island, the "
           "trial is undecided unless another island fails.",
       .allowance =
           "First order: rounding, the iteration tolerance, the gyroscopic slack, and the impulses times the "
@@ -139,7 +140,7 @@ Law law() {
                      const EngineInfo& engine) { return draw_trial(draw, engine, 3, 3, usual_mass_ratio); },
       .measure = measure,
       .explore = explore,
-      .revision = 2,
+      .revision = 3,
       .symptom = "A step leaves bodies with the wrong velocities"};
 }
 

@@ -3,6 +3,8 @@
 // multiplied by L / T, and its gravity by L / T². Friction and restitution have no unit, and cannot be
 // fitted.
 
+#include "properties/measure/fit_to_ranges.hpp"
+
 #include <algorithm>
 
 #include "properties/measure/transform.hpp"
@@ -50,6 +52,7 @@ Transform units_for(const Scene& scene, const SceneRanges& ranges) {
 }
 
 void weaken_forces(Scene& scene, double most_gravity) {
+  if (most_gravity == 0) scene.world.gravity = {};
   const double share = most_gravity / norm(scene.world.gravity);
   if (!(share >= weakest_forces && share < 1)) return;
   scene.world.gravity = share * scene.world.gravity;
@@ -68,14 +71,18 @@ void replace_zero_restitution(Scene& scene, double least) {
 
 }  // namespace
 
-std::optional<Scene> fit_to_ranges(Scene scene, const SceneRanges& ranges) {
+Scene nearest_to_ranges(Scene scene, const SceneRanges& ranges) {
   if (!key_out_of_range(scene, ranges)) return scene;
   const Transform units = units_for(scene, ranges);
-  if (!std::isnormal(units.length) || !std::isnormal(units.time) || !std::isnormal(units.mass))
-    return std::nullopt;
-  scene = transformed(std::move(scene), units);
+  if (std::isnormal(units.length) && std::isnormal(units.time) && std::isnormal(units.mass))
+    scene = transformed(std::move(scene), units);
   if (ranges.gravity) weaken_forces(scene, *ranges.gravity);
   if (ranges.restitution) replace_zero_restitution(scene, ranges.restitution->least);
+  return scene;
+}
+
+std::optional<Scene> fit_to_ranges(Scene scene, const SceneRanges& ranges) {
+  scene = nearest_to_ranges(std::move(scene), ranges);
   return key_out_of_range(scene, ranges) ? std::nullopt : std::optional(std::move(scene));
 }
 

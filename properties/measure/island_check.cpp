@@ -32,6 +32,11 @@ reference::Measured energy_measure(const Body& body, const BodyState& state, con
   return {linear.x, linear.y, linear.z, turning(0), turning(1), turning(2)};
 }
 
+// m. Chosen: a hundred times PyBullet's. A wider one would leave few contacts that must stop closing.
+constexpr double largest_velocity_slop = 0.001;
+
+enum class IslandVerdict { agrees, differs, uncertified };
+
 // Judges one island in one step.
 class IslandCheck {
  public:
@@ -45,11 +50,11 @@ class IslandCheck {
     for (const int body : bodies_) changes_.push_back(step.change(body));
   }
 
-  // False without a certificate.
-  [[nodiscard]] bool judge(Comparisons& comparisons, int frame, const Frame& before, const Frame& after,
-                           const Judging& judging, const Magnitudes& sizes) const {
+  [[nodiscard]] IslandVerdict judge(Comparisons& comparisons, int frame, const Frame& before,
+                                    const Frame& after, const Judging& judging,
+                                    const Magnitudes& sizes) const {
     const reference::Solution solution = certify(formulation_.problem, {}, reference::certificate_limit);
-    if (solution.certificate > reference::certificate_limit) return false;
+    if (solution.certificate > reference::certificate_limit) return IslandVerdict::uncertified;
     const std::vector<Twist> expected = velocity_changes(formulation_.problem, solution.impulses);
     const double gross = gross_velocity_change(formulation_.problem, solution);
     Tolerances tolerances = tolerances_of(gross, before, after, judging, sizes);
@@ -58,12 +63,14 @@ class IslandCheck {
           tolerances_of(std::max(gross, gross_change_with_gaps_closed()), before, after, judging, sizes);
     reach_regimes(comparisons, tolerances, sizes, size_of(expected));
     std::vector<Twist> nearest = expected;
+    bool stops_closing = true;
     if (distance(expected) > search_from_share * tolerances.allowance) {
       const double enough =
           search_until_share * tolerances.allowance * std::sqrt(static_cast<double>(bodies_.size()));
       nearest = nearest_admissible(formulation_.problem, {changes_, row_slack(tolerances)}, metric(), enough);
       if (distance(expected) < distance(nearest)) nearest = expected;
-      if (distance(expected) > tolerances.allowance) judge_approach(comparisons, frame, tolerances, sizes);
+      if (distance(expected) > tolerances.allowance)
+        stops_closing = judge_approach(comparisons, frame, tolerances, sizes);
     }
     // The engine's change is shown beside the nearest right one, along the line on which they differ.
     const double error = distance(nearest);
@@ -71,7 +78,7 @@ class IslandCheck {
     const bool falls_short = size_of(changes_) < shown;
     comparisons.equal(contact_change.of(bodies_.front()), frame, falls_short ? shown - error : shown + error,
                       shown, tolerances.allowance, effect_within(shown, speed_in_play(sizes)));
-    return true;
+    return stops_closing && error <= tolerances.allowance ? IslandVerdict::agrees : IslandVerdict::differs;
   }
 
  private:
@@ -220,15 +227,19 @@ class IslandCheck {
     return 2 * tolerances.point_gain * (tolerances.slack + tolerances.force_change) / size;
   }
 
-  // An engine may wait for a contact to touch, so only one that surely does must stop closing.
-  void judge_approach(Comparisons& comparisons, int frame, const Tolerances& tolerances,
+  // An engine may wait for a contact to touch, so only one that surely does must stop closing. Tells whether
+  // all do.
+  bool judge_approach(Comparisons& comparisons, int frame, const Tolerances& tolerances,
                       const Magnitudes& sizes) const {
+    bool all_stop = true;
     for (const ContactMotion& contact : contacts_) {
       if (contact.gap >= -tolerances.gap_rounding - scene_.world.dt * contact.turning * contact.speed)
         continue;
       comparisons.at_least(normal_velocity.of(bodies_.front()), frame, dot(contact.after, contact.normal), 0,
                            tolerances.slack, speed_in_play(sizes));
+      all_stop = all_stop && dot(contact.after, contact.normal) >= -tolerances.slack;
     }
+    return all_stop;
   }
 
   void reach_regimes(Comparisons& comparisons, const Tolerances& tolerances, const Magnitudes& sizes,
@@ -254,12 +265,44 @@ class IslandCheck {
   std::vector<Twist> changes_;
 };
 
+// The deepest overlap that the engine lets a closing contact reach in this step.
+double slop_shown(const SteppedIsland& island, double dt) {
+  double deepest = 0;
+  for (const ContactMotion& contact : island.contacts) {
+    const double closing = -dot(contact.after, contact.normal);
+    if (closing > 0) deepest = std::max(deepest, dt * closing - contact.gap);
+  }
+  return std::min(deepest, largest_velocity_slop);
+}
+
+// The island as an engine with that slop sees it. Its points may lie anywhere across the wider gap.
+SteppedIsland with_slop(SteppedIsland island, double slop, double size) {
+  for (reference::Pair& pair : island.island.pairs) {
+    for (reference::Contact& contact : pair.manifold.points) contact.gap += slop;
+  }
+  for (ContactMotion& contact : island.contacts) {
+    contact.gap += slop;
+    contact.turning += slop / size;
+  }
+  return island;
+}
+
 }  // namespace
 
 bool judge_island(const Scene& scene, const ContactStep& step, const SteppedIsland& island, int frame,
                   const Frame& before, const Frame& after, const Judging& judging, const Magnitudes& sizes,
                   Comparisons& comparisons) {
-  return IslandCheck(scene, step, island).judge(comparisons, frame, before, after, judging, sizes);
+  const auto judge = [&](const SteppedIsland& posed, Comparisons& into) {
+    return IslandCheck(scene, step, posed).judge(into, frame, before, after, judging, sizes);
+  };
+  const double slop = slop_shown(island, scene.world.dt);
+  if (slop == 0) return judge(island, comparisons) != IslandVerdict::uncertified;
+  Comparisons allowing_slop = comparisons;
+  const IslandVerdict verdict = judge(island, comparisons);
+  if (verdict == IslandVerdict::differs &&
+      judge(with_slop(island, slop, sizes.size), allowing_slop) == IslandVerdict::agrees)
+    comparisons = std::move(allowing_slop);
+  return verdict != IslandVerdict::uncertified;
 }
 
 }  // namespace slipcheck

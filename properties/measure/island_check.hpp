@@ -27,6 +27,9 @@
 //
 // where u is the speed at the point, overlap / h is the speed that would remove the overlap in one step,
 // and the excursion is how far the velocity strays within the step in an engine that takes substeps.
+//
+// An engine with a slop s lets a contact close until its overlap is s, which is to solve the problem with
+// every gap δ + s. So an island that differs is posed once more in that way, with the s that the step shows.
 
 #include "properties/measure/comparisons.hpp"
 #include "properties/measure/contact_step.hpp"

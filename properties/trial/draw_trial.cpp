@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "properties/measure/fit_to_ranges.hpp"
 #include "scene/profile.hpp"
 #include "scene/ranges.hpp"
 #include "scene/validate.hpp"
@@ -24,11 +25,10 @@ Tape next_tape(const Tape& tape) {
 // wrong with a trial in other ways is for the pipeline's later stages to report.
 std::optional<std::string> fit_trial(const Law& law, Trial& trial, const std::optional<Profile>& profile) {
   if (find_fault(trial.scene)) return std::nullopt;
-  std::optional<Scene> fitted = fit_to_ranges(trial.scene, profile->ranges);
-  if (!fitted) return key_out_of_range(trial.scene, profile->ranges);
-  trial.scene = std::move(*fitted);
+  trial.scene = nearest_to_ranges(std::move(trial.scene), ranges_of(profile));
+  if (auto key = key_out_of_range(trial.scene, ranges_of(profile))) return key;
   try {
-    return law.scenes ? key_out_of_range(law.scenes(trial, {.profile = profile}), profile->ranges)
+    return law.scenes ? key_out_of_range(law.scenes(trial, {.profile = profile}), ranges_of(profile))
                       : std::nullopt;
   } catch (const std::exception&) {
     return std::nullopt;
@@ -50,7 +50,7 @@ void draw_trial_once(const Law& law, const EngineInfo& engine, const std::option
     if (!record.key_out_of_range.empty()) record.trial.reset();
   } else if (Draw unbounded(record.recipe.tape); generate(unbounded, engine)) {
     // It is not the engine that lacks something. A built-in generator gives up only for want of a shape.
-    record.key_out_of_range = profile->ranges.shapes.empty() ? "ranges" : "shapes";
+    record.key_out_of_range = ranges_of(profile).shapes.empty() ? "ranges" : "shapes";
   }
 }
 
