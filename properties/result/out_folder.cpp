@@ -33,8 +33,8 @@ bool holds_something(const fs::path& file) {
 
 [[noreturn]] void refuse_foreign(const fs::path& file, const std::string& detail) {
   throw InputError(
-      fmt::format("{}: this file is not slipcheck's, so it will not be overwritten; move it, or give "
-                  "--out another folder{}",
+      fmt::format("{}: this file is not slipcheck's, or is another command's, so it will not be overwritten; "
+                  "move it, or give --out another folder{}",
                   file.string(), detail));
 }
 
@@ -81,17 +81,21 @@ bool holds_scene(const fs::path& file, const Case& saved) { return has_content(f
 
 }  // namespace
 
-OutFolder::OutFolder(const fs::path& folder, const std::vector<OwnFile>& reports)
-    : folder_(made(folder)), lock_(folder / ".slipcheck.lock", FileLock::Wait::no) {
+FolderClaim::FolderClaim(const fs::path& folder, const std::vector<OwnFile>& files)
+    : lock_(made(folder) / ".slipcheck.lock", FileLock::Wait::no) {
   if (!lock_.held()) {
     throw InputError(
         folder.string() +
         ": the folder is in use by another run of slipcheck; wait for it, or give --out another folder");
   }
-  for (const OwnFile& report : reports) {
-    const fs::path file = folder / report.name;
-    if (holds_something(file) && !report.is_ours(read_start(file))) refuse_foreign(file, "");
+  for (const OwnFile& own : files) {
+    const fs::path file = folder / own.name;
+    if (holds_something(file) && !own.is_ours(read_start(file))) refuse_foreign(file, "");
   }
+}
+
+OutFolder::OutFolder(const fs::path& folder, const std::vector<OwnFile>& reports)
+    : folder_(folder), claim_(folder, reports) {
   earlier_ = load_own_results(folder);
   for (const char* part : {".", "failures", "corpus", campaigns_folder}) remove_drafts(folder / part);
   if (earlier_ && is_resumable(*earlier_)) set_aside(*earlier_, folder);

@@ -12,16 +12,26 @@
 
 namespace slipcheck {
 
-// A file beside results.json that the run will replace, and how to tell that slipcheck wrote it.
+// A file that the run will replace, and how to tell that slipcheck wrote it.
 struct OwnFile {
   const char* name;
   bool (*is_ours)(std::string_view text);
 };
 
+// Makes and locks the folder. Throws InputError if it cannot be written, another run has it, or one of
+// `files` is there and is not ours.
+class FolderClaim {
+ public:
+  FolderClaim(const std::filesystem::path& folder, const std::vector<OwnFile>& files);
+
+ private:
+  FileLock lock_;
+};
+
 class OutFolder {
  public:
-  // Makes and locks the folder, clears temporary files that a killed run left, and sets aside the state of a
-  // campaign. Throws InputError if it cannot be written, another run has it, or one of its files is not ours.
+  // Claims the folder for results.json and `reports`, clears temporary files that a killed run left, and sets
+  // aside the state of a campaign.
   OutFolder(const std::filesystem::path& folder, const std::vector<OwnFile>& reports);
 
   // Before `next` is saved: gives another name to each scene of the earlier run that someone has edited and
@@ -34,7 +44,7 @@ class OutFolder {
 
  private:
   std::filesystem::path folder_;
-  FileLock lock_;
+  FolderClaim claim_;
   std::optional<Record> earlier_;
 };
 

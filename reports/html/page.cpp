@@ -1,16 +1,14 @@
-// Fills reports/page/index.mustache. The template escapes all text; only the embedded files and the
-// JSON of figures.hpp go in as they are.
+// Fills reports/page/index.mustache.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
-#include <stdexcept>
 #include <utility>
 
-#include "reports/html/assets.hpp"
 #include "reports/html/charts.hpp"
+#include "reports/html/render.hpp"
 #include "reports/html/view.hpp"
 #include "reports/notices.hpp"
 #include "reports/reports.hpp"
@@ -277,18 +275,7 @@ Data page_view(const Record& record) {
 namespace slipcheck {
 
 std::string index_html(const Record& record) {
-  using namespace reports;
-  Data view = page_view(record);
-  for (const Asset& asset : page_assets()) {
-    const kainjow::mustache::partial contents = [&asset] { return std::string(asset.contents); };
-    view.set(std::string(asset.name), asset.name.ends_with(".mustache") ? Data(contents) : Data(contents()));
-  }
-  kainjow::mustache::mustache page("{{>index.mustache}}");
-  page.set_custom_escape(
-      [](const std::string& raw) { return kainjow::mustache::html_escape(harmless(raw)); });
-  std::string html = page.render(view);
-  if (!page.is_valid()) throw std::logic_error("the report's template is broken: " + page.error_message());
-  return html;
+  return reports::render_page("index.mustache", reports::page_view(record));
 }
 
 }  // namespace slipcheck
