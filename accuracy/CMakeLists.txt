@@ -1,2 +1,3 @@
 add_subdirectory(explain)
+add_subdirectory(sweep)
 add_subdirectory(studies)

@@ -3,9 +3,9 @@ find_package(CLI11 REQUIRED)
 slipcheck_library(cli COLD
   SOURCES arguments.cpp check.cpp check_law.cpp console.cpp diff.cpp explain.cpp export.cpp fuzz.cpp gate_selection.cpp
     list.cpp machine.cpp mutants.cpp output.cpp program.cpp progress.cpp report.cpp run.cpp selection.cpp solve.cpp
-    trajectory_text.cpp trial_run.cpp unconverged.cpp
+    setting.cpp sweep.cpp trajectory_text.cpp trial_run.cpp unconverged.cpp
   LINK slipcheck_fuzz slipcheck_gate slipcheck_findings slipcheck_reports slipcheck_studies slipcheck_explain slipcheck_mutants
-    slipcheck_engines slipcheck_fclib CLI11::CLI11)
+    slipcheck_sweep slipcheck_engines slipcheck_fclib CLI11::CLI11)
 target_compile_definitions(slipcheck_cli PRIVATE SLIPCHECK_VERSION="${PROJECT_VERSION}"
   SLIPCHECK_BUILD="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>")
 # Parsing a command line is not worth the optimiser's time.

@@ -11,6 +11,7 @@
 
 #include "cli/console.hpp"
 #include "cli/machine.hpp"
+#include "cli/setting.hpp"
 #include "io/text/numbers.hpp"
 #include "io/text/text.hpp"
 #include "scene/limits.hpp"
@@ -144,14 +145,22 @@ void add_comparisons(CLI::App& app, OutputOptions& options) {
 void add_judge_options(CLI::App& app, JudgeOptions& options, const std::string& engines_help,
                        const std::string& trials_help) {
   add_repeatable(app, "--engine", "SPEC", options.engines, engines_help);
+  app.add_option_function<Words>(
+         "--set", [&](const Words& words) { options.set = parse_settings(words); },
+         "An option of the engine, or dt for the step (repeatable)")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
   add_trial_options(app, options.trials, trials_help);
-  add_value(app, "--shard", "I/N", "Do only part I of N, from 0; `report` joins the parts",
-            [&](const std::string& text) { options.shard = parse_shard(text); });
   add_timeout(app, options.timeout);
   add_out(app, options.output);
   app.add_flag_function(
       "--findings,!--no-findings", [&](std::int64_t count) { options.findings = count > 0; },
       "Find the causes of failures by further runs; the default for an engine that fails");
+}
+
+void add_shard(CLI::App& app, Shard& shard) {
+  add_value(app, "--shard", "I/N", "Do only part I of N, from 0; `report` joins the parts",
+            [&](const std::string& text) { shard = parse_shard(text); });
 }
 
 void add_paths(CLI::App& app, Words& paths) {
@@ -172,6 +181,7 @@ Examples:
   slipcheck check bouncing-sphere my-cases/ --engine float --engine reference)");
   add_paths(app, command.paths);
   add_judge_options(app, command.judge, engine_help, default_trials_help());
+  add_shard(app, command.judge.shard);
   add_comparisons(app, command.judge.output);
   app.add_flag_function(
       "--studies,!--no-studies", [&](std::int64_t count) { command.studies = count > 0; },
@@ -188,6 +198,25 @@ Examples:
   slipcheck diff --engine exec:old/adapter --engine exec:new/adapter --seed 7 --out changes)");
   add_paths(app, command.paths);
   add_judge_options(app, command.judge, "First the old engine, then the new one", default_trials_help());
+  add_shard(app, command.judge.shard);
+}
+
+void define(CLI::App& app, SweepCommand& command) {
+  constexpr std::int64_t sweep_trials = 100;
+  app.footer(
+      R"(With no path and no --law, the columns are everyday tasks, and every law counts in the ranking.
+
+Examples:
+  slipcheck sweep --engine mujoco --profile manipulation --vary cone=pyramidal,elliptic --vary impratio=1,100
+  slipcheck sweep --engine jolt --profile games --vary dt=1/60,1/120,1/240 --out steps
+  slipcheck sweep --vary iterations=2,10,50 --law rest --format json)");
+  add_paths(app, command.paths);
+  add_repeatable(app, "--vary", "KEY=A,B", command.varied,
+                 "Values to try for an option of the engine, or for dt");
+  command.judge.trials.trials = sweep_trials;
+  add_judge_options(app, command.judge, engine_help,
+                    fmt::format("Trials for each law; default {}", sweep_trials));
+  add_keyword(app, "--format", {"text", "json"}, command.format, "Default text");
 }
 
 void define(CLI::App& app, FuzzCommand& command) {
@@ -200,6 +229,7 @@ Examples:
   slipcheck fuzz --trials 100000 --shard 0/4 --out shard-0)");
   add_seconds(app, "--time", command.seconds, "Stop after this long");
   add_judge_options(app, command.judge, engine_help, "Stop after this many trials of each law");
+  add_shard(app, command.judge.shard);
   add_comparisons(app, command.judge.output);
 }
 
@@ -330,6 +360,8 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_command<CheckCommand>(app, "check", "Judge an engine by the laws and the cases", chosen);
   add_command<DiffCommand>(app, "diff", "Tell whether a new build or engine is worse than an old one",
                            chosen);
+  add_command<SweepCommand>(app, "sweep", "Rank an engine's settings by their errors, with the cost of each",
+                            chosen);
   add_command<FuzzCommand>(app, "fuzz", "Search for violations, shrink them and save them", chosen);
   add_command<RunCommand>(app, "run", "Print the trajectory of a case", chosen);
   add_command<ExplainCommand>(app, "explain", "Split a case's error into rounding, iteration, model and step",

@@ -3,6 +3,7 @@
 #include "accuracy/studies/studies.hpp"
 #include "cli/gate_selection.hpp"
 #include "cli/output.hpp"
+#include "cli/setting.hpp"
 #include "cli/trial_run.hpp"
 #include "scene/profile.hpp"
 #include "slipcheck/error.hpp"
@@ -14,7 +15,7 @@ bool wants_studies(const CheckCommand& command, bool is_whole, std::span<const R
   const bool has_erred =
       std::ranges::any_of(results, [](const Result& result) { return result.tally.errors.count > 0; });
   // Their scenes are fixed, and say nothing of a profile's ranges.
-  const bool has_ranges = ranges_of(command.judge.trials.profile) != SceneRanges{};
+  const bool has_ranges = ranges_of(profile_of(command.judge)) != SceneRanges{};
   return command.studies.value_or(is_whole && !has_erred && !has_ranges) &&
          !command.judge.output.out.empty() && command.judge.shard.index == 0;
 }

@@ -44,6 +44,7 @@ struct OutputOptions {
 
 struct JudgeOptions {
   std::vector<std::string> engines;
+  AdapterOptions set;  // of --set, each key once
   Timeout timeout;
   Shard shard;
   TrialOptions trials;
@@ -63,6 +64,14 @@ struct DiffCommand {
   std::vector<std::string> paths;
 };
 int execute(const DiffCommand& command, const Invocation& invocation);
+
+struct SweepCommand {
+  JudgeOptions judge;
+  std::vector<std::string> paths;
+  std::vector<std::string> varied;  // each KEY=A,B
+  std::string format = "text";
+};
+int execute(const SweepCommand& command, const Invocation& invocation);
 
 struct FuzzCommand {
   JudgeOptions judge;

@@ -57,8 +57,9 @@ Output::Output(OutputOptions options, Record& record, std::vector<std::string> i
 void Output::save(const Record& record) const {
   if (!out_) {
     // Only what the terminal refers to and what does not exist already.
+    const bool shows_results = !record.sweep || options_.details;
     for (const Result& result : record.results) {
-      if (result.kind == Kind::law && shows_scenes(result)) save_scenes(result, folder_);
+      if (shows_results && result.kind == Kind::law && shows_scenes(result)) save_scenes(result, folder_);
     }
     for (const Finding& finding : record.findings) {
       if (!finding.example_is_case) save_example(finding, folder_);
@@ -72,7 +73,7 @@ void Output::save(const Record& record) const {
   out_->clear_stale_scenes(record, inputs_);
 }
 
-int Output::finish(Record& record) const {
+int Output::finish(Record& record, const std::string& instead) const {
   // Files come first, in case standard output is a closed pipe. But one that cannot be written must not cost
   // the others, nor hide the results.
   std::exception_ptr unsaved;
@@ -90,7 +91,7 @@ int Output::finish(Record& record) const {
   attempt([&] { save(record); });
   TerminalStyle style = style_of(stdout);
   style.details = options_.details;
-  print(terminal_summary(record, style, folder_));
+  print(instead.empty() ? terminal_summary(record, style, folder_) : instead);
   if (unsaved) std::rethrow_exception(unsaved);
   if (was_interrupted(record)) warn("interrupted; the results are those of the trials that had finished");
   return exit_status(record);

@@ -22,8 +22,8 @@ class Output {
   const std::filesystem::path& folder() const { return folder_; }
   bool has_reports() const { return !options_.out.empty(); }
 
-  // Writes and prints everything, and returns the exit status.
-  int finish(Record& record) const;
+  // Writes and prints everything, and returns the exit status. `instead` is printed in place of the summary.
+  int finish(Record& record, const std::string& instead = "") const;
 
  private:
   void save(const Record& record) const;

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/machine.hpp"
 #include "cli/selection.hpp"
+#include "cli/setting.hpp"
 #include "properties/findings/findings.hpp"
 #include "properties/result/folder.hpp"
 #include "properties/result/tally.hpp"
@@ -27,13 +28,14 @@ RunInfo describe_run(const std::string& command, const Settings& settings, const
   return run;
 }
 
-void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, const Patience& patience,
-                const Invocation& invocation) {
+void add_engine(TrialRun& run, const EngineSetting& setting, const GatePlan& plan,
+                const JudgeOptions& options, const Invocation& invocation) {
+  const std::string& spec = setting.spec;
   EngineRecord engine{.spec = spec};
   std::vector<Result> results = planned_results(plan, spec, run.settings.shard);
   try {
-    const ConfiguredEngine& configured =
-        run.configured.emplace_back(find_engine(invocation.engines, spec, patience));
+    const ConfiguredEngine& configured = run.configured.emplace_back(
+        find_engine_with(invocation.engines, setting, apply_timeout(options.timeout)));
     engine.info = configured.make()->info();
     for (const std::string& line : unknown_declarations(spec, engine.info)) warn(line);
     run.targets.push_back({spec, configured.make, engine.info});
@@ -46,6 +48,7 @@ void add_engine(TrialRun& run, const std::string& spec, const GatePlan& plan, co
       conclude(result);
     }
   }
+  for (Result& result : results) result.replay_flags = replay_flags(options, setting);
   run.record.engines.push_back(engine);
   run.record.results.insert(run.record.results.end(), results.begin(), results.end());
 }
@@ -58,6 +61,7 @@ TrialRun prepare_run(const std::string& command, const JudgeOptions& options, co
     throw InputError("--update-baseline needs the whole run; give it to `slipcheck report` over the shards");
   }
   TrialRun run{.settings = settings_from(options.trials)};
+  run.settings.judging.profile = profile_of(options);
   run.settings.shard = options.shard;
   run.settings.stop = stop_on_signal();
   run.settings.progress = show_progress;
@@ -66,9 +70,11 @@ TrialRun prepare_run(const std::string& command, const JudgeOptions& options, co
   info.whole_gate = is_whole_gate;
   for (const Case& checked : plan.cases) info.cases.push_back(checked.name);
   for (const std::string& spec : engines_of(options)) {
+    const EngineSetting setting = setting_of(options, spec, invocation);
     // An engine that is named twice runs once, but `diff` may compare one with itself.
-    if (command != "diff" && std::ranges::count(run.record.engines, spec, &EngineRecord::spec) > 0) continue;
-    add_engine(run, spec, plan, apply_timeout(options.timeout), invocation);
+    if (command != "diff" && std::ranges::count(run.record.engines, setting.spec, &EngineRecord::spec) > 0)
+      continue;
+    add_engine(run, setting, plan, options, invocation);
   }
   return run;
 }

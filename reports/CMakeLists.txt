@@ -16,7 +16,7 @@ function(embed name)
 endfunction()
 
 set(assets "")
-foreach(template head index changes matrix findings holders exhibit example fields study law case)
+foreach(template head index changes matrix findings holders exhibit example fields sweep study law case)
   embed(${template}.mustache page/${template}.mustache)
 endforeach()
 embed(style page/style.css)
@@ -28,8 +28,8 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES CO
 
 slipcheck_library(reports COLD
   SOURCES bug_report.cpp escape.cpp files.cpp findings.cpp junit.cpp markdown.cpp notices.cpp overview.cpp sizes.cpp wording.cpp
-    terminal/finding_list.cpp terminal/summary.cpp terminal/table.cpp terminal/text.cpp
-    html/charts.cpp html/example_view.cpp html/exhibits.cpp html/failure_chart.cpp html/figures.cpp
+    terminal/finding_list.cpp sweep_table.cpp terminal/summary.cpp terminal/sweep_text.cpp terminal/table.cpp terminal/text.cpp
+    html/charts.cpp html/example_view.cpp html/exhibits.cpp html/failure_chart.cpp html/figures.cpp html/sweep_view.cpp
     html/finding_views.cpp html/page.cpp html/render.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   LINK slipcheck_result slipcheck_protocol slipcheck_scene slipcheck_text pugixml::pugixml)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})

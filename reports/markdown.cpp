@@ -8,6 +8,7 @@
 #include "reports/overview.hpp"
 #include "reports/reports.hpp"
 #include "reports/sizes.hpp"
+#include "reports/sweep_table.hpp"
 #include "reports/wording.hpp"
 
 namespace slipcheck::reports {
@@ -124,6 +125,30 @@ std::string matrix_section(const Record& record, Kind kind) {
                  items);
 }
 
+std::string sweep_section(const Record& record) {
+  if (!record.sweep) return "";
+  const SweepTable table = sweep_table(*record.sweep);
+  std::string header = "|", rule = "|";
+  for (const std::string& heading : table.headings) {
+    header += fmt::format(" {} |", inline_text(heading));
+    rule += "---|";
+  }
+  std::vector<std::string> items{header + '\n' + rule + '\n'};
+  for (const std::vector<TableCell>& row : table.rows) {
+    std::string& line = items.emplace_back("|");
+    for (const TableCell& cell : row)
+      line += fmt::format(" {0}{1}{0} |", cell.exceeds ? "**" : "", inline_text(cell.text));
+    line += '\n';
+  }
+  items.push_back(
+      '\n' + code_block(field_lines(sweep_legend(*record.sweep)) + field_lines(sweep_advice(*record.sweep)),
+                        "text"));
+  return section(
+      "## Settings\n\nThe best is first, and the rest of this summary is of it. Bold is beyond the "
+      "tolerance.\n",
+      items);
+}
+
 std::string known_section(const Record& record) {
   std::vector<std::string> items;
   for (const Result& result : record.results) {
@@ -152,8 +177,8 @@ std::string summary_markdown(const Record& record) {
   const Headline headline = headline_of(record);
   return joined({fmt::format("# {} slipcheck: {}\n\n{}\n", symbol_of(headline.verdict), headline.title,
                              headline.counts),
-                 finding_section(record), change_section(record), notice_sections(record),
-                 failure_section(record), matrix_section(record, Kind::law),
+                 sweep_section(record), finding_section(record), change_section(record),
+                 notice_sections(record), failure_section(record), matrix_section(record, Kind::law),
                  matrix_section(record, Kind::case_file), known_section(record), run_section(record)},
                 "\n");
 }

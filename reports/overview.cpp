@@ -95,6 +95,10 @@ Headline headline_of(const Record& record) {
   const std::string counts = joined({verdict_counts(all), stopped ? "stopped early" : ""}, "; ");
 
   const int status = exit_status(record);
+  if (record.sweep && status != 3) {
+    return {status == 0 ? Verdict::pass : Verdict::known,
+            "The best of " + counted(std::ssize(record.sweep->settings), "setting"), counts};
+  }
   const bool is_diff = !old_engine_of(record).empty();
   if (status == 1) {
     const bool fails = any([](const Result& result) { return result.verdict == Verdict::fail; });

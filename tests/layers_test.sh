@@ -25,6 +25,7 @@ declare -A may_include=(
   [properties/baseline]="scene io properties/laws properties/result properties/trial"
   [properties/gate]="scene io properties/measure properties/result properties/trial properties/shrink properties/findings properties/baseline"
   [properties/fuzz]="scene io properties/result properties/trial properties/shrink properties/findings properties/gate"
+  [accuracy/sweep]="scene properties/measure properties/result properties/trial properties/findings properties/gate properties/mutants properties/tests"
   [properties/mutants]="scene io/text solver properties/trial"
   [properties/tests]="scene io reference properties" # and the tests of each of its folders
   [accuracy]="scene io/text engines/registry properties/measure properties/result properties/trial"

@@ -215,10 +215,7 @@ std::vector<Result> planned_results(const GatePlan& plan, const std::string& eng
 
 void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
                   std::span<Result> results) {
-  const std::optional<Profile>& profile = settings.judging.profile;
-  if (!profile) return;
-  for (Result& result : results)
-    result.replay_flags = profile->name.empty() ? "" : "--profile " + shell_word(profile->name);
+  if (!settings.judging.profile) return;
   for_each_task(settings.control, settings, std::ssize(plan.laws),
                 [&](EngineInstance& control, std::int64_t law) {
                   results[law].regimes_out_of_range =

@@ -27,8 +27,7 @@ struct GatePlan {
 // This shard's results, with no trials yet: the laws in order, then its share of the cases.
 std::vector<Result> planned_results(const GatePlan& plan, const std::string& engine, const Shard& shard);
 
-// Tells those results of the settings' profile, if there is one: how to replay under it, and what it rules
-// out.
+// Notes in those results which regimes the settings' profile rules out, if there is one.
 void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
                   std::span<Result> results);
 

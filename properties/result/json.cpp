@@ -418,6 +418,48 @@ static void fields(Io& io, RunInfo& run) {
   io("cursors", run.cursors);
 }
 
+static void fields(Io& io, SweepColumn& column) {
+  io.required("name", column.name);
+  io("title", column.title);
+  io("method", column.method);
+  io("gave_way", column.gave_way);
+}
+
+static void fields(Io& io, SweepCell& cell) {
+  io("error", cell.error);
+  io("unit", cell.unit);
+  io("within_tolerance", cell.within_tolerance);
+  io("trials", cell.trials);
+  io("gave_way", cell.gave_way);
+  io("note", cell.note);
+}
+
+static void fields(Io& io, SweepSetting& setting) {
+  io("options", setting.options);
+  io("engine", setting.engine);
+  io("flags", setting.flags);
+  io("errors", setting.errors);
+  io("score", setting.score);
+  io("cost", setting.cost);
+  io("seconds", setting.seconds);
+  io("broken", setting.broken);
+  io("laws", setting.laws);
+  io("trials", setting.trials);
+  io("failed", setting.failed);
+  io("engine_errors", setting.engine_errors);
+}
+
+static void fields(Io& io, Sweep& sweep) {
+  int format = results_format;
+  io("format", format);
+  io("keys", sweep.keys);
+  io("columns", sweep.columns);
+  io("scenes", sweep.scenes);
+  io("cost_unit", sweep.cost_unit);
+  io("settings", sweep.settings);
+  io.expect(!sweep.settings.empty(), "at least one of 'settings'");
+}
+
 static void fields(Io& io, Record& record) {
   int format = results_format;
   io.required("format", format);
@@ -430,6 +472,7 @@ static void fields(Io& io, Record& record) {
   io("engines", record.engines);
   io("compared_with", record.compared_with);
   io("baseline_updates", record.baseline_updates);
+  io("sweep", record.sweep);
 }
 
 }  // namespace slipcheck::mapping
@@ -490,15 +533,20 @@ Json parse_json(const std::string& text, const std::string& file_name) {
   }
 }
 
-}  // namespace
-
-std::string format_results(Record record) {
+template <class Data>
+std::string json_text(Data& data) {
   Json document;
-  mapping::Io(document).value(record);
+  mapping::Io(document).value(data);
   std::string text;
   print(document, 0, text);
   return text + "\n";
 }
+
+}  // namespace
+
+std::string format_results(Record record) { return json_text(record); }
+
+std::string format_sweep(Sweep sweep) { return json_text(sweep); }
 
 Record parse_results(std::string_view bytes, const std::string& file_name) {
   const Json document = parse_json(decode_text(bytes, file_name), file_name);

@@ -11,6 +11,9 @@ namespace slipcheck {
 
 std::string format_results(Record record);
 
+// What results.json has as `sweep`, by itself.
+std::string format_sweep(Sweep sweep);
+
 // Throws InputError with the place in the file and what was expected.
 Record parse_results(std::string_view bytes, const std::string& file_name);
 

@@ -239,6 +239,8 @@ void keep_files_apart(Record& record) {
 
 Record merge_records(std::vector<FolderRecord> parts) {
   Record whole;
+  // The rest of a record with a sweep must be of its best setting alone.
+  if (parts.size() == 1) whole.sweep = parts.front().record.sweep;
   for (FolderRecord& run : whole_runs(std::move(parts))) {
     if (whole.compared_with.empty()) whole.compared_with = run.record.compared_with;
     append(whole, std::move(run));

@@ -14,6 +14,7 @@
 #include "properties/result/distribution.hpp"
 #include "properties/result/finding.hpp"
 #include "properties/result/study.hpp"
+#include "properties/result/sweep.hpp"
 #include "scene/case.hpp"
 #include "slipcheck/check.hpp"
 
@@ -176,7 +177,7 @@ struct Cursor {
 
 // One run of the program: enough to repeat it.
 struct RunInfo {
-  std::string command;       // "check", "diff" or "fuzz"
+  std::string command;       // "check", "diff", "fuzz" or "sweep"
   std::string command_line;  // quoted for a shell
   std::uint64_t seed = 0;
   std::int64_t trials = 0;  // asked for, per law; 0 for a campaign that is limited by time
@@ -210,6 +211,7 @@ struct Record {
   std::vector<Finding> findings;
   std::string compared_with;                  // the folder of the earlier run, if one was given
   std::vector<std::string> baseline_updates;  // what --update-baseline did
+  std::optional<Sweep> sweep;                 // the rest of the record is then of its best setting
 };
 
 inline bool is_campaign(const RunInfo& run) { return run.command == "fuzz"; }

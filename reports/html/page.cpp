@@ -252,6 +252,7 @@ Data page_view(const Record& record) {
   // What got worse is the news, and then stands above the findings.
   const auto is_worse = [&](const Result& result) { return got_worse(record, result); };
   return Object{{"headline", banner},
+                {"sweep", sweep_view(record)},
                 {"changes_lead", std::ranges::any_of(record.results, is_worse)},
                 {"engines_with_findings", findings_view(record)},
                 {"worst_legend", worst_legend},

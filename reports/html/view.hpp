@@ -60,6 +60,9 @@ inline Object result_view(const Record& record, const Result& result) {
   return view;
 }
 
+// The table and plot of a sweep, or false.
+Data sweep_view(const Record& record);
+
 // Of every how many frames the animations keep one, so that the page stays small.
 std::size_t frame_stride(const Record& record);
 

@@ -77,12 +77,14 @@ std::string terminal_result(const Record& record, const Result& result, const Te
 std::string terminal_summary(const Record& record, const TerminalStyle& style,
                              const std::filesystem::path& folder) {
   std::vector<std::string> blocks;
-  blocks.reserve(2 * record.engines.size());
+  if (record.sweep) blocks.push_back(sweep_text(*record.sweep, style));
   for (const EngineRecord& engine : record.engines)
     blocks.push_back(finding_list(record, engine.spec, style, folder));
-  for (const EngineRecord& engine : record.engines)
-    blocks.push_back(engine_table(record, engine.spec, style));
-  blocks.push_back(joined(result_blocks(record, style, folder), "\n"));
+  if (!record.sweep || style.details) {
+    for (const EngineRecord& engine : record.engines)
+      blocks.push_back(engine_table(record, engine.spec, style));
+    blocks.push_back(joined(result_blocks(record, style, folder), "\n"));
+  }
   blocks.push_back(change_list(record));
   for (const Notice& notice : notices_of(record)) {
     std::string& text = blocks.emplace_back(one_line(notice.title) + ":\n");

@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "reports/escape.hpp"
+#include "reports/sweep_table.hpp"
+#include "reports/terminal/parts.hpp"
+#include "reports/terminal/text.hpp"
+
+namespace slipcheck::reports {
+namespace {
+
+// A heading of several words takes two lines, broken at the space nearest to its middle.
+std::array<std::string, 2> heading_lines(const std::string& heading) {
+  const std::size_t middle = heading.size() / 2;
+  const std::size_t before = heading.rfind(' ', middle), after = heading.find(' ', middle);
+  const std::size_t at = before != std::string::npos && middle - before <= after - middle ? before : after;
+  if (at == std::string::npos) return {"", heading};
+  return {heading.substr(0, at), heading.substr(at + 1)};
+}
+
+std::string labelled_lines(const Fields& fields, const TerminalStyle& style) {
+  std::string text;
+  for (const Field& field : fields) {
+    const std::string label = fmt::format("  {:<11}", field.label);
+    const std::string line = one_line(field.text);
+    text += painted(style, "2", label) +
+            (field.content == Field::Content::command ? line + '\n' : wrapped(line, label.size()));
+  }
+  return text;
+}
+
+std::string aligned_table(const SweepTable& table, const TerminalStyle& style) {
+  std::vector<std::vector<TableCell>> lines(2);
+  for (const std::string& heading : table.headings) {
+    for (const std::size_t line : {0, 1}) lines[line].push_back({heading_lines(heading).at(line)});
+  }
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  std::vector<std::size_t> widths(table.headings.size());
+  for (const std::vector<TableCell>& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i)
+      widths[i] = std::max(widths[i], columns_in(one_line(line[i].text)));
+  }
+  std::string text;
+  for (const std::vector<TableCell>& line : lines) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const std::string words = one_line(line[i].text);
+      const std::string padding(widths[i] - columns_in(words), ' ');
+      text += i < table.naming_columns ? fmt::format(" {}{} ", words, padding)
+              : line[i].exceeds ? padding + painted(style, colour_of(Verdict::known), words + "*") + ' '
+                                : padding + words + "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string sweep_text(const Sweep& sweep, const TerminalStyle& style) {
+  Fields legend = sweep_legend(sweep);
+  legend.insert(legend.begin(), {"*", "Beyond the tolerance"});
+  return joined({aligned_table(sweep_table(sweep), style), labelled_lines(legend, style),
+                 labelled_lines(sweep_advice(sweep), style)},
+                "\n");
+}
+
+}  // namespace slipcheck::reports
