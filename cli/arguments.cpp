@@ -255,6 +255,35 @@ void define(CLI::App& app, ExplainCommand& command) {
   add_timeout(app, command.timeout);
 }
 
+void define(CLI::App& app, ValidateCommand& command) {
+  app.footer(
+      R"(The data has the columns of `run --format csv`, in any order, and `trial` if there are several.
+Each trial starts from its first row. A fit is scored on trials that it was not fitted to.
+
+Examples:
+  slipcheck validate cube.toml --data tosses.csv --out report
+  slipcheck validate cube.toml --data tosses.csv --fit friction,restitution
+  slipcheck validate cube.toml --data tosses.csv --fit friction --engine jolt --engine mujoco --trials 60)");
+  add_text(app, "case", "CASE", command.path, "A case file or a built-in case")->required();
+  add_text(app, "--data", "FILE.csv", command.data, "The measured motion")->required();
+  add_repeatable(app, "--engine", "SPEC", command.engines, engine_help);
+  add_value(app, "--fit", "friction,restitution", "Fit one of these, or both", [&](const std::string& text) {
+    const Words known{"friction", "restitution"};
+    for (const std::string& word : CLI::detail::split(text, ',')) {
+      command.fit.push_back(lower_case(trim(word)));
+      if (std::ranges::count(known, command.fit.back()) > 0) continue;
+      throw InputError(fmt::format("--fit: unknown value '{}'{}", printable(word), suggest(word, known)));
+    }
+  });
+  add_whole<std::size_t>(app, "--trials", command.trials, 1, most_trials, "Use only the first N trials");
+  add_whole<std::size_t>(app, "--fit-trials", command.fit_trials, 1, most_trials,
+                         "Fit to half of the trials, but at most N; default 64");
+  add_whole<int>(app, "--jobs", command.jobs, 1, most_jobs, "Threads; default every core");
+  add_timeout(app, command.timeout);
+  add_keyword(app, "--format", {"text", "json"}, command.format, "Default text");
+  add_text(app, "--out", "DIR", command.out, "Where to write index.html and validation.json");
+}
+
 void define(CLI::App& app, SolveCommand& command) {
   app.footer(R"(It reads the local and the global form. The exit status is 3 if the residual stays above 1e-8.
 
@@ -366,6 +395,7 @@ Command parse_arguments(int argc, const char* const* argv) {
   add_command<RunCommand>(app, "run", "Print the trajectory of a case", chosen);
   add_command<ExplainCommand>(app, "explain", "Split a case's error into rounding, iteration, model and step",
                               chosen);
+  add_command<ValidateCommand>(app, "validate", "Compare an engine with measured motion", chosen);
   add_command<SolveCommand>(app, "solve", "Solve an FCLib contact problem", chosen);
   add_command<ExportCommand>(app, "export", "Write one step of a case as an FCLib problem", chosen);
   add_command<ReportCommand>(app, "report", "Merge and render the results of shards, engines or versions",

@@ -96,6 +96,20 @@ struct ExplainCommand {
 };
 int execute(const ExplainCommand& command, const Invocation& invocation);
 
+struct ValidateCommand {
+  std::string path;
+  std::string data;
+  std::vector<std::string> engines;
+  std::vector<std::string> fit;  // names of coefficients
+  std::optional<std::size_t> trials;
+  std::optional<std::size_t> fit_trials;
+  std::optional<int> jobs;
+  Timeout timeout;
+  std::string format = "text";
+  std::string out;
+};
+int execute(const ValidateCommand& command, const Invocation& invocation);
+
 struct SolveCommand {
   std::string path;
   std::string format = "text";

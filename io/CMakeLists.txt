@@ -17,5 +17,7 @@ slipcheck_library(protocol
 target_include_directories(slipcheck_text SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 target_include_directories(slipcheck_protocol SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 
+add_subdirectory(measured)
+
 slipcheck_test(io SOURCES tests/case_test.cpp tests/files_test.cpp LINK slipcheck_io)
 slipcheck_test(protocol SOURCES tests/protocol_test.cpp LINK slipcheck_protocol slipcheck_io GTest::gmock)

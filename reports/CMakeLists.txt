@@ -16,7 +16,7 @@ function(embed name)
 endfunction()
 
 set(assets "")
-foreach(template head index changes matrix findings holders exhibit example fields sweep study law case)
+foreach(template head index changes matrix findings holders exhibit example fields sweep study law case chart validation)
   embed(${template}.mustache page/${template}.mustache)
 endforeach()
 embed(style page/style.css)
@@ -33,6 +33,8 @@ slipcheck_library(reports COLD
     html/finding_views.cpp html/page.cpp html/render.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   LINK slipcheck_result slipcheck_protocol slipcheck_scene slipcheck_text pugixml::pugixml)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
+
+add_subdirectory(validation)
 
 slipcheck_test(reports SOURCES tests/findings_test.cpp tests/reports_test.cpp
   LINK slipcheck_reports slipcheck_result slipcheck_scene)

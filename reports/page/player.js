@@ -72,14 +72,14 @@ export class Player {
   }
 
   draw() {
-    const { scene, steps } = this.animation;
+    const { scene, steps, failingStep } = this.animation;
     const frame = this.slider.valueAsNumber;
     this.panes.forEach(({ bodies, camera, topSpeed, track, key }, pane) => {
       const frames = frame < track.length ? track.slice(0, frame + 1) : [];
       drawScene(this.canvases[pane], camera.view(frame), bodies, frames, { colour: curveColour(key), topSpeed });
     });
     const seconds = steps[frame] * scene.dt;
-    this.clock.value = `${Number(seconds.toPrecision(4))} s, step ${steps[frame]}${frame === this.failingFrame ? ": the failure" : ""}`;
+    this.clock.value = `${Number(seconds.toPrecision(4))} s, step ${steps[frame]}${steps[frame] === failingStep ? ": the failure" : ""}`;
     this.onTime(seconds);
   }
 

@@ -53,6 +53,7 @@ interface AnimationData {
   /** The engine's, as in CurveData. */
   key: number;
   steps: number[];
+  /** -1 if nothing fails. */
   failingStep: number;
   scene: SceneData;
   twin?: SceneData;

@@ -1,7 +1,7 @@
 # libFuzzer on the readers of our formats. With clang and -DSLIPCHECK_FUZZ=ON, the target `fuzz_readers`
 # builds the fuzzers and runs each from a fixed seed. A finding is saved in this folder of the build tree.
 
-set(readers baseline case profile protocol result)
+set(readers baseline case measured profile protocol result)
 
 if(NOT SLIPCHECK_FUZZ)
   # Compiled all the same, so that they keep up with the readers.
@@ -17,7 +17,8 @@ endif()
 set(SLIPCHECK_FUZZ_RUNS 30000 CACHE STRING "Inputs that fuzz_readers tries on each reader")
 
 set(instrument -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-foreach(library slipcheck_text slipcheck_scene slipcheck_io slipcheck_protocol slipcheck_result slipcheck_baseline)
+foreach(library slipcheck_text slipcheck_scene slipcheck_io slipcheck_protocol slipcheck_result slipcheck_baseline
+    slipcheck_measured)
   target_compile_options(${library} PRIVATE ${instrument})
   set_target_properties(${library} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
   target_link_options(${library} INTERFACE -fsanitize=address,undefined)
@@ -25,6 +26,7 @@ endforeach()
 
 set(baseline_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/baseline)
 set(case_seeds ${slipcheck_SOURCE_DIR}/cases)
+set(measured_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/measured)
 set(profile_seeds ${slipcheck_SOURCE_DIR}/profiles)
 set(protocol_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/protocol)
 set(result_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/result)
@@ -48,4 +50,5 @@ foreach(reader IN LISTS readers)
 endforeach()
 
 target_link_libraries(baseline_fuzzer PRIVATE slipcheck_baseline)
+target_link_libraries(measured_fuzzer PRIVATE slipcheck_measured)
 target_link_libraries(result_fuzzer PRIVATE slipcheck_result)
