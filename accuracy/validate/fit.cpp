@@ -147,7 +147,7 @@ std::string doubt_about(const FittedValue& fitted, const Grid& grid, bool has_ef
 }  // namespace
 
 double cost_of(const Errors& errors) {
-  return errors.relative + errors.rotation * std::numbers::pi / 180 / 2;
+  return errors.relative + errors.rotation * std::numbers::pi / 180 / 10;
 }
 
 Split split_trials(std::size_t trials, std::size_t most_training) {

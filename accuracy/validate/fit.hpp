@@ -1,11 +1,11 @@
 #pragma once
 
-// Fits friction and restitution to measured trials. The cost of a trial is in widths of the body:
+// Fits friction and restitution to measured trials, by making the mean of this cost least:
 //
-//   position / width + rotation / 2,   with the rotation in radians
+//   position / width + rotation / 10,   with the rotation in radians
 //
-// since a turn by an angle a moves a point at half the width by a width / 2. The fit makes the mean cost
-// least.
+// Rotation must count, for a body that only spins. Its weight is chosen low, since a tumbling body that lands
+// on another face is a quarter turn off by chance, and the fit would chase such luck.
 
 #include <span>
 #include <vector>

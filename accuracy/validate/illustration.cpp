@@ -42,8 +42,13 @@ void record_frames(Replay& replay, const MeasuredTrial& trial, const TrialRun& r
 
 std::vector<ErrorAtTime> errors_over_time(const MeasuredData& data, std::span<const TrialScore> trials) {
   constexpr double spans = 50;
-  double longest = 0;
-  for (const TrialScore& score : trials) longest = std::max(longest, data.trials[score.trial].duration());
+  std::vector<double> durations;
+  for (const TrialScore& score : trials) {
+    if (score.judged()) durations.push_back(data.trials[score.trial].duration());
+  }
+  if (durations.empty()) return {};
+  std::ranges::sort(durations, std::greater<>());
+  const double end = durations[durations.size() / 10];
   struct Span {
     double time_sum = 0;
     double rows = 0;
@@ -53,7 +58,8 @@ std::vector<ErrorAtTime> errors_over_time(const MeasuredData& data, std::span<co
   for (const TrialScore& score : trials) {
     for (std::size_t i = 0; i < score.rows.size(); ++i) {
       const double time = data.trials[score.trial].rows[i].time;
-      Span& span = all[static_cast<std::size_t>(std::ceil(time / longest * spans))];
+      if (time > end) break;
+      Span& span = all[static_cast<std::size_t>(std::ceil(time / end * spans))];
       span.time_sum += time;
       ++span.rows;
       span.errors.add(score.rows[i]);

@@ -9,7 +9,8 @@
 
 namespace slipcheck::validation {
 
-// Over the rows of the judged trials.
+// Over the rows of the judged trials, up to the time that a tenth of them reach. Later, a few would stand for
+// all.
 std::vector<ErrorAtTime> errors_over_time(const MeasuredData& data, std::span<const TrialScore> trials);
 
 // Runs the judged trials with the least, the median and the greatest position error again, to play them back.

@@ -23,7 +23,7 @@ const Units& units_of(std::string_view column) {
   static const Units length{{"m", 1}, {"cm", 1e-2}, {"mm", 1e-3}};
   static const Units speed{{"m/s", 1}, {"cm/s", 1e-2}, {"mm/s", 1e-3}};
   static const Units spin{{"rad/s", 1}, {"1/s", 1}, {"deg/s", degree}, {"°/s", degree}};
-  static const Units none{{"-", 1}, {"1", 1}};
+  static const Units none{{"1", 1}};
   if (column == "time") return time;
   if (column.starts_with('q')) return none;
   if (column.starts_with('v')) return speed;
@@ -76,7 +76,7 @@ Header likeliest_header(std::string_view text, const std::string& file_name) {
 
 void set_unit(Header& header, std::size_t column, const std::string& unit, const std::string& file_name,
               std::size_t line) {
-  if (unit.empty()) return;
+  if (unit.empty() || unit == "-") return;
   const std::string_view name = number_columns.at(column);
   const Units& units = units_of(name);
   if (!units.contains(unit)) {
@@ -135,9 +135,9 @@ bool take_units(const CsvRow& row, Header& header, const std::string& file_name)
     const std::size_t field = header.numbers.at(column).field;
     return field < row.fields.size() ? unit_name(row.fields[field]) : "";
   };
-  // Neither the time nor x may be a number, and one of them must be a unit.
+  // Neither the time nor x may be a number, and one of them must be a unit or a dash for none.
   const auto is_unit = [&](std::size_t column) {
-    return units_of(number_columns.at(column)).contains(unit_in(column));
+    return unit_in(column) == "-" || units_of(number_columns.at(column)).contains(unit_in(column));
   };
   if (parse_number(unit_in(0)) || parse_number(unit_in(1)) || !(is_unit(0) || is_unit(1))) return false;
   for (std::size_t column = 0; column < number_columns.size(); ++column)

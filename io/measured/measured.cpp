@@ -122,6 +122,8 @@ class TrialCollector {
     const char* advice = "sort each trial's rows by time";
     if (!header_.trial) advice = "several trials need a column 'trial'";
     if (repeats) advice = "remove the repeated row, or save time with more digits";
+    if (repeats && !header_.body)
+      advice = "remove the repeated row, add a column 'body', or save time with more digits";
     refuse(record.line, fmt::format("time {}: {} s follows {} s on line {}; {}",
                                     repeats ? "stands still" : "runs backwards", record.time,
                                     earlier.last_time, earlier.last_line, advice));

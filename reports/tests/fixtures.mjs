@@ -41,16 +41,20 @@ expect = [{ measure = "ball.position.z", over = "range", value = 1, abs = 0.1 }]
 `;
 
 /**
+ * @param {number} status that it must exit with
  * @param {string} words of the command line
  * @param {string[]} more words, which may hold spaces
  */
-function runFailing(words, ...more) {
+export function runProgram(status, words, ...more) {
   const run = spawnSync(path.resolve(process.env.SLIPCHECK ?? "build/slipcheck"), [...words.split(" "), ...more], {
     cwd: folder,
     encoding: "utf8",
   });
-  assert.equal(run.status, 1, run.stdout + run.stderr);
+  assert.equal(run.status, status, run.stdout + run.stderr);
+  return run.stdout;
 }
+
+const runFailing = runProgram.bind(null, 1);
 
 /** @type {import("playwright-core").Browser} */
 let browser;

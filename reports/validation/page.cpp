@@ -45,7 +45,8 @@ List plots_view(const Validation& validation) {
                               {"charts", List{chart_view(position), chart_view(chart_of(rotation_axis))}}});
   };
   const std::string scored = validation.split.holds_out() ? "held-out trials" : "trials";
-  add("Error against time", fmt::format("The mean over the judged {} that last so long.", scored),
+  add("Error against time",
+      fmt::format("The mean over the judged {} that last so long, while a tenth of them do.", scored),
       [&](const ErrorAxis& axis) { return time_chart(validation, axis); });
   add("Spread over trials", fmt::format("The share of the {} whose own mean error is at most this.", scored),
       [&](const ErrorAxis& axis) { return spread_chart(validation, axis); });

@@ -69,18 +69,22 @@ Chart spread_chart(const Validation& validation, const ErrorAxis& axis) {
 }
 
 Chart slice_chart(const Validation& validation, const std::string& coefficient, const ErrorAxis& axis) {
-  return chart_of_engines(
-      validation, coefficient, axis.label, [&](const EngineValidation& engine, Curve& curve) {
-        if (!engine.fit) return;
-        const auto fitted = std::ranges::find(engine.fit->values, coefficient, &FittedValue::name);
-        if (fitted == engine.fit->values.end()) return;
-        curve.look = Curve::Look::marked_line;
-        for (const SlicePoint& point : fitted->slice) {
-          add_point(curve, point.value, axis.of(point.score.mean));
-          const bool is_labelled = point.value == fitted->value && validation.engines.size() == 1;
-          curve.points.labels.push_back(is_labelled ? fmt::format("{:g}", point.value) : "");
-        }
-      });
+  double best = 0;
+  const auto fill = [&](const EngineValidation& engine, Curve& curve) {
+    if (!engine.fit) return;
+    const auto fitted = std::ranges::find(engine.fit->values, coefficient, &FittedValue::name);
+    if (fitted == engine.fit->values.end()) return;
+    best = fitted->value;
+    curve.look = Curve::Look::marked_line;
+    for (const SlicePoint& point : fitted->slice) add_point(curve, point.value, axis.of(point.score.mean));
+  };
+  Chart chart = chart_of_engines(validation, coefficient, axis.label, fill);
+  if (chart.curves.size() == 1) {
+    double top = 0;
+    for (const double error : chart.curves[0].points.y) top = std::fmax(top, error);
+    chart.curves.push_back({{"fitted", true, {best, best}, {top, 0}, {fmt::format("fitted: {:g}", best)}}});
+  }
+  return chart;
 }
 
 Chart coordinate_chart(const Replay& replay, int key) {

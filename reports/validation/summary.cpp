@@ -21,6 +21,7 @@ std::string trials_counted(std::size_t count) {
 // Three digits, with the zeros that keep a column even.
 std::string figure(double value, const char* unit) {
   if (std::isnan(value)) return "-";
+  if (value < 1e-9) return fmt::format("0{}", unit);  // rounding alone
   if (value < 1e-3 || value >= 1e6) return fmt::format("{:.2g}{}", value, unit);
   const int decimals = std::max(0, 2 - static_cast<int>(std::floor(std::log10(value))));
   return fmt::format("{:.{}f}{}", value, decimals, unit);
