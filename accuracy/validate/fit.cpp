@@ -74,8 +74,9 @@ Grid grid_of(const Coefficient& coefficient, double start) {
 }
 
 // Whether the trials fail to show that `other` is worse. They show it if the mean rise of their costs is
-// above twice its standard error. A few unlike trials make that error large, and many make it tiny, so it is
-// kept between 2 % and 50 % of the best cost.
+// above twice its standard error. That bound is at least 10 % of the best cost, which as the least of many
+// tries is partly luck, and at most 50 %, since a few unlike trials have a large standard error even without
+// noise.
 bool fits_as_well(const Evaluation& other, const Evaluation& best) {
   if (other.unjudged() > best.unjudged()) return false;
   const auto count = static_cast<double>(best.costs.size());
@@ -85,7 +86,7 @@ bool fits_as_well(const Evaluation& other, const Evaluation& best) {
     squares += std::pow(other.costs[i] - best.costs[i] - rise, 2);
   const double standard_error = std::sqrt(squares / std::max(count - 1, 1.0) / count);
   return rise <=
-         negligible_cost + std::clamp(2 * standard_error, 0.02 * best.mean_cost(), 0.5 * best.mean_cost());
+         negligible_cost + std::clamp(2 * standard_error, 0.1 * best.mean_cost(), 0.5 * best.mean_cost());
 }
 
 // Whether no value along the axis changes any trial's cost.

@@ -98,6 +98,9 @@ EngineValidation validate_engine(const Bench& bench, Scene scene, const Plan& pl
     }
   }
   result.score = summarise(scored);
+  if (result.fit && split.holds_out() && result.score.mean.position > result.fit->before.mean.position)
+    result.notes.emplace_back(
+        "On the held-out trials, the case's own values give the smaller position error.");
   result.over_time = errors_over_time(bench.data, scored);
   if (plan.replays) result.replays = replays_of(bench, scene, scored);
   result.trials = all_scores(bench, scene, split, std::move(scored));

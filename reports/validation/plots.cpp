@@ -110,7 +110,7 @@ Chart path_chart(const Replay& replay, int key) {
     const auto [least, most] = std::ranges::minmax(coordinates(replay.measured, replay.body, axis));
     return most - least;
   };
-  const int flattest = std::ranges::min({1, 0, 2}, {}, spread);
+  const int flattest = std::ranges::min(std::array{1, 0, 2}, {}, spread);
   const int across = flattest == 0 ? 1 : 0;
   const int up = flattest == 2 ? 1 : 2;
   const auto path = [&](const char* name, bool guide, const std::vector<Frame>& frames) {

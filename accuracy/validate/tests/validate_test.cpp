@@ -147,6 +147,7 @@ TEST(Fits, NeverSeeTheHeldOutTrials) {
   EXPECT_NEAR(fitted(engine).value, 0.27, 0.003);
   EXPECT_GT(engine.score.mean.position, 0.05);
   EXPECT_LT(engine.fit.value_or(Fit{}).before.mean.position, 1e-3);
+  EXPECT_THAT(engine.notes, Contains(HasSubstr("the case's own values give the smaller")));
 }
 
 // Dropped flat from 0.2 m, the block lands at u = sqrt(2 g 0.2) and leaves at e u. The impulse (1 + e) u
@@ -296,7 +297,9 @@ TEST(SlowTosses, MatchTheFloatSolverAndFixTheFriction) {
   cube.scene.world.friction = 0.6;
   const EngineValidation engine = on_float(cube, tosses, fit_both);
   EXPECT_NEAR(fitted(engine, 0).value, 0.18, 0.01);
+  EXPECT_TRUE(fitted(engine, 0).determined);
   EXPECT_LT(fitted(engine, 1).value, 0.25);
+  EXPECT_FALSE(fitted(engine, 1).determined);
   EXPECT_LT(engine.score.mean.relative, 0.14);
 }
 

@@ -62,22 +62,32 @@ TEST(MeasuredData, IsTheSameAsPeopleSaveIt) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : replaced(clean, ",", "\t")) utf16 += {letter, '\0'};
   const std::string semicolons = replaced(clean, ",", ";");
+  const std::string interleaved_and_reversed =
+      "wz,wy,wx,vz,vy,vx,qz,qy,qx,qw,z,y,x,time,step,trial\n"
+      "9,8,7,6,5,4,0,0,0,1,3,-1,5e-1,2,0,a\n"
+      "0,0,0,0,0,0,0,0,0,1,1,0,0,0,0,b\n"
+      "9,8,7,6,5,4,.5,-.5,.5,+.5,3,-2,1.5,2.5,50,a\n"
+      ",,,,,,0,0,0,1,2,0,0,1,9,b";
   const std::vector<std::string> variants{
-      "\xef\xbb\xbf" + replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), utf16,
-      "sep=;\n" + replaced(semicolons, ".", ","), replaced(clean, ",", " "), replaced(clean, ",", " , "),
+      "\xef\xbb\xbf" + replaced(clean, "\n", "\r\n"),
+      replaced(clean, "\n", "\r"),
+      utf16,
+      "sep=;\n" + replaced(semicolons, ".", ","),
+      replaced(clean, ",", " "),
+      replaced(clean, ",", " , "),
       "\"" + replaced(replaced(replaced(clean, ",", "\",\""), ".", ","), "\n", "\"\n\"") + "\"",
-      replaced(clean, "\n", ",,\n \n,,,\n"), replaced(clean, "trial,time,x", "\"Trial\",TIME (s),X [m]"),
+      replaced(clean, "\n", ",,\n \n,,,\n"),
+      replaced(clean, "trial,time,x", "\"Trial\",TIME (s),X [m]"),
       "Tosses, \"2 June\nthe columns are time, x, y, z and more\n\n" + clean,
-      "# " + replaced(clean, "\nb,0,", "\n# b, \"again\n#note\nb,0,"), "```csv\n" + clean + "```",
+      "# " + replaced(clean, "\nb,0,", "\n# b, \"again\n#note\nb,0,"),
+      "```csv\n" + clean + "```",
       replaced(clean, "\nb,0,", "\ntrial," + columns + "b,0,"),
       replaced(replaced(clean, "wz\n", "wz,note\n"), "9\n", "9,\"one, \"\"two\"\"\nthree\"\n"),
       replaced(replaced(clean, "a,", "#1,"), "b,", "#2,"),
-      replaced(replaced(clean, "a,2,", "7,2,"), "a,", "7.00,"), replaced(clean, "-", "\u2212"),
+      replaced(replaced(clean, "a,2,", "7,2,"), "a,", "7.00,"),
+      replaced(clean, "-", "\u2212"),
       replaced(clean, "0.5,0.5,-0.5,0.5", "-2,-2,2,-2"),
-      // Interleaved, and with the columns in another order.
-      "wz,wy,wx,vz,vy,vx,qz,qy,qx,qw,z,y,x,time,step,trial\n9,8,7,6,5,4,0,0,0,1,3,-1,5e-1,2,0,a\n"
-      "0,0,0,0,0,0,0,0,0,1,1,0,0,0,0,b\n9,8,7,6,5,4,.5,-.5,.5,+.5,3,-2,1.5,2.5,50,a\n,,,,,,0,0,0,1,2,0,0,1,9,"
-      "b"};
+      interleaved_and_reversed};
   for (const std::string& variant : variants) {
     SCOPED_TRACE(variant);
     EXPECT_EQ(rows_in(variant), rows_in(clean));
