@@ -5,7 +5,7 @@ slipcheck_library(engines
   LINK slipcheck_solver slipcheck_reference slipcheck_protocol)
 
 option(SLIPCHECK_ADAPTERS "Build an adapter for each third-party engine that is found" ${PROJECT_IS_TOP_LEVEL})
-option(SLIPCHECK_REQUIRE_ENGINES "Fail unless all six third-party engines are found" OFF)
+option(SLIPCHECK_REQUIRE_ENGINES "Fail unless every third-party engine but Newton is found" OFF)
 if(SLIPCHECK_ADAPTERS)
   include(adapter/adapters.cmake)
 endif()

@@ -66,6 +66,23 @@ install_for() {
   done < <(lines_for "$@")
 }
 
+# install_conda NAME PACKAGE...: makes the environment slipcheck-NAME in the cache, unless it is there with these
+# packages. Its stamp is written last, so an install that was cut short is done again.
+install_conda() {
+  local prefix=$engine_cache/slipcheck-$1 packages=("${@:2}") tool
+  [[ $(cat "$prefix/stamp" 2>/dev/null) != "${packages[*]}" ]] || return 0
+  if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
+    say "${packages[*]} come from conda-forge, but none of micromamba, mamba and conda is on PATH."
+    say "Install one of them (micromamba is a single file) and run this again."
+    return 1
+  fi
+  say "installing ${packages[*]} with ${tool##*/}"
+  mkdir -p "$engine_cache" && rm -rf "$prefix" &&
+    "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "${packages[@]}" >&2 </dev/null &&
+    echo "${packages[*]}" >"$prefix/stamp"
+}
+
 # Whether the build tree $1 was made where it now lies, and not in a checkout that was moved or copied.
 is_own_tree() { [[ $(sed -n 's/^CMAKE_CACHEFILE_DIR:INTERNAL=//p' "$1/CMakeCache.txt" 2>/dev/null) -ef $1 ]]; }
 

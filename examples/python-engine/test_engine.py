@@ -1,0 +1,3 @@
+import slipcheck
+
+test_contact = slipcheck.Gate("engine.py", trials=100)

@@ -1,0 +1,66 @@
+"""From the frames that an adapter yields to the `states` of a reply."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+from .scene import Body, Scene
+
+Frame: TypeAlias = Iterable[Any] | Mapping[Any, Any]
+"""A state for each body: in the scene's order, or by name or index. A static body's may be None or left out.
+
+A state is 13 numbers, or its four parts in order, or a mapping or an object that has them by name.
+"""
+
+_PARTS = {"position": 3, "orientation": 4, "velocity": 3, "angular_velocity": 3}
+_STATE_SIZE = sum(_PARTS.values())
+
+_Row: TypeAlias = list[float | None]
+
+
+def _numbers(state: Any) -> list[Any]:
+    if isinstance(state, Mapping):
+        parts = [state[name] for name in _PARTS]
+    elif hasattr(state, "position"):
+        parts = [getattr(state, name) for name in _PARTS]
+    else:
+        parts = list(state)
+    if len(parts) == len(_PARTS):
+        sizes = [len(part) for part in parts]
+        if sizes != list(_PARTS.values()):
+            raise ValueError(f"the parts of a state have {sizes} numbers, and must have {_PARTS}")
+        return [number for part in parts for number in part]
+    if len(parts) != _STATE_SIZE:
+        raise ValueError(f"a state has {len(parts)} items, and must have {_STATE_SIZE} numbers or {list(_PARTS)}")
+    return parts
+
+
+def _row(body: Body, state: Any) -> _Row:
+    if state is None and body.motion != "static":
+        raise ValueError(f"a frame has no state for the {body.motion} body '{body.name}'")
+    numbers = map(float, _numbers(body if state is None else state))
+    return [number if math.isfinite(number) else None for number in numbers]  # JSON has no NaN
+
+
+def _rows(bodies: list[Body], frame: Frame) -> list[_Row]:
+    if isinstance(frame, Mapping):
+        return [_row(body, frame.get(body.name, frame.get(index))) for index, body in enumerate(bodies)]
+    states = list(frame)
+    if len(states) != len(bodies):
+        raise ValueError(f"a frame has {len(states)} states for {len(bodies)} bodies; static bodies count too")
+    return [_row(body, state) for body, state in zip(bodies, states, strict=True)]
+
+
+def sample(scene: Scene, frames: Iterable[Frame], every: int) -> list[list[_Row]]:
+    """Frames 0, `every`, 2 `every`, ... and the last. Each is copied at once, so an engine may reuse it."""
+    steps, states, count = scene.world.steps, [], 0
+    wanted = f"{steps + 1}: one for the start and one for each step"
+    for step, frame in enumerate(frames):
+        if step > steps:
+            raise ValueError(f"simulate yields too many frames, and must yield {wanted}")
+        if step % every == 0 or step == steps:
+            states.append(_rows(scene.bodies, frame))
+        count += 1
+    if count <= steps:
+        raise ValueError(f"simulate yields {count} frames, and must yield {wanted}")
+    return states

@@ -1,0 +1,84 @@
+"""The scene of a request. Units are SI, and vectors are in the world frame unless noted.
+
+Each class is the protocol's JSON object, whose fields are attributes too: `scene.world.dt` is
+`scene["world"]["dt"]`. So the fields of a later release come through as well.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+
+class _Object(dict[str, Any]):
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        super().__init__(fields)
+        self.__dict__ = self  # one store, so a change shows both ways
+
+
+class World(_Object):
+    gravity: list[float]
+    dt: float
+    steps: int
+    friction: float  # already combined, as is restitution
+    restitution: float
+    restitution_threshold: float  # the approach speed below which nothing bounces
+    speculative_distance: float  # the gap within which contacts are made
+    spinning_friction: float  # a length: the twist torque is at most this times the normal force
+    friction_combine: str | None = None
+    restitution_combine: str | None = None
+
+
+class Body(_Object):
+    """A body has only the sizes of its own shape, and only a dynamic one has mass and inertia."""
+
+    name: str
+    shape: str  # a capsule lies along its z axis, and that of a plane is its outward normal
+    motion: Literal["dynamic", "static", "kinematic"]
+    radius: float
+    half_length: float  # of a capsule's straight part
+    half_extents: list[float]
+    mass: float
+    inertia: list[float]  # the principal moments, in the body frame
+    position: list[float]
+    orientation: list[float]  # w, x, y, z
+    velocity: list[float]
+    angular_velocity: list[float]
+    friction: float | None = None  # its own, with the feature `materials`, as is restitution
+    restitution: float | None = None
+
+
+class Load(_Object):
+    body: int  # it acts at the centre of the body with this index
+    force: list[float]
+    torque: list[float]
+    from_step: int
+    to_step: int
+
+
+class Pair(_Object):
+    bodies: list[int]
+    friction: float
+    restitution: float
+    inverse_mass_scale: list[float]
+    inverse_inertia_scale: list[float]
+
+
+class Scene(_Object):
+    world: World
+    bodies: list[Body]
+    loads: list[Load]
+    pairs: list[Pair]
+    options: dict[str, Any]  # the value for this scene of every option that the adapter declared
+
+    def __init__(self, fields: Mapping[str, Any], options: Mapping[str, Any] | None = None) -> None:
+        parts = {
+            "world": World(fields["world"]),
+            "bodies": [Body(body) for body in fields["bodies"]],
+            "loads": [Load(load) for load in fields.get("loads", [])],
+            "pairs": [Pair(pair) for pair in fields.get("pairs", [])],
+            "options": dict(options or {}),
+        }
+        super().__init__({**fields, **parts})
+
+    def loads_at(self, step: int) -> list[Load]:
+        """The loads that act in this step, counted from 0. Those on one body add up."""
+        return [load for load in self.loads if load.from_step <= step < load.to_step]
