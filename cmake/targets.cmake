@@ -71,3 +71,11 @@ function(slipcheck_test name)
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
+
+# slipcheck_pytest(NAME pytest_arguments...) tests the program and the Python package of this checkout. Debian's
+# pytest belongs to Debian's Python, whichever is first on PATH.
+function(slipcheck_pytest name)
+  add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -p no:cacheprovider ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS Slow COST 15
+    ENVIRONMENT "SLIPCHECK=${slipcheck_BINARY_DIR}/slipcheck;PYTHONPATH=${slipcheck_SOURCE_DIR}/python")
+endfunction()

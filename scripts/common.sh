@@ -80,7 +80,9 @@ install_conda() {
   mkdir -p "$engine_cache" && rm -rf "$prefix" &&
     "$tool" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
       "${packages[@]}" >&2 </dev/null &&
-    echo "${packages[*]}" >"$prefix/stamp"
+    echo "${packages[*]}" >"$prefix/stamp" && return
+  say "${tool##*/} could not install ${packages[*]}"
+  return 1
 }
 
 # Whether the build tree $1 was made where it now lies, and not in a checkout that was moved or copied.

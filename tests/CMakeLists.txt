@@ -16,6 +16,8 @@ slipcheck_script_test(deb 30)
 slipcheck_script_test(configure 10)
 slipcheck_script_test(fetch_content 10)
 slipcheck_script_test(slurm 20)
+slipcheck_script_test(python_install 15)
+slipcheck_pytest(python_package ${PROJECT_SOURCE_DIR}/python/tests)
 # These write the list of installed files into the build tree.
 set_tests_properties(install released_programs deb PROPERTIES RESOURCE_LOCK install_manifest)
 

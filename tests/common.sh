@@ -10,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" >&2' ERR
 mkdir "$scratch/my work"
 cd "$scratch/my work"
-unset SLIPCHECK_ENGINES
+unset SLIPCHECK_ENGINES SLIPCHECK_PYTHON
 
 fail() {
   echo "FAILED: $*" >&2
@@ -42,6 +42,10 @@ expect_self_contained() {
   local program=$1/bin/slipcheck file engine cache
   cache=$(sed -n 's/^SLIPCHECK_ENGINE_CACHE:[A-Z]*=//p' "$build/CMakeCache.txt")
   while read -r file; do
+    if [[ $(head -c 2 "$file") == '#!' ]]; then
+      ! grep -F -e "$root/" -e "$cache/" "$file" || fail "$file names the above"
+      continue
+    fi
     expect 0 ldd "$file"
     ! grep -F -e "=> $root/" -e "=> $build/" -e "=> $cache/" -e 'not found' "$scratch/output" || fail "$file needs the above"
   done < <(find "$1/bin" "$1/lib" "$1/libexec" -maxdepth 2 -type f -name '*slipcheck*' 2>/dev/null)
@@ -55,6 +59,9 @@ expect_self_contained() {
     [[ -e $build/engines/slipcheck-$engine || -e $build/engines/js/$engine ]] || continue
     expect 0 "$program" check --engine "$engine" --law linear-momentum --trials 40
   done
+  if [[ -e $build/engines/slipcheck-pybullet ]]; then
+    expect 0 env SLIPCHECK_PYTHON="$cache/slipcheck-pybullet/bin/python" "$program" check --engine pybullet ball-stays-put
+  fi
 }
 
 # build_example PREFIX FOLDER: builds an example against the installation, as a strict user would.

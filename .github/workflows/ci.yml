@@ -19,7 +19,7 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v5
       - run: git config --system --add safe.directory '*'
-      - uses: mamba-org/setup-micromamba@v3 # Jolt and MuJoCo come from conda-forge
+      - uses: mamba-org/setup-micromamba@v3 # Jolt, MuJoCo, PyBullet, ruff and mypy come from conda-forge
         with:
           init-shell: none
       - run: .ci/run

@@ -1,17 +1,28 @@
 """Newton as a slipcheck engine, on the CPU, with its own collision pipeline."""
 
+import functools
+import math
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 import newton
 import numpy
 import warp
-from newton_solvers import OPTIONS, SOLVERS
+from newton._src.geometry import narrow_phase
 
 import slipcheck
-from slipcheck import Body, Scene, Unsupported
+from newton_solvers import PENALTY, SOLVERS
+from slipcheck import Body, Option, Scene, Unsupported
+
+OPTIONS = {  # beside those of the chosen solver
+    "solver": Option("xpbd", choices=list(SOLVERS)),
+    "substeps": Option(1, least=1, most=1000, cures=[8]),
+    "gap": Option("scene", choices=["scene", "default"], cures=["default"]),
+}
 
 WORLD = -1  # the body to which static shapes belong
+W_FIRST = [0, 1, 2, 6, 3, 4, 5]  # a transform's numbers in the protocol's order
 
 
 def transform_of(body: Body) -> Any:
@@ -29,7 +40,7 @@ def add_shape(builder: Any, owner: int, body: Body, scene: Scene) -> None:
         mu_torsional=world.spinning_friction,
         mu_rolling=0,
         gap=world.speculative_distance / 2 if options["gap"] == "scene" else None,  # two shapes' gaps add up
-        **{key: options[key] for key in ("ke", "kd", "kf")},
+        **{key: options[key] for key in PENALTY if key in options},
     )
     common = {"body": owner, "cfg": config, "xform": transform_of(body) if owner == WORLD else None}
     match body.shape:
@@ -49,7 +60,6 @@ def make_model(scene: Scene) -> tuple[Any, dict[int, int]]:
     """The model, and for the index of each dynamic body in the scene its index in the model."""
     builder = newton.ModelBuilder(gravity=warp.vec3(*scene.world.gravity))
     builder.balance_inertia = False
-    SOLVERS[scene.options["solver"]].register(builder)
     moving: dict[int, int] = {}
     for index, body in enumerate(scene.bodies):
         if body.motion == "dynamic":
@@ -57,8 +67,8 @@ def make_model(scene: Scene) -> tuple[Any, dict[int, int]]:
             moving[index] = builder.add_body(xform=transform_of(body), mass=body.mass, inertia=inertia)
             builder.body_qd[-1] = warp.spatial_vector(*body.velocity, *body.angular_velocity)
         add_shape(builder, moving.get(index, WORLD), body, scene)
-    if scene.options["solver"] == "vbd":
-        builder.color()
+    if prepare := SOLVERS[scene.options["solver"]].prepare:
+        prepare(builder)
     model = builder.finalize(device="cpu")
     given = numpy.reshape([numpy.diag(scene.bodies[index].inertia) for index in moving], (-1, 3, 3))
     if not numpy.allclose(model.body_inertia.numpy(), given, rtol=1e-6, atol=0):
@@ -66,32 +76,53 @@ def make_model(scene: Scene) -> tuple[Any, dict[int, int]]:
     return model, moving
 
 
+def check_threshold(scene: Scene) -> None:
+    """A threshold of a few steps' fall only lets bodies settle, which is left to the solver's own way."""
+    world = scene.world
+    bounces = any(world.restitution if body.restitution is None else body.restitution for body in scene.bodies)
+    if bounces and world.restitution_threshold > 5 * math.hypot(*world.gravity) * world.dt:
+        raise Unsupported("Newton's restitution threshold cannot be set")
+
+
 def simulate(scene: Scene) -> Iterator[slipcheck.Frame]:
+    check_threshold(scene)
     substeps = scene.options["substeps"]
     model, moving = make_model(scene)
     pipeline = newton.CollisionPipeline(model)
     contacts, control, now, later = pipeline.contacts(), model.control(), model.state(), model.state()
-    solver = SOLVERS[scene.options["solver"]].make(model, scene)
+    solver = SOLVERS[scene.options["solver"]].make(model, scene.options)
     newton.eval_ik(model, now, now.joint_q, now.joint_qd)  # Featherstone reads the free joints, not the bodies
 
+    # Launching the kernels from Python takes far longer than they run, so a substep is recorded once and replayed.
+    with warp.ScopedCapture(device="cpu") as substep:
+        pipeline.collide(now, contacts)
+        solver.step(now, later, control, contacts, scene.world.dt / substeps)
+        now.assign(later)
+    poses, twists, wrenches = now.body_q.numpy(), now.body_qd.numpy(), now.body_f.numpy()  # views, on the CPU
+
     def frame() -> slipcheck.Frame:
-        poses, twists = now.body_q.numpy(), now.body_qd.numpy()
-        return {index: [*poses[made, [0, 1, 2, 6, 3, 4, 5]], *twists[made]] for index, made in moving.items()}
+        return {index: [*poses[made, W_FIRST], *twists[made]] for index, made in moving.items()}
 
     yield frame()
     for step in range(scene.world.steps):
         for _ in range(substeps):
-            now.clear_forces()
+            wrenches[:] = 0
             for load in scene.loads_at(step):
-                now.body_f.numpy()[moving[load.body]] += [*load.force, *load.torque]  # on the CPU this is a view
-            pipeline.collide(now, contacts)
-            solver.step(now, later, control, contacts, scene.world.dt / substeps)
-            now, later = later, now
+                wrenches[moving[load.body]] += [*load.force, *load.torque]
+            warp.capture_launch(substep.graph)
         yield frame()
 
 
+def reuse_kernels() -> None:
+    """Each new pipeline parses these kernels' source again, which takes many times as long as a small scene."""
+    for factory in ("create_narrow_phase_primitive_kernel", "create_narrow_phase_kernel_gjk_mpr"):
+        setattr(narrow_phase, factory, functools.cache(getattr(narrow_phase, factory)))
+
+
 if __name__ == "__main__":
-    chosen = SOLVERS[slipcheck.read_arguments(OPTIONS)["solver"]]
+    reuse_kernels()
+    naming_solver = [argument for argument in sys.argv[1:] if argument.startswith("solver=")]
+    chosen = SOLVERS[slipcheck.read_arguments(OPTIONS, naming_solver)["solver"]]
     slipcheck.serve(
         simulate,
         name="newton",
@@ -99,5 +130,5 @@ if __name__ == "__main__":
         precision="float32",
         features=["loads", "materials", *chosen.features],
         combine=chosen.combine,
-        options=OPTIONS,
+        options={**OPTIONS, **chosen.options},
     )

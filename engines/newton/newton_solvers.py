@@ -1,68 +1,78 @@
-"""Newton's rigid-body solvers that run on the CPU, and the options of the adapter."""
+"""Newton's rigid-body solvers that run on the CPU. Each option's default is Newton's own."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from newton import solvers
 
-from slipcheck import Option, Scene, Unsupported
+from slipcheck import Option
 
 
 @dataclass(frozen=True)
 class Solver:
-    make: Callable[[Any, Scene], Any]  # from a model
-    register: Callable[[Any], None]  # adds its own attributes to a builder
+    make: Callable[[Any, Mapping[str, Any]], Any]  # from a model and the options
+    options: Mapping[str, Option]
     combine: Mapping[str, str]
     features: Sequence[str] = ()
+    prepare: Callable[[Any], object] | None = None  # what it needs done to a builder that has all its bodies
 
 
-def iterations(scene: Scene) -> dict[str, int]:
-    return {"iterations": scene.options["iterations"]} if scene.options["iterations"] else {}
-
-
-def xpbd(model: Any, scene: Scene) -> Any:
+def make_xpbd(model: Any, options: Mapping[str, Any]) -> Any:
     return solvers.SolverXPBD(
         model,
         enable_restitution=True,
-        rigid_contact_relaxation=scene.options["relaxation"],
-        rigid_contact_con_weighting=scene.options["contact_weighting"],
-        **iterations(scene),
+        iterations=options["iterations"],
+        rigid_contact_relaxation=options["relaxation"],
+        rigid_contact_con_weighting=options["contact_weighting"],
     )
 
 
-def vbd(model: Any, scene: Scene) -> Any:
-    return solvers.SolverVBD(model, rigid_compliant_alm=True, **iterations(scene))
+def make_kamino(model: Any, options: Mapping[str, Any]) -> Any:
+    config = solvers.SolverKamino.Config.from_model(model)
+    config.padmm.max_iterations = options["iterations"]
+    return solvers.SolverKamino(model, config)
 
 
-def semi_implicit(model: Any, _: Scene) -> Any:
-    return solvers.SolverSemiImplicit(model, angular_damping=0)
+def iterations(default: int) -> Option:
+    return Option(default, least=1, most=100_000, cures=[10 * default])
 
 
-def featherstone(model: Any, _: Scene) -> Any:
-    return solvers.SolverFeatherstone(model, angular_damping=0)
+SPRING = {"ke": Option(2500.0, least=0, most=1e12), "kd": Option(100.0, least=0, most=1e12)}  # N/m, N s/m
+PENALTY = SPRING | {"kf": Option(1000.0, least=0, most=1e12)}  # N s/m of slip
 
-def kamino(model: Any, _: Scene) -> Any:
-    return solvers.SolverKamino(model)
-
-AVERAGE = {"friction": "average", "restitution": "average"}
 SOLVERS = {
-    "xpbd": Solver(xpbd, lambda b: None, AVERAGE, ["restitution", "spinning_friction"]),
-    "vbd": Solver(vbd, lambda b: None, {"friction": "geometric-mean"}),
-    "semi_implicit": Solver(semi_implicit, lambda b: None, AVERAGE),
-    "featherstone": Solver(featherstone, lambda b: None, AVERAGE),
-    "kamino": Solver(kamino, lambda b: solvers.SolverKamino.register_custom_attributes(b), AVERAGE, ["restitution"]),
-}
-
-OPTIONS = {
-    "solver": Option("xpbd", choices=list(SOLVERS)),
-    "iterations": Option(0, least=0, most=100_000, cures=[20]),  # 0 keeps the solver's own default
-    "substeps": Option(1, least=1, most=1000, cures=[8]),
-    "gap": Option("scene", choices=["scene", "default"], cures=["default"]),
-    "relaxation": Option(0.8, least=0, most=2, cures=[1]),
-    "contact_weighting": Option(True, cures=[False]),
-    "ke": Option(2500.0, least=0, most=1e12),
-    "kd": Option(100.0, least=0, most=1e12),
-    "kf": Option(1000.0, least=0, most=1e12),
+    "xpbd": Solver(
+        make_xpbd,
+        options={
+            "iterations": iterations(2),
+            "relaxation": Option(0.8, least=0, most=2, cures=[1]),
+            "contact_weighting": Option(True, cures=[False]),
+        },
+        combine={"friction": "average", "restitution": "average"},
+        features=["restitution", "spinning_friction"],
+    ),
+    "vbd": Solver(
+        lambda model, options: solvers.SolverVBD(model, rigid_compliant_alm=True, iterations=options["iterations"]),
+        options={"iterations": iterations(10), **SPRING},
+        combine={"friction": "geometric-mean"},
+        prepare=lambda builder: builder.color(),
+    ),
+    "semi_implicit": Solver(
+        lambda model, _: solvers.SolverSemiImplicit(model, angular_damping=0),
+        options=PENALTY,
+        combine={"friction": "average"},
+    ),
+    "featherstone": Solver(
+        lambda model, _: solvers.SolverFeatherstone(model, angular_damping=0),
+        options=PENALTY,
+        combine={"friction": "average"},
+    ),
+    "kamino": Solver(
+        make_kamino,
+        options={"iterations": iterations(200)},
+        combine={"friction": "average", "restitution": "min"},
+        features=["restitution"],
+        prepare=lambda builder: solvers.SolverKamino.register_custom_attributes(builder),
+    ),
 }

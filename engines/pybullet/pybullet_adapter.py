@@ -41,6 +41,7 @@ def pose_of(body: Body, time: float = 0) -> Pose:
 
 
 def make_shape(body: Body, floor: str) -> int:
+    sizes: dict[str, object]
     match body.shape:
         case "sphere":
             kind, sizes = pybullet.GEOM_SPHERE, {"radius": body.radius}

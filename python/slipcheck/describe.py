@@ -12,7 +12,10 @@ def _lines(result: Result, findings: Iterable[Finding]) -> Iterator[tuple[str, s
     yield "lost", result.lost
     yield "stale", "it is better than its baseline; update that to keep the gain" if result.stale else None
     if result.failed:
-        yield "trials", f"{result.failed} of {result.trials} failed; the worst is {result.worst:.3g} times its allowance"
+        yield (
+            "trials",
+            f"{result.failed} of {result.trials} failed; the worst is {result.worst:.3g} times its allowance",
+        )
     for failure in result.failures:
         unit = f" {failure.unit}".rstrip()
         yield "measured", f"{failure.quantity}: {failure.measured:.6g}{unit} for {failure.expected:.6g}{unit}"

@@ -1,7 +1,7 @@
 """From the frames that an adapter yields to the `states` of a reply."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from .scene import Body, Scene
@@ -15,7 +15,7 @@ A state is 13 numbers, or its four parts in order, or a mapping or an object tha
 _PARTS = {"position": 3, "orientation": 4, "velocity": 3, "angular_velocity": 3}
 _STATE_SIZE = sum(_PARTS.values())
 
-_Row: TypeAlias = list[float | None]
+_Row: TypeAlias = Sequence[float | None]
 
 
 def _numbers(state: Any) -> list[Any]:
@@ -38,7 +38,9 @@ def _numbers(state: Any) -> list[Any]:
 def _row(body: Body, state: Any) -> _Row:
     if state is None and body.motion != "static":
         raise ValueError(f"a frame has no state for the {body.motion} body '{body.name}'")
-    numbers = map(float, _numbers(body if state is None else state))
+    numbers = list(map(float, _numbers(body if state is None else state)))
+    if math.isfinite(sum(numbers)):
+        return numbers
     return [number if math.isfinite(number) else None for number in numbers]  # JSON has no NaN
 
 

@@ -53,7 +53,7 @@ def _spec(engine: PathLike | Sequence[PathLike], folder: Path) -> str:
         words = [sys.executable, str(folder / first)]
     else:
         words = [os.fspath(first) if isinstance(first, str) else str(folder / first)]
-    return "exec:" + shlex.join([*words, *map(os.fspath, others)])
+    return "exec:" + shlex.join([*words, *map(str, others)])
 
 
 def _file_or_name(given: PathLike, folder: Path) -> str:

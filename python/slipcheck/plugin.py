@@ -39,7 +39,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def _from_ini(config: pytest.Config) -> dict[str, Any]:
     """The values stay text, which the program checks."""
-    texts = {key: config.getini(f"slipcheck_{key}") or None for key in _SETTINGS}
+    texts: dict[str, Any] = {key: config.getini(f"slipcheck_{key}") or None for key in _SETTINGS}
     return Gate(**texts).resolved(config.inipath.parent if config.inipath else config.rootpath)
 
 

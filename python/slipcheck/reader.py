@@ -30,11 +30,14 @@ class Reader:
 
     def _failure(self, group: _Json, engine: str) -> Failure:
         measure = group["simplest"]["measure"]
-        numbers = {key: measure[key] for key in ("expected", "measured", "error", "allowance")}
+        numbers: dict[str, Any] = {
+            key: math.nan if measure[key] is None else measure[key]
+            for key in ("expected", "measured", "error", "allowance")
+        }
         return Failure(
             trials=group["trials"],
             **{key: measure[key] for key in ("quantity", "unit", "step", "cause")},
-            **{key: math.nan if number is None else number for key, number in numbers.items()},
+            **numbers,
             **self._saved(group["simplest"].get("file"), engine),
         )
 
