@@ -20,8 +20,14 @@ BALL = STILL | {"shape": "sphere", "radius": 0.2, "motion": "dynamic", "mass": 3
 BOX = BALL | {"shape": "box", "half_extents": [0.5, 0.4, 0.3], "inertia": [0.25, 0.34, 0.41]}
 CAPSULE = BALL | {"shape": "capsule", "radius": 0.1, "half_length": 0.4, "inertia": [0.23, 0.23, 0.014]}
 WORLD = {
-    "gravity": [-10, 0, 0], "dt": 0.002, "steps": 200, "friction": 0.5, "restitution": 0,
-    "restitution_threshold": 0, "speculative_distance": 0.02, "spinning_friction": 0,
+    "gravity": [-10, 0, 0],
+    "dt": 0.002,
+    "steps": 200,
+    "friction": 0.5,
+    "restitution": 0,
+    "restitution_threshold": 0,
+    "speculative_distance": 0.02,
+    "spinning_friction": 0,
 }
 WEIGHTLESS = {"gravity": [0, 0, 0], "dt": 0.01, "steps": 10}
 
@@ -100,8 +106,8 @@ def test_nothing_is_damped_or_capped_in_free_flight(engine):
 def test_a_pair_has_the_worlds_values_or_its_own_by_the_declared_rule(engine, own, friction, restitution):
     wall = WALL | ({"friction": 0.2, "restitution": 0.9} if own else {})
     ball = BALL | {"position": [2.2, 0, 0]} | ({"friction": 0.8, "restitution": 0.5} if own else {})
-    sliding = end(engine, [wall, ball | {"velocity": [0, 8, 0]}], friction=0.3)[1]
-    assert 8 - sliding[8] == pytest.approx(friction * 10 * 0.4, rel=0.05)  # μ g t
+    sliding = end(engine, [wall, ball | {"velocity": [0, 8, 0]}], friction=0.3, steps=50)[1]
+    assert 8 - sliding[8] == pytest.approx(friction * 10 * 0.1, rel=0.02)  # μ g t
     bounced = end(engine, [wall, ball | {"velocity": [-1, 0, 0]}], **WEIGHTLESS, restitution=0.6)[1]
     assert bounced[7] == pytest.approx(restitution, abs=0.02)
 

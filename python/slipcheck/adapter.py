@@ -42,7 +42,8 @@ def _answer(
     given: dict[str, Value],
 ) -> dict[str, object]:
     try:
-        scene = Scene(request["scene"], given | read_options(request.get("options", {}), declared))
+        options = given | read_options(request.get("options", {}), declared)
+        scene = Scene(request["scene"] | {"options": options})
         return {"states": sample(scene, simulate(scene), request.get("every", 1))}
     except Unsupported as why:
         return {"unsupported": str(why) or "the adapter gives no reason"}

@@ -1,5 +1,6 @@
 """A gate as pytest's nodes: one test for each law and case, and one run of the program for all of them."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ class ResultTest(pytest.Item):
             pytest.fail(f"the run has no result for {self.given}\n{report}", pytrace=False)
         result = results[0]
         if result.blocks:
-            pytest.fail(in_full(result, report.findings), pytrace=False)
+            pytest.fail(in_full(result, report), pytrace=False)
         if result.verdict is Verdict.KNOWN:
             pytest.xfail(in_brief(result))
         if result.verdict not in (Verdict.PASS, Verdict.FIXED):
@@ -63,10 +64,16 @@ class GateTests(pytest.Collector):
             return {}
         return {f"{kind}s": [test.given for test in tests if test.kind == kind] for kind in ("law", "case")}
 
+    def _run(self) -> Report:
+        report = Gate(**self.arguments | self._selection()).run()
+        if report.passed and report.folder and "out" not in self.arguments:
+            shutil.rmtree(report.folder)  # it has only known failures, whose scenes no test names
+        return report
+
     def report(self) -> Report:
         if self._outcome is None:
             try:
-                self._outcome = Gate(**self.arguments | self._selection()).run()
+                self._outcome = self._run()
             except SlipcheckError as error:
                 self._outcome = error
         if isinstance(self._outcome, SlipcheckError):

@@ -1,11 +1,11 @@
 """A result in words, for a test's failure or skip."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from .results import Finding, Result
+from .results import Report, Result
 
 
-def _lines(result: Result, findings: Iterable[Finding]) -> Iterator[tuple[str, str | None]]:
+def _lines(result: Result, report: Report) -> Iterator[tuple[str, str | None]]:
     yield result.kind, result.statement
     yield "engine", result.engine
     yield "note", result.note
@@ -26,15 +26,16 @@ def _lines(result: Result, findings: Iterable[Finding]) -> Iterator[tuple[str, s
         yield "error", crash.reason
         yield from (("log", line) for line in crash.log.splitlines())
         yield "replay", crash.replay
-    for finding in findings:
+    for finding in report.findings:
         if result.name in finding.results:
             yield "finding", finding.title
             yield "cure", ",".join(finding.cured_by)
+    yield "report", str(report.folder / "index.html") if report.folder else None
 
 
-def in_full(result: Result, findings: Iterable[Finding]) -> str:
+def in_full(result: Result, report: Report) -> str:
     """What was off, by how much, and the command that shows it again."""
-    lines = [f"{label:<10}{text}" for label, text in _lines(result, findings) if text]
+    lines = [f"{label:<10}{text}" for label, text in _lines(result, report) if text]
     return "\n".join([f"{result.name}: {result.verdict}", *lines])
 
 

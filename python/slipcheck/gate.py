@@ -45,17 +45,6 @@ _VALUES = ("baseline", "trials", "seed", "jobs", "timeout", "iteration_tolerance
 _SWITCHES = ("update_baseline", "ratchet", "findings")
 
 
-def _spec(engine: PathLike | Sequence[PathLike], folder: Path) -> str:
-    if isinstance(engine, str) and not (engine.endswith(".py") and not engine.startswith("exec:")):
-        return engine
-    first, *others = [engine] if isinstance(engine, str | os.PathLike) else engine
-    if Path(first).suffix == ".py":
-        words = [sys.executable, str(folder / first)]
-    else:
-        words = [os.fspath(first) if isinstance(first, str) else str(folder / first)]
-    return "exec:" + shlex.join([*words, *map(str, others)])
-
-
 def _file_or_name(given: PathLike, folder: Path) -> str:
     """A bare word is the name of something built in, and all else is a path."""
     is_name = isinstance(given, str) and given == Path(given).stem
@@ -64,6 +53,15 @@ def _file_or_name(given: PathLike, folder: Path) -> str:
 
 def _listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
+def _spec(engine: PathLike | Sequence[PathLike], folder: Path) -> str:
+    if isinstance(engine, str) and (":" in engine or not ("/" in engine or engine.endswith(".py"))):
+        return engine
+    first, *others = _listed(engine)
+    python = [sys.executable] if Path(first).suffix == ".py" else []
+    is_on_path = isinstance(first, str) and "/" not in first and not python
+    return "exec:" + shlex.join([*python, first if is_on_path else str(folder / first), *map(str, others)])
 
 
 def _flag(key: str) -> str:

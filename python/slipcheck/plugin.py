@@ -67,7 +67,8 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
 
 
 def _names_only_folders(config: pytest.Config) -> bool:
-    return all(Path(config.invocation_params.dir, argument).is_dir() for argument in config.args)
+    """Someone who runs one test file does not ask for the ini file's gate."""
+    return all(Path(config.invocation_params.dir, argument).is_dir() for argument in config.getoption("file_or_dir"))
 
 
 @pytest.hookimpl(tryfirst=True)  # before -k and --deselect choose among the tests

@@ -13,6 +13,10 @@ class _Object(dict[str, Any]):
         super().__init__(fields)
         self.__dict__ = self  # one store, so a change shows both ways
 
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
+        """A copy or a pickle is made through __init__, or it would have no attributes."""
+        return type(self), (dict(self),)
+
 
 class World(_Object):
     gravity: list[float]
@@ -69,13 +73,13 @@ class Scene(_Object):
     pairs: list[Pair]
     options: dict[str, Any]  # the value for this scene of every option that the adapter declared
 
-    def __init__(self, fields: Mapping[str, Any], options: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, fields: Mapping[str, Any]) -> None:
         parts = {
             "world": World(fields["world"]),
             "bodies": [Body(body) for body in fields["bodies"]],
             "loads": [Load(load) for load in fields.get("loads", [])],
             "pairs": [Pair(pair) for pair in fields.get("pairs", [])],
-            "options": dict(options or {}),
+            "options": dict(fields.get("options", {})),
         }
         super().__init__({**fields, **parts})
 

@@ -71,6 +71,12 @@ def test_an_adapter_is_named_by_its_path_or_its_command(engine):
     assert slipcheck.check(engine, cases=["ball-slides-then-rolls"], jobs=1).passed
 
 
+def test_an_adapter_may_be_any_program_with_arguments():
+    write_program(f'exec "{sys.executable}" "{EXAMPLE}" "$@"')
+    assert slipcheck.check("./program", cases=["ball-slides-then-rolls"], jobs=1)
+    assert "unknown option 'a b'" in slipcheck.check(["./program", "a b=c"], cases=["ball-slides-then-rolls"]).text
+
+
 def test_an_adapter_that_raises_is_an_error_with_its_traceback():
     Path("broken.py").write_text("import slipcheck\nslipcheck.serve(lambda scene: 1 / 0, 'broken')\n")
     report = slipcheck.check("broken.py", cases=["ball-stays-put"], jobs=1)

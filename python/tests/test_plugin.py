@@ -1,6 +1,7 @@
 import json
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -71,6 +72,7 @@ def test_a_known_failure_is_xfail_and_a_worse_one_fails(declare, run_pytest):
     result = run_pytest()
     result.assert_outcomes(xfailed=1)
     assert result.ret == 0
+    assert not list(Path(tempfile.gettempdir()).iterdir())
     run_pytest("--slipcheck-engine", "float:friction=none").assert_outcomes(failed=1)
     run_pytest("--slipcheck-engine", "float").assert_outcomes(passed=1)
     run_pytest("--slipcheck-engine", "float", "--slipcheck-ratchet").assert_outcomes(failed=1)

@@ -23,6 +23,7 @@ def request(steps=0, loads=(), **fields):
 def run(body, requests, declared="", arguments=(), before=""):
     """`body` is that of `simulate`."""
     source = f"""
+import copy, types
 import slipcheck
 from slipcheck import Option
 STATE, ROW = {STATE}, {ROW}
@@ -65,9 +66,10 @@ def test_the_greeting_has_what_was_declared():
     [
         "[None, ROW]",
         "scene.bodies",
+        "[(body.position, *(body[part] for part in list(STATE)[1:])) for body in copy.deepcopy(scene).bodies]",
         "(state for state in [None, STATE])",
         "[None, tuple(STATE.values())]",
-        "[None, __import__('types').SimpleNamespace(**STATE)]",
+        "[None, types.SimpleNamespace(**STATE)]",
         "{'ball': ROW}",
         "{1: STATE}",
         f"__import__('numpy').array([{FLOOR_ROW}, ROW], dtype='float32')",
