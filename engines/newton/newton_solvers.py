@@ -1,4 +1,4 @@
-"""Newton's rigid-body solvers that run on the CPU. Each option's default is Newton's own."""
+"""Newton's rigid-body solvers that run on the CPU. A parameter that is Newton's has Newton's default."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Solver:
 def make_xpbd(model: Any, options: Mapping[str, Any]) -> Any:
     return solvers.SolverXPBD(
         model,
-        enable_restitution=True,
+        enable_restitution=options["inelastic_pass"] or bool(model.shape_material_restitution.numpy().any()),
         iterations=options["iterations"],
         rigid_contact_relaxation=options["relaxation"],
         rigid_contact_con_weighting=options["contact_weighting"],
@@ -48,6 +48,7 @@ SOLVERS = {
             "iterations": iterations(2),
             "relaxation": Option(0.8, least=0, most=2, cures=[1]),
             "contact_weighting": Option(True, cures=[False]),
+            "inelastic_pass": Option(True, cures=[False]),  # whether the restitution pass also enforces e = 0
         },
         combine={"friction": "average", "restitution": "average"},
         features=["restitution", "spinning_friction"],

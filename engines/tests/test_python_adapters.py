@@ -101,6 +101,7 @@ def test_nothing_is_damped_or_capped_in_free_flight(engine):
         ("newton", False, 0.3, 0.6),
         ("pybullet", True, 0.2 * 0.8, 0.9 * 0.5),
         ("newton", True, (0.2 + 0.8) / 2, (0.9 + 0.5) / 2),
+        ("newton:solver=kamino", True, (0.2 + 0.8) / 2, min(0.9, 0.5)),
     ],
 )
 def test_a_pair_has_the_worlds_values_or_its_own_by_the_declared_rule(engine, own, friction, restitution):
@@ -169,7 +170,7 @@ def test_every_option_reaches_the_engine_for_its_scene_alone(engine, others):
         tumbling | {"position": [3.55, 0.1, 0.05], "mass": 30},
         BALL | {"position": [5, 0.2, 0], "velocity": [-10, 0, 0]},
     ]
-    plain = {"scene": scene(bodies, dt=0.005, restitution=0.3), "every": 200}
+    plain = {"scene": scene(bodies, dt=0.005), "every": 200}
     (greeting,) = converse(engine)
     values = [(key, value) for key, cures in greeting["options"].items() for value in cures] + others
     _, first, *changed, last = converse(engine, plain, *(plain | {"options": dict([each])} for each in values), plain)
