@@ -170,7 +170,7 @@ def test_every_option_reaches_the_engine_for_its_scene_alone(engine, others):
         tumbling | {"position": [3.55, 0.1, 0.05], "mass": 30},
         BALL | {"position": [5, 0.2, 0], "velocity": [-10, 0, 0]},
     ]
-    plain = {"scene": scene(bodies, dt=0.005), "every": 200}
+    plain = {"scene": scene(bodies, dt=0.005, speculative_distance=0.001), "every": 200}
     (greeting,) = converse(engine)
     values = [(key, value) for key, cures in greeting["options"].items() for value in cures] + others
     _, first, *changed, last = converse(engine, plain, *(plain | {"options": dict([each])} for each in values), plain)
