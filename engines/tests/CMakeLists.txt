@@ -8,7 +8,7 @@ slipcheck_test(transport SOURCES transport_test.cpp
 target_compile_definitions(transport_test PRIVATE MOCK_ENGINE="$<TARGET_FILE:mock_engine>")
 add_dependencies(transport_test mock_engine)
 
-# These drive the program itself, with all six engines. SLIPCHECK_REQUIRE_ENGINES rules out disabling them.
+# These drive the program itself, with the third-party engines. SLIPCHECK_REQUIRE_ENGINES rules out disabling them.
 if(SLIPCHECK_ADAPTERS)
   string(COMPARE NOTEQUAL "${missing_engines}" "" engines_are_missing)
   foreach(name adapters findings options regressions released_baselines)
