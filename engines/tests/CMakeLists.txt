@@ -8,7 +8,7 @@ slipcheck_test(transport SOURCES transport_test.cpp
 target_compile_definitions(transport_test PRIVATE MOCK_ENGINE="$<TARGET_FILE:mock_engine>")
 add_dependencies(transport_test mock_engine)
 
-# These drive the program itself, with all six engines. SLIPCHECK_REQUIRE_ENGINES rules out disabling them.
+# These drive the program itself, with the third-party engines. SLIPCHECK_REQUIRE_ENGINES rules out disabling them.
 if(SLIPCHECK_ADAPTERS)
   string(COMPARE NOTEQUAL "${missing_engines}" "" engines_are_missing)
   foreach(name adapters findings options regressions released_baselines)
@@ -16,5 +16,12 @@ if(SLIPCHECK_ADAPTERS)
     set_tests_properties(engine_${name} PROPERTIES
       ENVIRONMENT "SLIPCHECK=${slipcheck_BINARY_DIR}/slipcheck;SLIPCHECK_ENGINES=${adapter_folder}"
       LABELS Slow DISABLED ${engines_are_missing})
+  endforeach()
+  foreach(engine pybullet newton)
+    slipcheck_pytest(engine_${engine} ${CMAKE_CURRENT_SOURCE_DIR}/test_python_adapters.py -k ${engine})
+    set_property(TEST engine_${engine} APPEND PROPERTY ENVIRONMENT "SLIPCHECK_ENGINES=${adapter_folder}")
+    if(NOT EXISTS "${adapter_folder}/slipcheck-${engine}")
+      set_tests_properties(engine_${engine} PROPERTIES DISABLED ON)
+    endif()
   endforeach()
 endif()
