@@ -17,7 +17,7 @@ target_link_libraries(slipcheck PRIVATE slipcheck_cli)
 set_target_properties(slipcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 slipcheck_test(program SOURCES tests/findings_test.cpp tests/gating_test.cpp tests/out_folder_test.cpp
-  tests/program_test.cpp LINK slipcheck_cli GTest::gmock)
+  tests/profile_test.cpp tests/program_test.cpp LINK slipcheck_cli GTest::gmock)
 slipcheck_test(long_work SOURCES tests/long_work_test.cpp LINK slipcheck_cli GTest::gmock)
 slipcheck_test(validate_command SOURCES tests/validate_test.cpp LINK slipcheck_cli GTest::gmock)
 if(TARGET program_test)

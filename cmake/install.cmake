@@ -13,7 +13,7 @@ endif()
 install(TARGETS slipcheck RUNTIME DESTINATION bin)
 install(TARGETS slipcheck_api EXPORT slipcheck LIBRARY DESTINATION lib)
 install(DIRECTORY include/slipcheck DESTINATION include)
-install(DIRECTORY cases examples python DESTINATION share/slipcheck USE_SOURCE_PERMISSIONS
+install(DIRECTORY cases examples profiles python DESTINATION share/slipcheck USE_SOURCE_PERMISSIONS
   REGEX "/(build|python/tests|__pycache__|\\.pytest_cache)$" EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/slipcheck)
 install(FILES README.md LICENSE DESTINATION share/doc/slipcheck OPTIONAL)

@@ -33,6 +33,21 @@ TEST(CheckLaw, SavesFailuresWhereItIsTold) {
   EXPECT_FALSE(std::filesystem::is_empty(folder.path() / "failures"));
 }
 
+TEST(CheckLaw, HonoursAProfile) {
+  const EngineFactory soft = [] { return make_float_engine({.contact = NormalModel::soft}); };
+  const auto check = [&](const char* law, const Profile& profile) {
+    return check_law(find_law(law), soft, {.trials = 20, .findings = false, .profile = profile});
+  };
+  Profile profile{
+      .ranges = {.shapes = {Shape::box}, .size = {{0.1, 0.2}}, .mass = {{1, 1}}, .dt = {{0.002, 0.002}}}};
+  EXPECT_EQ(check("rest", profile).verdict, Verdict::fail);
+  EXPECT_TRUE(check("rolling-end-state", profile).out_of_range);
+  profile.tolerances.length = 0.05;
+  EXPECT_EQ(check("rest", profile).verdict, Verdict::pass);
+  profile.ranges.mass = {2, 1};
+  EXPECT_THROW(check("rest", profile), InputError);
+}
+
 TEST(CheckLaw, RefusesToRunNoTrials) {
   EXPECT_THROW(check_law(toy::coasting(), toy::target().make, {.trials = 0}), InputError);
 }

@@ -14,3 +14,5 @@ slipcheck_library(gate COLD
   LINK slipcheck_baseline slipcheck_findings slipcheck_shrink slipcheck_trial slipcheck_io)
 
 slipcheck_test(gate SOURCES tests/gate_test.cpp LINK slipcheck_gate slipcheck_mutants GTest::gmock)
+slipcheck_test(profile SOURCES tests/profile_test.cpp tests/engine_styles_test.cpp
+  LINK slipcheck_fuzz slipcheck_gate slipcheck_mutants GTest::gmock)

@@ -14,10 +14,13 @@
 namespace slipcheck {
 namespace {
 
-// A tilted gravity may be too strong in any units, and is then weakened, with the loads. By this share at
-// most, because a body is laid down with an overlap of up to a fifth of what counts as touching under the old
-// one.
+// Gravity may be too strong in any units, as when it is tilted, and is then weakened, with the loads. To this
+// share of what was drawn at least, because a body is laid down with a fifth of the overlap that counts as
+// touching.
 constexpr double weakest_forces = 0.25;
+
+// m/s²: the end of the built-in range.
+constexpr double usual_most_gravity = 30;
 
 constexpr ValueRange any_factor{0, HUGE_VAL};
 
@@ -51,10 +54,13 @@ Transform units_for(const Scene& scene, const SceneRanges& ranges) {
           .time = time};
 }
 
-void weaken_forces(Scene& scene, double most_gravity) {
-  if (most_gravity == 0) scene.world.gravity = {};
+void weaken_forces(Scene& scene, double drawn_gravity, double most_gravity) {
+  if (most_gravity == 0) {
+    scene.world.gravity = {};
+    return;
+  }
   const double share = most_gravity / norm(scene.world.gravity);
-  if (!(share >= weakest_forces && share < 1)) return;
+  if (!(share < 1) || most_gravity < weakest_forces * drawn_gravity) return;
   scene.world.gravity = share * scene.world.gravity;
   for (Load& load : scene.loads)
     load = {load.body, share * load.force, share * load.torque, load.from_step, load.to_step};
@@ -73,10 +79,11 @@ void replace_zero_restitution(Scene& scene, double least) {
 
 Scene nearest_to_ranges(Scene scene, const SceneRanges& ranges) {
   if (!key_out_of_range(scene, ranges)) return scene;
+  const double gravity = norm(scene.world.gravity);
   const Transform units = units_for(scene, ranges);
   if (std::isnormal(units.length) && std::isnormal(units.time) && std::isnormal(units.mass))
     scene = transformed(std::move(scene), units);
-  if (ranges.gravity) weaken_forces(scene, *ranges.gravity);
+  weaken_forces(scene, gravity, ranges.gravity.value_or(std::max(gravity, usual_most_gravity)));
   if (ranges.restitution) replace_zero_restitution(scene, ranges.restitution->least);
   return scene;
 }

@@ -56,6 +56,7 @@ Data sweep_view(const Record& record) {
                 {"methods", methods},
                 {"advice", Object{{"fields", fields_view(sweep_advice(sweep))}}},
                 {"legend", Object{{"fields", fields_view(sweep_legend(sweep))}}},
+                {"label", "Accuracy against cost"},
                 {"chart", chart_json(accuracy_against_cost(sweep))}};
 }
 

@@ -72,7 +72,7 @@ TEST(Materials, NoLawReadsTheWorldsValuesWhereBodiesHaveTheirOwn) {
   for (const Law& law : all_laws()) {
     for (int index = 0; index < 12; ++index) {
       TrialRecord record{.recipe = recipe_of(law, 1, index)};
-      draw_trial(law, instance.info, record);
+      draw_trial(law, instance.info, std::nullopt, record);
       if (!record.trial || has_materials(record.trial->scene)) continue;
       const Judgement plain = run_trial(law, *record.trial, instance, {}).judgement;
       const Judgement own =
