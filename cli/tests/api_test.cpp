@@ -39,7 +39,7 @@ TEST(CheckLaw, HonoursAProfile) {
     return check_law(find_law(law), soft, {.trials = 20, .findings = false, .profile = profile});
   };
   Profile profile{
-      .ranges = {.shapes = {Shape::box}, .size = {{0.1, 0.2}}, .mass = {{1, 1}}, .dt = {{0.002, 0.002}}}};
+      .ranges = {.shapes = {Shape::box}, .size = {{0.1, 0.2}}, .mass = {{1, 1}}, .dt = {{0.0005, 0.0005}}}};
   EXPECT_EQ(check("rest", profile).verdict, Verdict::fail);
   EXPECT_TRUE(check("rolling-end-state", profile).out_of_range);
   profile.tolerances.length = 0.05;

@@ -15,6 +15,7 @@
 #include "properties/shrink/counterexample.hpp"
 #include "properties/trial/count.hpp"
 #include "properties/trial/jobs.hpp"
+#include "slipcheck/simulation.hpp"
 
 namespace slipcheck {
 namespace {
@@ -216,11 +217,12 @@ std::vector<Result> planned_results(const GatePlan& plan, const std::string& eng
 void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
                   std::span<Result> results) {
   if (!settings.judging.profile) return;
-  for_each_task(settings.control, settings, std::ssize(plan.laws),
-                [&](EngineInstance& control, std::int64_t law) {
-                  results[law].regimes_out_of_range =
-                      regimes_out_of_range(*plan.laws[law], engine, control, settings.judging);
-                });
+  // In double precision, so that a regime which only rounding blurs is not laid to the ranges.
+  const EngineFactory sound = [] { return make_float_engine({}, {.precision = Precision::float64}); };
+  for_each_task(sound, settings, std::ssize(plan.laws), [&](EngineInstance& control, std::int64_t law) {
+    results[law].regimes_out_of_range =
+        regimes_out_of_range(*plan.laws[law], engine, control, settings.judging);
+  });
 }
 
 FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings,

@@ -32,8 +32,11 @@ reference::Measured energy_measure(const Body& body, const BodyState& state, con
   return {linear.x, linear.y, linear.z, turning(0), turning(1), turning(2)};
 }
 
-// m. Chosen: a hundred times PyBullet's. A wider one would leave few contacts that must stop closing.
-constexpr double largest_velocity_slop = 0.001;
+// m. An engine may let a contact close as far as the first, and may overlook one that is less deep than the
+// second, however fast it closes. Chosen, as a hundred and ten times PyBullet's slop: with wider ones, an
+// engine could ignore nearly every contact that this law draws.
+constexpr double largest_slop = 1e-3;
+constexpr double largest_unseen_overlap = 1e-4;
 
 enum class IslandVerdict { agrees, differs, uncertified };
 
@@ -265,14 +268,14 @@ class IslandCheck {
   std::vector<Twist> changes_;
 };
 
-// The deepest overlap that the engine lets a closing contact reach in this step.
+// The deepest overlap that the engine lets a closing contact reach in this step, if a slop can explain that.
 double slop_shown(const SteppedIsland& island, double dt) {
   double deepest = 0;
   for (const ContactMotion& contact : island.contacts) {
     const double closing = -dot(contact.after, contact.normal);
     if (closing > 0) deepest = std::max(deepest, dt * closing - contact.gap);
   }
-  return std::min(deepest, largest_velocity_slop);
+  return deepest <= largest_slop ? deepest : largest_unseen_overlap;
 }
 
 // The island as an engine with that slop sees it. Its points may lie anywhere across the wider gap.

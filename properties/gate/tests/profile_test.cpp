@@ -146,12 +146,12 @@ TEST(SlowProfile, EverySceneOfEveryLawIsWithinTheRangesAndTheyAreFilled) {
       passed += result.verdict == Verdict::pass ? 1 : 0;
       if (!rescales(law)) continue;
       law.scenes = {};
-      law.measure = toy::coasting().measure;
+      law.measure = [](auto&&...) { return Measure{}; };
       run_gate({.laws = {&law}, .shrink = Shrink::nothing}, all.watching(sound), under(profile, 100));
     }
     expect_within(all, profile.ranges);
     expect_filled(all, profile.ranges);
-    EXPECT_GE(passed, 25) << profile.name;
+    EXPECT_GT(3 * passed, 2 * std::ssize(all_laws())) << profile.name;
   }
 }
 
