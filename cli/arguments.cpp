@@ -110,6 +110,11 @@ Shard parse_shard(const std::string& text) {
           static_cast<int>(count)};
 }
 
+void add_profile(CLI::App& app, std::optional<Profile>& profile, const std::string& help) {
+  add_value(app, "--profile", "FILE|NAME", help,
+            [&](const std::string& text) { profile = load_profile(text); });
+}
+
 void add_trial_options(CLI::App& app, TrialOptions& options, const std::string& trials_help) {
   add_repeatable(app, "--law", "NAME", options.laws, "Only this law");
   add_whole<std::int64_t>(app, "--trials", options.trials, 1, most_trials, trials_help);
@@ -122,8 +127,7 @@ void add_trial_options(CLI::App& app, TrialOptions& options, const std::string& 
             [&](const std::string& text) {
               options.iteration_tolerance = real_number("--iteration-tolerance", text, 0, 1);
             });
-  add_value(app, "--profile", "FILE|NAME", "Your own ranges and tolerances; see `list profiles`",
-            [&](const std::string& text) { options.profile = load_profile(text); });
+  add_profile(app, options.profile, "Your own ranges and tolerances; see `list profiles`");
 }
 
 CLI::Option* add_out(CLI::App& app, OutputOptions& options) {
@@ -339,6 +343,7 @@ void define(CLI::App& app, ListCommand& command) {
   slipcheck list engines)");
   add_keyword(app, "topic", {"laws", "cases", "engines", "profiles", "mutants"}, command.what, "What to list")
       ->required();
+  add_profile(app, command.profile, "Also list the cases that this profile adds");
 }
 
 template <class Options>

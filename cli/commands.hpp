@@ -141,6 +141,7 @@ int execute(const MutantsCommand& command, const Invocation& invocation);
 
 struct ListCommand {
   std::string what;
+  std::optional<Profile> profile;
 };
 int execute(const ListCommand& command, const Invocation& invocation);
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "accuracy/sweep/hold_cases.hpp"
 #include "cli/console.hpp"
 #include "cli/selection.hpp"
+#include "cli/setting.hpp"
 #include "properties/gate/cases.hpp"
 #include "slipcheck/error.hpp"
 
@@ -38,12 +40,16 @@ std::vector<std::string> expand_folders(const std::vector<std::string>& named, c
 
 // By name, each once.
 std::vector<NamedCase> select_cases(const std::vector<std::string>& paths, bool is_whole,
-                                    const std::string& baseline) {
+                                    const std::string& baseline, const std::vector<Case>& of_profile) {
   std::vector<NamedCase> cases;
   if (is_whole) {
     for (const Case& built_in : built_in_cases()) cases.push_back({built_in, built_in.name});
+    for (const Case& held : of_profile) cases.push_back({held, held.name});
   }
-  for (const std::string& path : expand_folders(paths, baseline)) cases.push_back({select_case(path), path});
+  for (const std::string& path : expand_folders(paths, baseline)) {
+    const auto held = std::ranges::find(of_profile, path, &Case::name);
+    cases.push_back({held != of_profile.end() ? *held : select_case(path), path});
+  }
   std::ranges::stable_sort(cases, {},
                            [](const NamedCase& named) -> const std::string& { return named.checked.name; });
   const auto is_repeat = [](const NamedCase& a, const NamedCase& b) { return a.checked == b.checked; };
@@ -92,7 +98,8 @@ void warn_of_namesakes(const GateSelection& selection) {
 GateSelection select_gate(const std::vector<std::string>& paths, const JudgeOptions& options) {
   const std::vector<std::string>& laws = options.trials.laws;
   GateSelection selection{.is_whole = paths.empty() && laws.empty()};
-  for (NamedCase& named : select_cases(paths, selection.is_whole, options.output.baseline.file)) {
+  for (NamedCase& named : select_cases(paths, selection.is_whole, options.output.baseline.file,
+                                       hold_cases(profile_of(options)))) {
     selection.plan.cases.push_back(std::move(named.checked));
     selection.paths.push_back(std::move(named.path));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "accuracy/sweep/hold_cases.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "properties/gate/cases.hpp"
@@ -18,6 +19,7 @@ int execute(const ListCommand& command, const Invocation& invocation) {
     for (const Law& law : all_laws()) rows.emplace_back(law.name, law.statement);
   } else if (command.what == "cases") {
     for (const Case& built_in : built_in_cases()) rows.emplace_back(built_in.name, built_in.about);
+    for (const Case& held : hold_cases(command.profile)) rows.emplace_back(held.name, held.about);
   } else if (command.what == "profiles") {
     for (const Profile& profile : built_in_profiles())
       rows.emplace_back(profile.name, profile.about + ": " + values_text(profile));

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "io/files.hpp"
 #include "io/text/text.hpp"
+#include "io/toml_table.hpp"
 #include "properties/gate/cases.hpp"
 #include "scene/cores.hpp"
 #include "scene/interrupt.hpp"
@@ -46,6 +48,12 @@ std::vector<std::string> engines_of(const JudgeOptions& options) {
   if (!options.engines.empty()) return options.engines;
   const std::optional<Profile>& profile = options.trials.profile;
   return {profile && !profile->engine.empty() ? profile->engine : "float"};
+}
+
+void refuse_engine(const JudgeOptions& options, const InputError& error) {
+  const std::optional<Profile>& profile = options.trials.profile;
+  if (!options.engines.empty() || !profile || profile->engine.empty()) throw error;
+  TomlTable::parse(read_file(profile->name), profile->name).refuse("engine", error.what());
 }
 
 Patience apply_timeout(const Timeout& timeout) {

@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "properties/trial/settings.hpp"
+#include "slipcheck/error.hpp"
 
 namespace slipcheck::cli {
 
@@ -19,6 +20,9 @@ Case select_case(const std::string& path, int every = 1);
 
 // Those named, or else the profile's, or else the float solver.
 std::vector<std::string> engines_of(const JudgeOptions& options);
+
+// Throws an error of the engine's SPEC, at its line of the profile if it came from there.
+[[noreturn]] void refuse_engine(const JudgeOptions& options, const InputError& error);
 
 // With the default float solver as the control.
 Settings settings_from(const TrialOptions& options);

@@ -80,7 +80,10 @@ int execute(const SweepCommand& command, const Invocation& invocation) {
   const std::vector<Variation> variations = parse_variations("--vary", command.varied);
   if (variations.empty() && command.judge.engines.size() < 2)
     throw InputError("sweep needs --vary KEY=A,B, where KEY is one of the engine's options or dt");
-  GateSelection selection = select_gate(command.paths, command.judge);
+  // Without the profile's own cases, which the tasks stand for.
+  JudgeOptions without_profile = command.judge;
+  without_profile.trials.profile.reset();
+  GateSelection selection = select_gate(command.paths, without_profile);
   const std::vector<JudgeOptions> combinations = combinations_of(command.judge, variations);
   SweepPlan plan{.gate = selection.plan, .runs_tasks = selection.is_whole};
   for (const Variation& variation : variations) plan.keys.push_back(variation.key);

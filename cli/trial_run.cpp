@@ -40,6 +40,8 @@ void add_engine(TrialRun& run, const EngineSetting& setting, const GatePlan& pla
     for (const std::string& line : unknown_declarations(spec, engine.info)) warn(line);
     run.targets.push_back({spec, configured.make, engine.info});
     note_profile(plan, engine.info, run.settings, results);
+  } catch (const InputError& error) {
+    refuse_engine(options, error);
   } catch (const EngineStartError& error) {
     warn(error.what());
     engine.started = false;

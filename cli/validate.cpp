@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "accuracy/validate/plausibility.hpp"
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "cli/selection.hpp"
@@ -40,6 +41,9 @@ int execute(const ValidateCommand& command, const Invocation& invocation) {
   // The trials have lengths of their own, so the case's own trajectory need not fit in memory.
   const Case setup = select_case(command.path, limits::steps);
   MeasuredData data = read_measured(command.data, setup.scene);
+  // Before the work, which data in the wrong units can make very long.
+  for (const std::string& doubt : validation::doubts_about(data, setup.scene))
+    warn(command.data + ": " + doubt);
   const std::vector<EngineUnderTest> engines = engines_to_validate(command, invocation);
   std::optional<FolderClaim> folder;
   if (!command.out.empty()) folder.emplace(command.out, validation::validation_files());

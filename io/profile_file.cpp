@@ -23,14 +23,17 @@ ValueRange read_range(const TomlTable& table, const char* key) {
 
 std::vector<Shape> read_moving_shapes(const TomlTable& table) {
   std::vector<std::string> known;
-  for (const Shape shape : all_shapes()) known.emplace_back(name_of(shape));
+  for (const Shape shape : all_shapes()) {
+    if (model_of(shape).bounded) known.emplace_back(name_of(shape));
+  }
   std::vector<Shape> shapes;
   for (const std::string& typed :
        table.is_list("shapes") ? table.texts("shapes") : std::vector{table.text("shapes")}) {
-    const auto found = std::ranges::find(known, lower_case(trim(typed)));
-    if (found == known.end())
+    const auto is_typed = [word = lower_case(trim(typed))](Shape shape) { return name_of(shape) == word; };
+    const auto found = std::ranges::find_if(all_shapes(), is_typed);
+    if (found == all_shapes().end())
       table.refuse("shapes", fmt::format("unknown shape '{}'{}", printable(typed), suggest(typed, known)));
-    shapes.push_back(all_shapes()[found - known.begin()]);
+    shapes.push_back(*found);
   }
   if (shapes.empty()) table.refuse("shapes", "expected at least one shape; leave the key out for all");
   return shapes;
@@ -46,6 +49,8 @@ SceneRanges read_ranges(const TomlTable& table) {
     if (table.has(key.name)) ranges.*key.member = read_range(table, key.name);
   }
   if (!table.has("gravity")) return ranges;
+  if (table.list_size("gravity") == 3)
+    table.refuse("gravity", "expected its greatest strength, not a vector");
   const ValueRange gravity = read_range(table, "gravity");
   if (table.is_list("gravity") && gravity.least != 0 && gravity.least != gravity.most)
     table.refuse("gravity", "only its most can be given, since some laws need a scene without gravity");

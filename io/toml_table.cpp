@@ -155,6 +155,10 @@ bool TomlTable::has(std::string_view key) const { return source_->find(key) != n
 
 bool TomlTable::is_list(std::string_view key) const { return has(key) && source_->find(key)->is_array(); }
 
+std::size_t TomlTable::list_size(std::string_view key) const {
+  return is_list(key) ? source_->find(key)->as_array()->size() : 0;
+}
+
 std::vector<std::string> TomlTable::keys() const {
   std::vector<std::pair<toml::source_position, std::string_view>> placed;
   for (const auto& [key, node] : *source_->table) placed.emplace_back(node.source().begin, key.str());

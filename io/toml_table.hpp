@@ -35,6 +35,7 @@ class TomlTable {
 
   bool has(std::string_view key) const;
   bool is_list(std::string_view key) const;
+  std::size_t list_size(std::string_view key) const;  // 0 if it is no list
   // In file order; in lower case unless quoted.
   std::vector<std::string> keys() const;
 

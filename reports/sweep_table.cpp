@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 namespace slipcheck::reports {
 namespace {
@@ -45,7 +46,9 @@ std::string two_digits(double value) {
 TableCell error_cell(const SweepColumn& column, const SweepCell& cell) {
   if (cell.gave_way > 0)
     return {fmt::format("{} {} of {}", column.gave_way, cell.gave_way, cell.trials), true};
-  if (cell.error) return {joined({two_digits(*cell.error), cell.unit}, " "), !cell.within_tolerance};
+  const std::string declined = cell.declined > 0 ? fmt::format("({} declined)", cell.declined) : "";
+  if (cell.error)
+    return {joined({two_digits(*cell.error), cell.unit, declined}, " "), !cell.within_tolerance};
   if (cell.within_tolerance) return {"holds"};
   return {cell.trials == 0 ? "not judged" : "no result", cell.trials > 0};
 }
@@ -62,7 +65,7 @@ std::vector<TableCell> row_for(const Sweep& sweep, const SweepSetting& setting,
   for (const SweepColumn& column : columns) row.push_back(error_cell(column, cell_in(setting, column)));
   const double failing = 100.0 * static_cast<double>(setting.failed) / static_cast<double>(setting.trials);
   row.push_back({setting.trials == 0 ? "not judged" : two_digits(failing) + " %", setting.failed > 0});
-  row.push_back({two_digits(setting.score)});
+  row.push_back({setting.trials == 0 ? "none" : two_digits(setting.score)});
   row.push_back({two_digits(setting.cost)});
   return row;
 }
@@ -76,20 +79,41 @@ std::string beyond_tolerance(const Sweep& sweep, const SweepSetting& setting) {
   return joined(errors, "; ");
 }
 
-// The cheapest setting that is about as good as the best, or has no error beyond the tolerances, if it is
-// notably cheaper.
-const SweepSetting* cheaper_choice(const Sweep& sweep) {
+// Whether `setting` keeps every tolerance that the best one keeps.
+bool keeps_tolerances(const Sweep& sweep, const SweepSetting& setting) {
+  return std::ranges::all_of(sweep.columns, [&](const SweepColumn& column) {
+    return cell_in(setting, column).within_tolerance ||
+           !cell_in(sweep.settings.front(), column).within_tolerance;
+  });
+}
+
+// The other settings that do about as well as the best.
+std::vector<const SweepSetting*> runners_up(const Sweep& sweep) {
   const SweepSetting& best = sweep.settings.front();
-  const SweepSetting* cheapest = nullptr;
-  for (const SweepSetting& setting : sweep.settings) {
+  std::vector<const SweepSetting*> close;
+  for (const SweepSetting& setting : std::span(sweep.settings).subspan(1)) {
     const bool is_flawless = setting.failed == 0 && beyond_tolerance(sweep, setting).empty();
-    const bool will_do = setting.trials > 0 && setting.engine_errors == 0 &&
-                         (is_flawless || setting.score <= notable_factor * best.score);
-    if (will_do && notable_factor * setting.cost < best.cost &&
-        (cheapest == nullptr || setting.cost < cheapest->cost))
-      cheapest = &setting;
+    if (setting.trials > 0 && setting.engine_errors == 0 && keeps_tolerances(sweep, setting) &&
+        (is_flawless || setting.score <= notable_factor * best.score))
+      close.push_back(&setting);
   }
-  return cheapest;
+  return close;
+}
+
+void add_alternatives(Fields& fields, const Sweep& sweep) {
+  const SweepSetting& best = sweep.settings.front();
+  const std::vector<const SweepSetting*> close = runners_up(sweep);
+  if (close.empty()) return;
+  std::vector<std::string> rows(close.size());
+  std::ranges::transform(close, rows.begin(), [&](const SweepSetting* setting) {
+    return fmt::format("#{}", setting - &best + 1);
+  });
+  add_field(fields, "close", listed(rows, most_error_columns) + " would do about as well");
+  const SweepSetting& cheapest = *std::ranges::min(close, {}, &SweepSetting::cost);
+  if (notable_factor * cheapest.cost < best.cost)
+    add_field(fields, "cheaper",
+              fmt::format("{}, at {:.0f} % of the cost", setting_label(sweep, cheapest),
+                          100 * cheapest.cost / best.cost));
 }
 
 }  // namespace
@@ -101,7 +125,7 @@ SweepTable sweep_table(const Sweep& sweep) {
   table.headings.insert(table.headings.end(), sweep.keys.begin(), sweep.keys.end());
   table.naming_columns = table.headings.size();
   for (const SweepColumn& column : columns) table.headings.push_back(column.title);
-  table.headings.insert(table.headings.end(), {"Failing trials", "Score", "Cost"});
+  table.headings.insert(table.headings.end(), {"Failing trials", "Score", "Cost " + sweep.cost_unit});
   for (const SweepSetting& setting : sweep.settings) table.rows.push_back(row_for(sweep, setting, columns));
   return table;
 }
@@ -123,11 +147,10 @@ Fields sweep_advice(const Sweep& sweep) {
     add_field(
         fields, "breaks",
         fmt::format("{} of {}: {}", best.broken.size(), counted(best.laws, "law"), listed(best.broken, 6)));
-  if (const SweepSetting* cheaper = cheaper_choice(sweep)) {
-    add_field(fields, "cheaper",
-              fmt::format("{} does about as well, at {:.0f} % of the cost", setting_label(sweep, *cheaper),
-                          100 * cheaper->cost / best.cost));
-  }
+  if (!best.failed_cases.empty())
+    add_field(fields, "misses",
+              counted(std::ssize(best.failed_cases), "case") + ": " + listed(best.failed_cases, 6));
+  add_alternatives(fields, sweep);
   for (const SweepSetting& setting : sweep.settings) {
     if (setting.engine_errors > 0)
       add_field(fields, "errors",
@@ -135,7 +158,7 @@ Fields sweep_advice(const Sweep& sweep) {
                             counted(setting.engine_errors, "engine error"), setting_label(sweep, setting),
                             setting.flags));
   }
-  add_field(fields, "check", "slipcheck check " + best.flags, Field::Content::command);
+  if (best.trials > 0) add_field(fields, "check", "slipcheck check " + best.flags, Field::Content::command);
   return fields;
 }
 
@@ -148,8 +171,10 @@ Fields sweep_legend(const Sweep& sweep) {
       left_out.push_back(fmt::format("{} ({})", column.title, cell_in(sweep.settings.front(), column).note));
   }
   add_field(fields, "left out", listed(left_out, most_error_columns));
-  add_field(fields, "score", "The typical error in tolerances, so lower is better");
-  add_field(fields, "cost", "Run time, in " + sweep.cost_unit);
+  add_field(fields, "score",
+            "All errors together, in tolerances. Lower is better, but only a row without * keeps them all");
+  add_field(fields, "cost",
+            sweep.scenes.empty() ? "The run time of all trials" : "The run time for each simulated second");
   return fields;
 }
 

@@ -24,6 +24,14 @@ std::optional<std::string> why_bad(const ValueRange& range, const ValueRange& li
   return fmt::format("expected [least, most], but {} is above {}", range.least, range.most);
 }
 
+// A step of "1/60" reads as it was typed.
+std::string exact_text(double value) {
+  constexpr std::size_t longest_decimal = 10;
+  const std::string decimal = fmt::format("{}", value);
+  const double per_unit = std::round(1 / value);
+  return decimal.size() > longest_decimal && 1 / per_unit == value ? fmt::format("1/{}", per_unit) : decimal;
+}
+
 }  // namespace
 
 std::optional<ProfileFault> find_fault(const Profile& profile) {
@@ -77,9 +85,10 @@ std::string values_text(const std::optional<Profile>& profile) {
   for (const RangeKey& key : range_keys) {
     const std::optional<ValueRange>& range = profile->ranges.*key.member;
     if (!range) continue;
-    ranges.push_back(range->least == range->most
-                         ? fmt::format("{} {}", key.name, range->most)
-                         : fmt::format("{} {} to {}", key.name, range->least, range->most));
+    ranges.push_back(
+        range->least == range->most
+            ? fmt::format("{} {}", key.name, exact_text(range->most))
+            : fmt::format("{} {} to {}", key.name, exact_text(range->least), exact_text(range->most)));
   }
   if (profile->ranges.gravity) ranges.push_back(fmt::format("gravity to {}", *profile->ranges.gravity));
   for (const ToleranceKey& key : tolerance_keys) {

@@ -11,6 +11,8 @@ namespace {
 // Chosen: a dropped object is no worse for how far it then falls.
 constexpr double most_tolerances = 1000;
 
+constexpr double score_resolution = 1e-3;  // a share of the score
+
 Severities worst_of(const std::vector<JudgedSetting>& settings, Severities JudgedSetting::*part) {
   Severities worst;
   for (const JudgedSetting& setting : settings) {
@@ -59,9 +61,11 @@ std::vector<SweepSetting> ranked(std::vector<JudgedSetting> settings) {
   for (JudgedSetting& setting : settings)
     setting.row.score =
         std::expm1((mean_of(setting.tasks, worst_tasks) + mean_of(setting.laws, worst_laws)) / parts);
+  // Scores that differ only by rounding keep the order in which the settings were given.
   std::ranges::stable_sort(settings, {}, [](const JudgedSetting& setting) {
-    return std::tuple(setting.tasks.empty() && setting.laws.empty(), setting.row.score,
-                      setting.typical_ratio);
+    const double score = setting.row.score;
+    return std::tuple(setting.tasks.empty() && setting.laws.empty(),
+                      std::round(std::log(score) / score_resolution), score == 0 ? setting.typical_ratio : 0);
   });
   std::vector<SweepSetting> rows(settings.size());
   std::ranges::transform(settings, rows.begin(), &JudgedSetting::row);

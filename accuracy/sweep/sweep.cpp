@@ -52,9 +52,9 @@ void add_gate(JudgedSetting& judged, const SweepPlan& plan, const EngineUnderTes
     row.failed += result.tally.failed;
     row.engine_errors += result.tally.errors.count;
     judged.typical_ratio += result.tally.judged > 0 ? result.tally.ratios.quantile(0.5) : 0;
-    if (result.kind != Kind::law) continue;
-    row.laws += is_decided(result.verdict) ? 1 : 0;
-    if (result.verdict == Verdict::fail) row.broken.push_back(result.name);
+    row.laws += result.kind == Kind::law && is_decided(result.verdict) ? 1 : 0;
+    if (result.verdict == Verdict::fail)
+      (result.kind == Kind::law ? row.broken : row.failed_cases).push_back(result.name);
   }
   if (!plan.runs_tasks) row.errors = cells_of(results, failing);
 }
@@ -91,7 +91,7 @@ Settings with_progress_of(Settings settings, std::size_t index, std::size_t coun
 }
 
 Sweep empty_table(const SweepPlan& plan, const Settings& settings) {
-  Sweep table{.keys = plan.keys, .cost_unit = plan.runs_tasks ? "ms a simulated second" : "s for all trials"};
+  Sweep table{.keys = plan.keys, .cost_unit = plan.runs_tasks ? "ms/s" : "s"};
   if (!plan.runs_tasks) {
     for (const Result& result : planned_results(plan.gate, "", {}))
       table.columns.push_back({result.name, result.name, result.statement});

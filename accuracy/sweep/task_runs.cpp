@@ -13,12 +13,11 @@
 namespace slipcheck::sweep {
 namespace {
 
-constexpr int most_task_steps = 100'000;
-
 struct TaskRun {
   std::optional<double> error;  // infinite if the engine erred or blew up
   bool gave_way = false;
   bool erred = false;
+  bool declined = false;
   std::string note;
   double seconds = 0, simulated = 0;
 };
@@ -32,25 +31,23 @@ Scene scene_for(const EngineInfo& engine, const Scene& scene, double reach) {
 
 TaskRun run_task(const EverydayTask& task, const TaskDraw& draw, const SceneRanges& ranges,
                  EngineInstance& instance) {
-  const std::optional<TaskScene> posed = task.scene(draw);
-  const std::optional<Scene> fitted = posed ? fit_to_ranges(posed->scene, ranges) : std::nullopt;
-  // In other units it would be another task.
-  if (!fitted || fitted->bodies != posed->scene.bodies) return {.note = "out of range"};
-  if (fitted->world.steps > most_task_steps) return {.note = "it would take too many steps"};
-  const Scene scene = scene_for(instance.info, *fitted, posed->reach);
+  const std::optional<TaskScene> posed = scene_within(task, draw, ranges);
+  if (!posed) return {.note = "out of range"};
+  if (posed->scene.world.steps > most_task_steps) return {.note = "it would take too many steps"};
+  const Scene scene = scene_for(instance.info, posed->scene, posed->reach);
   if (const auto why = why_unsupported(instance.info, scene)) return {.note = *why};
 
   const int every = !posed->needs_every_step && instance.info.has_feature("sampling") ? scene.world.steps : 1;
   const auto start = std::chrono::steady_clock::now();
-  const Outcome outcome =
-      simulate_batch(*instance.engine, {&scene, 1}, {.every = every}).front();
+  const Outcome outcome = simulate_batch(*instance.engine, {&scene, 1}, {.every = every}).front();
   TaskRun run{.note = outcome.reason,
               .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(),
               .simulated = scene.world.steps * scene.world.dt};
   if (outcome.status == Outcome::Status::unsupported || outcome.status == Outcome::Status::undecided)
-    return {.note = run.note};
+    return {.declined = true, .note = run.note};
 
-  if (outcome.status == Outcome::Status::ok) run.note = why_malformed(scene, outcome.trajectory, every).value_or("");
+  if (outcome.status == Outcome::Status::ok)
+    run.note = why_malformed(scene, outcome.trajectory, every).value_or("");
   run.erred = outcome.status == Outcome::Status::error || !run.note.empty();
   const double error = run.erred ? HUGE_VAL : posed->error(outcome.trajectory);
   const bool blew_up = !run.erred && (!std::isfinite(error) || impossible_state(scene, outcome.trajectory));
@@ -63,6 +60,7 @@ TaskRun run_task(const EverydayTask& task, const TaskDraw& draw, const SceneRang
 SweepCell cell_of(const EverydayTask& task, std::span<const TaskRun> runs) {
   SweepCell cell{.unit = task.is_relative ? "%" : "mm"};
   for (const TaskRun& run : runs) {
+    cell.declined += run.declined ? 1 : 0;
     if (!run.error) continue;
     ++cell.trials;
     cell.gave_way += run.gave_way ? 1 : 0;

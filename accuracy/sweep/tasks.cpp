@@ -220,6 +220,16 @@ std::vector<TaskDraw> task_draws(const SceneRanges& ranges, std::uint64_t seed) 
   return draws;
 }
 
+std::optional<TaskScene> scene_within(const EverydayTask& task, const TaskDraw& draw,
+                                      const SceneRanges& ranges) {
+  std::optional<TaskScene> posed = task.scene(draw);
+  const std::optional<Scene> fitted = posed ? fit_to_ranges(posed->scene, ranges) : std::nullopt;
+  // In other units it would be another task.
+  if (!fitted || fitted->bodies != posed->scene.bodies) return std::nullopt;
+  posed->scene = *fitted;
+  return posed;
+}
+
 std::vector<EverydayTask> everyday_tasks(const SceneRanges& ranges) {
   const std::string launch = fmt::format("{:g} m/s", launch_speed(ranges));
   return {
@@ -227,11 +237,13 @@ std::vector<EverydayTask> everyday_tasks(const SceneRanges& ranges) {
         "How far a cube slips in 5 s between two fingers whose friction could hold twice its weight.",
         "drops"},
        false,
-       pinch},
+       pinch,
+       true},
       {{"creep", "Creep", "How far a box moves in 5 s on a slope of 0.8 of that at which it should slide.",
         "slides"},
        false,
-       creep},
+       creep,
+       true},
       {{"hop", "Hop at " + launch, "How far a box that is launched along the floor ever rises."}, false, hop},
       {{"stop", "Stopping distance", "The error in that box's distance, against v² / (2 μ g)."}, true, slide},
       {{"sink", "Sinking", "How far an object that is laid on the floor has sunk after 1 s.", "sinks"},

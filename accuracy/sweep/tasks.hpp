@@ -48,7 +48,14 @@ struct EverydayTask {
   bool is_relative = false;
   // Nothing if the task has no meaning for this draw, as a slide has none without friction.
   std::function<std::optional<TaskScene>(const TaskDraw&)> scene;
+  bool holds_still = false;  // friction should keep the object from moving along the floor
 };
+
+constexpr int most_task_steps = 100'000;
+
+// The task's scene, if it has one that is within the ranges.
+std::optional<TaskScene> scene_within(const EverydayTask& task, const TaskDraw& draw,
+                                      const SceneRanges& ranges);
 
 // The titles name the speed that the ranges give.
 std::vector<EverydayTask> everyday_tasks(const SceneRanges& ranges);

@@ -54,7 +54,8 @@ TEST_F(Profiles, ABaselineHoldsOnlyUnderItsOwnProfile) {
         mine + Words{"--set", "dt=0.004", "--update-baseline"}}) {
     const Ending refused = run(gate + other);
     EXPECT_EQ(refused.status, 2);
-    EXPECT_THAT(refused.err, HasSubstr("made with --profile my profile.toml (size 0.03 to 0.15, dt 0.002)"));
+    EXPECT_THAT(refused.err,
+                AllOf(HasSubstr("made with --profile my profile.toml ("), HasSubstr("dt 0.002)")));
   }
 }
 
@@ -68,11 +69,13 @@ TEST_F(Profiles, ShardsOfDifferentProfilesAreNotJoined) {
 
 TEST_F(Profiles, BadInputExitsWithItsCause) {
   write_profile("[range]\nmass = -1");
+  write_file_atomically(at("typo.toml"), "format = 1\nengine = 'flaot'");
   write_file_atomically(at("large.toml"), std::string(2 << 20, '#'));
   for (const auto& [words, cause] : std::map<Words, std::string>{
            {slide + mine, "my profile.toml:3: range.mass"},
            {{"fuzz", "--time", "1", "--profile", "large.toml"}, "large.toml"},
            {{"check", "--profile", "gmaes"}, "did you mean 'games'"},
+           {{"check", "--profile", "typo.toml"}, "typo.toml:2: engine"},
            {{"check", "--set", "dt=0"}, "dt"},
            {{"sweep"}, "--vary"},
            {{"sweep", "--vary", "friction"}, "expected one key"},
@@ -104,6 +107,21 @@ TEST_F(Profiles, ASweepOfANamedLawPutsTheSoundSettingFirst) {
 }
 
 using SlowProfiles = Profiles;
+
+// The fault lets 5 % of g h² through in each of 2,500 steps, which is some 4 mm. No law's trial is that long.
+TEST_F(SlowProfiles, TheGateSeesACreepThatAddsUpToMoreThanTheTolerance) {
+  const Words gate{"check", "--profile", "manipulation", "--trials", "1", "--no-findings", "--details"};
+  EXPECT_THAT(run(gate).out, AllOf(HasSubstr("16 cases"), Not(HasSubstr("FAIL"))));
+  const Ending creeping = run(gate + Words{"--engine", "mutant:creep"});
+  EXPECT_EQ(creeping.status, 1);
+  EXPECT_THAT(creeping.out, HasSubstr("check profile-pinch-1 --engine mutant:creep --profile manipulation"));
+  EXPECT_EQ(run({"check", "profile-pinch-1", "--engine", "mutant:creep", "--profile", "manipulation", "--out",
+                 "out"})
+                .status,
+            1);
+  EXPECT_EQ(run({"check", "out/failures", "--engine", "mutant:creep", "--profile", "manipulation"}).status,
+            1);
+}
 
 TEST_F(SlowProfiles, TheStepIsVariedLikeAnyOption) {
   const Ending ending = run({"sweep", "--vary", "dt=1/100,1/400", "--trials", "8", "--format", "json"});

@@ -32,7 +32,7 @@ struct Scope {
   // What the allowances rested on.
   Precision precision = Precision::float32;
   double iteration_tolerance = Judging{}.iteration_tolerance;
-  std::string profile{};         // its name, for people
+  std::string profile{};         // its name without any folder, for people
   std::string profile_values{};  // see values_text; empty without a profile
 };
 

@@ -30,12 +30,24 @@ void forget_measurements(Baseline& baseline, const std::string& engine) {
   }
 }
 
+// "--profile mine.toml (dt 0.002)", with only those of its values that `other` lacks.
+std::string profile_label(const std::string& name, std::string_view values, const std::string& other) {
+  if (values.empty()) return "no profile";
+  std::vector<std::string> own;
+  while (!values.empty()) {
+    const std::string_view value = values.substr(0, values.find_first_of(",;"));
+    values.remove_prefix(std::min(values.size(), value.size() + 2));
+    const auto is_in_other = [&](char end) {
+      return (other + ',').find(std::string(value) + end) != std::string::npos;
+    };
+    if (!is_in_other(',') && !is_in_other(';')) own.push_back(printable(value));
+  }
+  const std::string profile = name.empty() ? "--set dt" : "--profile " + printable(name);
+  return own.empty() ? profile : fmt::format("{} ({})", profile, fmt::join(own, ", "));
+}
+
 // Under another profile, the same bands would raise false alarms or hide real ones.
 void require_same_profile(Baseline& baseline, const BaselineOptions& options, const Record& record) {
-  const auto label = [](const std::string& name, const std::string& values) {
-    return values.empty() ? "no profile"
-                          : fmt::format("--profile {} ({})", printable(name), printable(values, 400));
-  };
   for (const EngineRecord& engine : record.engines) {
     const std::string name = baseline_name(record, engine);
     for (const RunInfo& run : record.runs) {
@@ -45,12 +57,13 @@ void require_same_profile(Baseline& baseline, const BaselineOptions& options, co
         forget_measurements(baseline, name);
         continue;
       }
-      throw InputError(
-          fmt::format("{}: the baseline was made with {}, and this run has {}. Give the same profile, keep a "
-                      "baseline for each, "
-                      "or remake this one with --update-baseline on the whole gate",
-                      options.file, label(scope->profile, scope->profile_values),
-                      label(run.profile ? run.profile->name : "", values_text(run.profile))));
+      throw InputError(fmt::format(
+          "{}: the baseline was made with {}, and this run has {}. Give the same profile, keep a "
+          "baseline for each, "
+          "or remake this one with --update-baseline on the whole gate",
+          options.file, profile_label(scope->profile, scope->profile_values, values_text(run.profile)),
+          profile_label(run.profile ? run.profile->name : "", values_text(run.profile),
+                        scope->profile_values)));
     }
   }
 }

@@ -166,7 +166,7 @@ class Update {
   void take_profile(Scope& scope) {
     if (record_.runs.empty()) return;
     const std::optional<Profile>& profile = record_.runs.front().profile;
-    scope.profile = profile ? profile->name : "";
+    scope.profile = profile ? std::filesystem::path(profile->name).filename().string() : "";
     scope.profile_values = values_text(profile);
   }
 

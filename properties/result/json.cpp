@@ -431,6 +431,7 @@ static void fields(Io& io, SweepCell& cell) {
   io("within_tolerance", cell.within_tolerance);
   io("trials", cell.trials);
   io("gave_way", cell.gave_way);
+  io("declined", cell.declined);
   io("note", cell.note);
 }
 
@@ -443,6 +444,7 @@ static void fields(Io& io, SweepSetting& setting) {
   io("cost", setting.cost);
   io("seconds", setting.seconds);
   io("broken", setting.broken);
+  io("failed_cases", setting.failed_cases);
   io("laws", setting.laws);
   io("trials", setting.trials);
   io("failed", setting.failed);

@@ -25,6 +25,7 @@ struct SweepCell {
   bool within_tolerance = false;
   std::int64_t trials = 0;    // that were measured
   std::int64_t gave_way = 0;  // of those
+  std::int64_t declined = 0;  // further ones, which the engine would not run
   std::string note;           // why nothing was measured, or that the engine erred
 };
 
@@ -38,17 +39,18 @@ struct SweepSetting {
   double seconds = 0;                          // that judging it took
 
   std::vector<std::string> broken;  // laws
-  std::int64_t laws = 0;            // that were decided
-  std::int64_t trials = 0;          // that were judged, of laws and cases
-  std::int64_t failed = 0;          // of those
+  std::vector<std::string> failed_cases;
+  std::int64_t laws = 0;    // that were decided
+  std::int64_t trials = 0;  // that were judged, of laws and cases
+  std::int64_t failed = 0;  // of those
   std::int64_t engine_errors = 0;
 };
 
 struct Sweep {
   std::vector<std::string> keys;  // that were varied, in the user's order
   std::vector<SweepColumn> columns;
-  std::string scenes;  // what the tasks were drawn from, and their tolerances; empty without tasks
-  std::string cost_unit;
+  std::string scenes;     // what the tasks were drawn from, and their tolerances; empty without tasks
+  std::string cost_unit;  // "ms/s" for each simulated second of the tasks, or without them "s" for all trials
   std::vector<SweepSetting> settings;  // the best first
 };
 

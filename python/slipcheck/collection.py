@@ -49,7 +49,7 @@ class GateTests(pytest.Collector):
         if not laws and not cases:
             try:
                 laws = built_in("laws", self.arguments.get("program"))
-                cases = built_in("cases", self.arguments.get("program"))
+                cases = built_in("cases", self.arguments.get("program"), self.arguments.get("profile"))
             except SlipcheckError as error:
                 raise self.CollectError(str(error)) from error
         self._test_count = len(laws) + len(cases)
@@ -71,13 +71,17 @@ class GateTests(pytest.Collector):
         return report
 
     def report(self) -> Report:
+        """A run that could not be done fails the first test, and the others skip so as not to repeat its message."""
+        if isinstance(self._outcome, SlipcheckError):
+            pytest.skip("the gate could not run; see its first test")
         if self._outcome is None:
             try:
                 self._outcome = self._run()
             except SlipcheckError as error:
                 self._outcome = error
         if isinstance(self._outcome, SlipcheckError):
-            pytest.fail(str(self._outcome), pytrace=False)
+            hint = "\n--slipcheck-update-baseline writes the baseline from pytest" if "baseline" in self.arguments else ""
+            pytest.fail(f"{self._outcome}{hint}", pytrace=False)
         return self._outcome
 
     def teardown(self) -> None:

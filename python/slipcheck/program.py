@@ -46,6 +46,7 @@ def run(command: Sequence[str]) -> subprocess.CompletedProcess[str]:
     return done
 
 
-def built_in(kind: Literal["laws", "cases"], program: PathLike | None) -> list[str]:
-    """The names of the program's laws or cases."""
-    return [line.split()[0] for line in run([find_program(program), "list", kind]).stdout.splitlines()]
+def built_in(kind: Literal["laws", "cases"], program: PathLike | None, profile: str | None = None) -> list[str]:
+    """The names of the program's laws or cases, with those that the profile adds."""
+    command = [find_program(program), "list", kind, *([f"--profile={profile}"] if profile else [])]
+    return [line.split()[0] for line in run(command).stdout.splitlines()]

@@ -50,3 +50,15 @@ def test_pytest_takes_a_declared_profile_from_beside_the_test_file(pytester, run
     pytester.makepyfile(**{"gates/test_gate": gate})
     Path("gates/loose.toml").write_text("format = 1\n[tolerance]\nrelative = 0.05\n")
     run_pytest().assert_outcomes(passed=1)
+
+
+def test_pytest_has_the_cases_that_a_profile_adds(run_pytest):
+    gate = ("--slipcheck-profile", "manipulation", "-k", "profile-pinch-1")
+    run_pytest(*gate).assert_outcomes(passed=1)
+    run_pytest(*gate, "--slipcheck-engine", "mutant:creep").assert_outcomes(failed=1)
+
+
+def test_a_gate_that_cannot_run_fails_once(run_pytest):
+    result = run_pytest("--slipcheck-profile", "games", "--slipcheck-baseline", "absent.toml", "-k", "momentum")
+    result.assert_outcomes(failed=1, skipped=2)
+    result.stdout.fnmatch_lines(["*--slipcheck-update-baseline*"])

@@ -13,7 +13,7 @@ namespace {
 // cost.
 Chart accuracy_against_cost(const Sweep& sweep) {
   Curve settings{.points = {.name = "settings"}, .look = Curve::Look::dots};
-  Curve front{.points = {.name = "the best for its cost", .guide = true}, .key = reference_key};
+  Curve front{.points = {.name = "dashed: the best for their cost", .guide = true}, .key = reference_key};
   for (const SweepSetting& setting : sweep.settings) {
     if (setting.trials == 0) continue;
     settings.points.x.push_back(setting.cost);
@@ -28,7 +28,7 @@ Chart accuracy_against_cost(const Sweep& sweep) {
            std::ranges::max(values) > 10 * std::ranges::min(values);
   };
   return {.x = {"cost (" + sweep.cost_unit + ")", spans_decades(settings.points.x)},
-          .y = {"typical error in tolerances", spans_decades(settings.points.y)},
+          .y = {"score (lower is better)", spans_decades(settings.points.y)},
           .curves = {settings, front},
           .legend = true};
 }

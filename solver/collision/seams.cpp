@@ -12,6 +12,8 @@ namespace {
 // to it.
 constexpr double same_normal_angle = 1e-4;
 constexpr double parallel_face_angle = 1e-3;
+// About half a right angle.
+constexpr double crossing_face_angle = 0.75;
 
 bool is_along(const Vec3& one, const Vec3& other, double angle) {
   const Vec3 apart = one - other;
@@ -112,7 +114,9 @@ void Seams<Real>::smooth(std::span<const RigidBody> bodies, std::span<Manifold<R
   for (auto side = sides_.begin(); side != sides_.end(); ++side) {
     // Both bodies of a contact may have a plane for it.
     if (const auto next = side + 1; next != sides_.end() && next->manifold == side->manifold) {
-      next->on_edge |= side->on_edge || !is_along(side->cover, -next->cover, parallel_face_angle);
+      // Two boxes that each lie on the other press face to face, however they tilt, unless the faces cross.
+      const double angle = side->is_support && next->is_support ? crossing_face_angle : parallel_face_angle;
+      next->on_edge |= side->on_edge || !is_along(side->cover, -next->cover, angle);
     } else {
       remake(*side);
     }
@@ -167,7 +171,9 @@ void Seams<Real>::cover_by(const Side& support, const Vec3& outward, std::span<S
     const double flush = tolerance_of(bodies_[side.body], floor).slop + rounding_between<Real>(floor, tile);
     if (rise_of(tile, floor, outward, dt_) > flush) continue;
     cover(side);
-    cover(sides[&support - sides.data()]);
+    Side& own = sides[&support - sides.data()];
+    cover(own);
+    own.is_support = true;
   }
 }
 

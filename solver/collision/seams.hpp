@@ -28,9 +28,10 @@ class Seams {
   struct Side {
     int body = 0, tile = 0;
     Manifold<Real>* manifold = nullptr;
-    Vec3 normal;           // from the tile to the body
-    Vec3 cover;            // the normal of the plane that the tile is behind, or zero
-    bool on_edge = false;  // the tile is behind two planes, so that the body can touch only its edge
+    Vec3 normal;              // from the tile to the body
+    Vec3 cover;               // the normal of the plane that the tile is behind, or zero
+    bool is_support = false;  // the body lies on a face of this tile
+    bool on_edge = false;     // the tile is behind two planes, so that the body can touch only its edge
   };
 
   void find_covers(std::span<Side> sides) const;

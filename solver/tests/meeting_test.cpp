@@ -293,6 +293,22 @@ TEST(Seams, ARealEdgeStopsABox) {
 }
 
 // When the front box leaves a tile, the rear one has the next tile behind two planes.
+// The two in the middle come to lie on each other's faces at a slight angle. Each has a box behind it within
+// the speculative distance, as a tile has at a seam.
+TEST(Seams, TiltedBoxesInAColumnStillHoldEachOther) {
+  constexpr double half = 0.005;
+  const auto cube = [](double mass, double height, double speed, double spin = 0) {
+    return box({half, half, half}, mass, {{0, 0, height}, {}, {0, 0, speed}, {0, spin, 0}});
+  };
+  const Frame last =
+      simulate(scene_of({.gravity = {0, 0, -1}, .dt = 0.0002, .steps = 10, .friction = 2},
+                        {cube(1e-3, 0, 0.2), cube(1e-4, 0.01, 0), cube(1e-4, 0.02, 0),
+                         cube(1e-3, 0.03, -0.08), cube(1e-4, 0.0401, -0.18, 4), cube(1e-4, 0.06, 0)}))
+          .states.back();
+  // Their centres are a whole width apart at least, less the slop.
+  EXPECT_GT(norm(last[4].position - last[3].position), 1.99 * half);
+}
+
 TEST(Seams, ATrainOfBoxesCrossesLooseTiles) {
   std::vector<Body> bodies{plane()};
   for (int i = 0; i < 4; ++i) bodies.push_back(box({0.3, 1, 0.1}, 50, {{0.6 * i, 0, 0.1}}));

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "accuracy/validate/fit.hpp"
+#include "accuracy/validate/plausibility.hpp"
 #include "accuracy/validate/search.hpp"
 #include "io/case_file.hpp"
 #include "slipcheck/simulation.hpp"
@@ -101,6 +102,23 @@ FittedValue fitted(const EngineValidation& result, std::size_t index = 0) {
 }
 
 // The block coasts and spins far above the floor. The data drifts from that at 0.1 (k + 1) m/s and 1 rad/s.
+TEST(Validate, DoubtsDataInOtherUnitsOrAnotherFrame) {
+  const Scene scene = block_case("friction = 0.3").scene;
+  const auto doubts = [&](const std::function<void(MeasuredRow&)>& mistake) {
+    MeasuredData data = slides(0.3);
+    for (MeasuredTrial& trial : data.trials) std::ranges::for_each(trial.rows, mistake);
+    return doubts_about(data, scene);
+  };
+  EXPECT_THAT(doubts([](MeasuredRow& /*row*/) {}), IsEmpty());
+  EXPECT_THAT(doubts([](MeasuredRow& row) { row.state.position.x *= 100; }),
+              Contains(HasSubstr("in metres")));
+  EXPECT_THAT(doubts([](MeasuredRow& row) { row.time *= 1000; }), Contains(HasSubstr("times in seconds")));
+  EXPECT_THAT(doubts([](MeasuredRow& row) { row.state.position.z = 0; }),
+              Contains(HasSubstr("centre of mass")));
+  EXPECT_THAT(doubts([](MeasuredRow& row) { row.state.position.z += 0.7; }),
+              Contains(HasSubstr("same height")));
+}
+
 TEST(Errors, AreMeansOverRowsAndThenOverTrials) {
   MeasuredData data = data_from(2, [](int trial, double time) {
     return BodyState{
