@@ -108,6 +108,19 @@ TEST_F(Profiles, ASweepOfANamedLawPutsTheSoundSettingFirst) {
 
 using SlowProfiles = Profiles;
 
+TEST_F(SlowProfiles, ABaselineThatIsRemadeForAnotherProfileAcceptsNoneOfItsOldFailures) {
+  const Words gate{"check", "--trials", "8", "--no-findings", "--baseline", "known.toml"};
+  const Words faulty{"--engine", "float:friction=pyramid"};
+  write_profile("[range]\nfriction = 0");
+  ASSERT_EQ(run(gate + faulty + Words{"--profile", "games", "--update-baseline"}).status, 0);
+  ASSERT_EQ(run(gate + faulty + mine + Words{"--update-baseline"}).status, 0);
+  EXPECT_EQ(run(gate + faulty + mine).status, 0);
+  EXPECT_EQ(run(gate + faulty + Words{"--profile", "games"}).status, 2);
+  // Without friction the law is out of range, so its entry has only its reason left.
+  EXPECT_THAT(read_file(at("known.toml")),
+              testing::ContainsRegex("law = \"coulomb-slide\"\nreason = [^\n]*\nmax_worst = 1\n"));
+}
+
 // The fault lets 5 % of g h² through in each of 2,500 steps, which is some 4 mm. No law's trial is that long.
 TEST_F(SlowProfiles, TheGateSeesACreepThatAddsUpToMoreThanTheTolerance) {
   const Words gate{"check", "--profile", "manipulation", "--trials", "1", "--no-findings", "--details"};

@@ -20,13 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Keeps of an engine's part only the reasons, which the update gives new bands.
+// Keeps of an engine's part only the reasons. An entry accepts no failure until the update gives it a new
+// band.
 void forget_measurements(Baseline& baseline, const std::string& engine) {
   std::erase_if(baseline.scopes, [&](const Scope& scope) { return scope.engine == engine; });
   std::erase_if(baseline.trials, [&](const RememberedTrials& trials) { return trials.engine == engine; });
   for (BaselineEntry& entry : baseline.entries) {
     if (entry.engine == engine)
-      entry = {entry.engine, entry.kind, entry.name, {.reason = entry.known.reason}};
+      entry = {entry.engine, entry.kind, entry.name, {.reason = entry.known.reason, .max_worst = 1}};
   }
 }
 
