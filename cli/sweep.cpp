@@ -93,8 +93,10 @@ int execute(const SweepCommand& command, const Invocation& invocation) {
   if (!wanted.out.empty()) const OutFolder can_be_claimed(wanted.out, report_files());
 
   const Sweep table = judge_all(plan, command.judge);
-  if (table.settings.empty()) {
-    warn("interrupted before any setting was finished");
+  if (table.settings.size() < plan.candidates.size()) {
+    if (!table.settings.empty())
+      print(command.format == "json" ? format_sweep(table) : terminal_sweep(table, style_of(stdout)));
+    warn(fmt::format("interrupted after {} of {} settings", table.settings.size(), plan.candidates.size()));
     return not_judged;
   }
 

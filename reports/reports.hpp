@@ -24,6 +24,9 @@ TerminalStyle style_of(std::FILE* stream);
 std::string terminal_summary(const Record& record, const TerminalStyle& style,
                              const std::filesystem::path& folder);
 
+// A sweep's table of settings, its legend and the advice.
+std::string terminal_sweep(const Sweep& sweep, const TerminalStyle& style);
+
 // One result in full. `record` need only hold its engine.
 std::string terminal_result(const Record& record, const Result& result, const TerminalStyle& style,
                             const std::filesystem::path& folder);

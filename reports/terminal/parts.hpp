@@ -16,7 +16,4 @@ std::string finding_list(const Record& record, const std::string& engine, const 
 // A row for each law. Cases with the same verdict may share one.
 std::string engine_table(const Record& record, const std::string& engine, const TerminalStyle& style);
 
-// The table of settings, its legend and the advice.
-std::string sweep_text(const Sweep& sweep, const TerminalStyle& style);
-
 }  // namespace slipcheck::reports

@@ -77,7 +77,7 @@ std::string terminal_result(const Record& record, const Result& result, const Te
 std::string terminal_summary(const Record& record, const TerminalStyle& style,
                              const std::filesystem::path& folder) {
   std::vector<std::string> blocks;
-  if (record.sweep) blocks.push_back(sweep_text(*record.sweep, style));
+  if (record.sweep) blocks.push_back(terminal_sweep(*record.sweep, style));
   for (const EngineRecord& engine : record.engines)
     blocks.push_back(finding_list(record, engine.spec, style, folder));
   if (!record.sweep || style.details) {

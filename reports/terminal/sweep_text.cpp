@@ -5,11 +5,12 @@
 
 #include "reports/escape.hpp"
 #include "reports/sweep_table.hpp"
-#include "reports/terminal/parts.hpp"
 #include "reports/terminal/text.hpp"
 
-namespace slipcheck::reports {
+namespace slipcheck {
 namespace {
+
+using namespace reports;
 
 // A heading of several words takes two lines, broken at the space nearest to its middle.
 std::array<std::string, 2> heading_lines(const std::string& heading) {
@@ -58,7 +59,7 @@ std::string aligned_table(const SweepTable& table, const TerminalStyle& style) {
 
 }  // namespace
 
-std::string sweep_text(const Sweep& sweep, const TerminalStyle& style) {
+std::string terminal_sweep(const Sweep& sweep, const TerminalStyle& style) {
   Fields legend = sweep_legend(sweep);
   legend.insert(legend.begin(), {"*", "Beyond the tolerance"});
   return joined({aligned_table(sweep_table(sweep), style), labelled_lines(legend, style),
@@ -66,4 +67,4 @@ std::string sweep_text(const Sweep& sweep, const TerminalStyle& style) {
                 "\n");
 }
 
-}  // namespace slipcheck::reports
+}  // namespace slipcheck
