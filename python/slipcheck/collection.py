@@ -80,7 +80,7 @@ class GateTests(pytest.Collector):
             except SlipcheckError as error:
                 self._outcome = error
         if isinstance(self._outcome, SlipcheckError):
-            hint = "\n--slipcheck-update-baseline writes the baseline from pytest" if "baseline" in self.arguments else ""
+            hint = "\n--slipcheck-update-baseline writes the baseline" if "baseline" in self.arguments else ""
             pytest.fail(f"{self._outcome}{hint}", pytrace=False)
         return self._outcome
 
