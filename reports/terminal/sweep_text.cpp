@@ -48,9 +48,10 @@ std::string aligned_table(const SweepTable& table, const TerminalStyle& style) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::string words = one_line(line[i].text);
       const std::string padding(widths[i] - columns_in(words), ' ');
+      const std::string marked =
+          line[i].exceeds ? painted(style, colour_of(Verdict::known), words + "*") : words + ' ';
       text += i < table.naming_columns ? fmt::format(" {}{} ", words, padding)
-              : line[i].exceeds ? padding + painted(style, colour_of(Verdict::known), words + "*") + ' '
-                                : padding + words + "  ";
+                                       : fmt::format("{}{} ", padding, marked);
     }
     text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }
