@@ -12,7 +12,7 @@
 namespace slipcheck {
 namespace {
 
-constexpr ValueRange gravity_limits{0, 1e4};
+constexpr ValueRange gravity_limits{1e-4, 1e4};
 
 std::optional<std::string> why_bad(const ValueRange& range, const ValueRange& limits, const char* unit) {
   for (const double end : {range.least, range.most}) {
@@ -47,7 +47,8 @@ std::optional<ProfileFault> find_fault(const Profile& profile) {
       return ProfileFault{"range", key.name, *why};
   }
   const double gravity = ranges.gravity.value_or(0);
-  if (const auto why = why_bad({gravity, gravity}, gravity_limits, " m/s²"))
+  if (const auto why =
+          gravity == 0 ? std::nullopt : why_bad({gravity, gravity}, gravity_limits, " m/s², or 0"))
     return ProfileFault{"range", "gravity",
                         *why + (gravity < 0 ? "; give its strength, without a sign" : "")};
   for (const ToleranceKey& key : tolerance_keys) {

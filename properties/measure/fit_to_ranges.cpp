@@ -81,8 +81,11 @@ Scene nearest_to_ranges(Scene scene, const SceneRanges& ranges) {
   if (!key_out_of_range(scene, ranges)) return scene;
   const double gravity = norm(scene.world.gravity);
   const Transform units = units_for(scene, ranges);
-  if (std::isnormal(units.length) && std::isnormal(units.time) && std::isnormal(units.mass))
+  if (std::isnormal(units.length) && std::isnormal(units.time) && std::isnormal(units.mass)) {
     scene = transformed(std::move(scene), units);
+    // To the last bit, so that an engine with one fixed step can take it.
+    if (ranges.dt) scene.world.dt = std::clamp(scene.world.dt, ranges.dt->least, ranges.dt->most);
+  }
   weaken_forces(scene, gravity, ranges.gravity.value_or(std::max(gravity, usual_most_gravity)));
   if (ranges.restitution) replace_zero_restitution(scene, ranges.restitution->least);
   return scene;

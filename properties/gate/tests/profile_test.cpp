@@ -291,6 +291,7 @@ TEST(ProfileFile, NamesTheLineAndCauseOfEachFault) {
            {"[range]\ndt = 2", "range.dt"},
            {"[range]\nspeed = nan", "finite"},
            {"[range]\ngravity = -9.81", "without a sign"},
+           {"[range]\ngravity = 1e-9", "or 0"},
            {"[range]\ngravity = [1, 9]", "only its most"},
            {"[range]\nshapes = []", "at least one shape"},
            {"[range]\nshapes = ['plane']", "moving bodies"},
