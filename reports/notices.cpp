@@ -1,11 +1,11 @@
 #include "reports/notices.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "properties/result/coverage.hpp"
 #include "reports/overview.hpp"
 #include "reports/wording.hpp"
-#include "scene/profile.hpp"
 
 namespace slipcheck::reports {
 namespace {
@@ -54,7 +54,7 @@ std::vector<Notice> notices_of(const Record& record) {
   const std::string file = record.runs.empty() ? "the baseline" : record.runs[0].baseline;
   Notice profiles{"Profile"};
   for (const RunInfo& run : record.runs) {
-    const std::string line = run.profile ? joined({run.profile->name, values_text(run.profile)}, ": ") : "";
+    const std::string line = profile_text(run);
     if (run.profile && std::ranges::count(profiles.lines, line) == 0) profiles.lines.push_back(line);
   }
   std::vector<Notice> notices{

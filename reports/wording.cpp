@@ -291,6 +291,10 @@ std::string field_lines(const Fields& fields, std::string_view indent) {
   return text;
 }
 
+std::string profile_text(const RunInfo& run) {
+  return run.profile ? joined({run.profile->name, values_text(run.profile)}, ": ") : "";
+}
+
 Fields run_fields(const RunInfo& run) {
   Fields fields;
   add_field(fields, "command", run.command_line, Field::Content::command);
@@ -302,7 +306,7 @@ Fields run_fields(const RunInfo& run) {
               run.baseline.empty() ? "" : "baseline " + run.baseline,
               run.old_engine.empty() ? "" : "against " + run.old_engine},
              ", "));
-  if (run.profile) add_field(fields, "profile", joined({run.profile->name, values_text(run.profile)}, ": "));
+  add_field(fields, "profile", profile_text(run));
   add_field(fields, "build", joined({"slipcheck " + run.version, run.build}, ", "));
   add_field(fields, "machine", joined({run.cpu, run.system}, ", "));
   add_field(fields, "time",

@@ -73,6 +73,9 @@ Fields result_fields(const Result& result, const std::filesystem::path& folder =
 // Aligned lines of printable text.
 std::string field_lines(const Fields& fields, std::string_view indent = {});
 
+// The name and values of a run's profile, or nothing if it has none.
+std::string profile_text(const RunInfo& run);
+
 // The settings, build and machine of a run.
 Fields run_fields(const RunInfo& run);
 

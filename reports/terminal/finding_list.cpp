@@ -39,16 +39,10 @@ std::string finding_entry(const Record& record, const Ranked& ranked, Detail det
   // A long title or long figures take the padding before they pass the screen's edge.
   const std::size_t start =
       std::min(title_width, screen_width - std::min(screen_width, 6 + columns_in(figures)));
-  std::string text =
+  const std::string heading =
       fmt::format("{}{:{}}  {}\n", painted(style, "1", fmt::format("{:>2}  {}", ranked.number, title)), "",
                   start - std::min(start, columns_in(title)), figures);
-  for (const Field& field : fields_at(detail, record, finding, folder)) {
-    const std::string label = fmt::format("    {:<9}", field.label);
-    const std::string line = one_line(field.text);
-    text += painted(style, "2", label) +
-            (field.content == Field::Content::command ? line + '\n' : wrapped(line, label.size()));
-  }
-  return text;
+  return heading + labelled_lines(fields_at(detail, record, finding, folder), 4, style);
 }
 
 }  // namespace

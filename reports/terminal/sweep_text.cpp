@@ -21,17 +21,6 @@ std::array<std::string, 2> heading_lines(const std::string& heading) {
   return {heading.substr(0, at), heading.substr(at + 1)};
 }
 
-std::string labelled_lines(const Fields& fields, const TerminalStyle& style) {
-  std::string text;
-  for (const Field& field : fields) {
-    const std::string label = fmt::format("  {:<11}", field.label);
-    const std::string line = one_line(field.text);
-    text += painted(style, "2", label) +
-            (field.content == Field::Content::command ? line + '\n' : wrapped(line, label.size()));
-  }
-  return text;
-}
-
 std::string aligned_table(const SweepTable& table, const TerminalStyle& style) {
   std::vector<std::vector<TableCell>> lines(2);
   for (const std::string& heading : table.headings) {
@@ -63,8 +52,8 @@ std::string aligned_table(const SweepTable& table, const TerminalStyle& style) {
 std::string terminal_sweep(const Sweep& sweep, const TerminalStyle& style) {
   Fields legend = sweep_legend(sweep);
   legend.insert(legend.begin(), {"*", "Beyond the tolerance"});
-  return joined({aligned_table(sweep_table(sweep), style), labelled_lines(legend, style),
-                 labelled_lines(sweep_advice(sweep), style)},
+  return joined({aligned_table(sweep_table(sweep), style), labelled_lines(legend, 2, style),
+                 labelled_lines(sweep_advice(sweep), 2, style)},
                 "\n");
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "reports/escape.hpp"
+
 namespace slipcheck::reports {
 
 std::string painted(const TerminalStyle& style, const char* code, const std::string& text) {
@@ -56,6 +58,18 @@ std::string wrapped(std::string_view text, std::size_t indent) {
     column += columns_in(word);
   }
   return lines + '\n';
+}
+
+std::string labelled_lines(const Fields& fields, std::size_t indent, const TerminalStyle& style) {
+  constexpr std::size_t text_column = 13;
+  std::string text;
+  for (const Field& field : fields) {
+    const std::string label = fmt::format("{:<{}}", std::string(indent, ' ') + field.label, text_column);
+    const std::string line = one_line(field.text);
+    text += painted(style, "2", label) +
+            (field.content == Field::Content::command ? line + '\n' : wrapped(line, label.size()));
+  }
+  return text;
 }
 
 }  // namespace slipcheck::reports

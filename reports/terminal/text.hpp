@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "reports/reports.hpp"
+#include "reports/wording.hpp"
 
 namespace slipcheck::reports {
 
@@ -24,5 +25,8 @@ std::size_t columns_in(std::string_view text);
 
 // The rest of a line that has `indent` columns already, broken between words and indented as far.
 std::string wrapped(std::string_view text, std::size_t indent);
+
+// A line for each field, with its label `indent` columns in. A command is not wrapped, so it can be copied.
+std::string labelled_lines(const Fields& fields, std::size_t indent, const TerminalStyle& style);
 
 }  // namespace slipcheck::reports
