@@ -115,7 +115,7 @@ void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
                     ? static_cast<Motion>(table.keyword("motion", {"dynamic", "static", "kinematic"}))
                     : default_motion(body.shape);
   if (body.motion == Motion::dynamic) {
-    if (!model_of(body.shape).bounded) return;  // find_fault says why
+    if (!model_of(body.shape).solid) return;  // find_fault says why
     body.mass = table.number("mass");
     body.inertia = read_vector(table, "inertia", solid_inertia(body));
     return;

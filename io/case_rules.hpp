@@ -23,9 +23,7 @@ constexpr std::array world_numbers{WorldNumber{"friction", &World::friction},
                                    WorldNumber{"restitution_threshold", &World::restitution_threshold},
                                    WorldNumber{"speculative_distance", &World::speculative_distance}};
 
-inline Motion default_motion(Shape shape) {
-  return model_of(shape).bounded ? Motion::dynamic : Motion::fixed;
-}
+inline Motion default_motion(Shape shape) { return model_of(shape).solid ? Motion::dynamic : Motion::fixed; }
 
 // A quaternion that is a unit one to rounding keeps its bits, so that a saved scene replays exactly.
 inline Quat orientation_from(const Quat& typed) {

@@ -24,7 +24,7 @@ ValueRange read_range(const TomlTable& table, const char* key) {
 std::vector<Shape> read_moving_shapes(const TomlTable& table) {
   std::vector<std::string> known;
   for (const Shape shape : all_shapes()) {
-    if (model_of(shape).bounded) known.emplace_back(name_of(shape));
+    if (model_of(shape).solid) known.emplace_back(name_of(shape));
   }
   std::vector<Shape> shapes;
   for (const std::string& typed :

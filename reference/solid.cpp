@@ -100,6 +100,11 @@ void advance_pose(Solid& solid, const Twist& velocity, const Real& h) {
 Dimensions dimensions_of(const Body& body) {
   const Vec3& half = body.half_extents;
   switch (body.shape) {
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return {infinity, infinity, infinity};
     case Shape::box:

@@ -15,6 +15,7 @@ std::vector<const char*> features_used(const Scene& scene) {
   if (!scene.loads.empty()) used.push_back("loads");
   if (std::ranges::any_of(scene.bodies, is_kinematic)) used.push_back("kinematic");
   if (scene.world.spinning_friction > 0) used.push_back("spinning_friction");
+  if (scene.world.rolling_friction > 0) used.push_back("rolling_friction");
   if (!scene.pairs.empty()) used.push_back("pair_overrides");
   if (has_materials(scene)) used.push_back("materials");
   return used;

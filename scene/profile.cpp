@@ -37,7 +37,7 @@ std::string exact_text(double value) {
 std::optional<ProfileFault> find_fault(const Profile& profile) {
   const SceneRanges& ranges = profile.ranges;
   for (const Shape shape : ranges.shapes) {
-    if (!model_of(shape).bounded)
+    if (!model_of(shape).solid)
       return ProfileFault{"range", "shapes",
                           fmt::format("these are of moving bodies, which a {} cannot be", name_of(shape))};
   }

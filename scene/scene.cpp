@@ -16,7 +16,9 @@ const char* name_of(Motion motion) {
 }
 
 std::string pair_name(Shape a, Shape b) {
-  return std::string(name_of(std::min(a, b))) + "-" + name_of(std::max(a, b));
+  const std::string one = name_of(a);
+  const std::string other = name_of(b);
+  return std::min(one, other) + "-" + std::max(one, other);
 }
 
 }  // namespace slipcheck

@@ -106,7 +106,7 @@ void check_shape(Inspector& check, const Body& body) {
     if (key->length != nullptr) check.positive(key->name, body.*key->length);
     if (key->lengths != nullptr) check.positive(key->name, body.*key->lengths);
   }
-  if (!shape.bounded && body.motion == Motion::dynamic) {
+  if (!shape.solid && body.motion == Motion::dynamic) {
     check.refuse(
         "motion",
         fmt::format("a {} is unbounded and cannot be dynamic; expected static or kinematic", shape.name));

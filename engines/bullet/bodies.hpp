@@ -27,6 +27,11 @@ inline std::unique_ptr<btCollisionShape> bullet_shape(const Body& body, double r
     }
     case Shape::capsule:
       return std::make_unique<btCapsuleShapeZ>(scalar(body.radius), scalar(2 * body.half_length));
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
     case Shape::sphere:

@@ -41,6 +41,11 @@ inline JPH::ShapeSettings::ShapeResult jolt_shape(const Body& body, double round
           new JPH::CapsuleShapeSettings(single(body.half_length), single(body.radius));
       return JPH::RotatedTranslatedShapeSettings(JPH::Vec3::sZero(), y_to_z, along_y.GetPtr()).Create();
     }
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return JPH::PlaneShapeSettings(JPH::Plane(JPH::Vec3::sAxisZ(), 0), nullptr, plane_half_extent).Create();
     case Shape::sphere:

@@ -61,6 +61,11 @@ void set_shape(mjsGeom& geom, const Body& body) {
       return set(mjGEOM_BOX, body.half_extents);
     case Shape::capsule:
       return set(mjGEOM_CAPSULE, {body.radius, body.half_length, 0});
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return set(mjGEOM_PLANE, {0, 0, 1});  // endless, with a grid spacing for drawing that must be positive
     case Shape::sphere:

@@ -70,6 +70,11 @@ dGeomID make_geom(dSpaceID space, const Body& body) {
       return dCreateBox(space, real(sides.x), real(sides.y), real(sides.z));
     case Shape::capsule:
       return dCreateCapsule(space, real(body.radius), real(2 * body.half_length));
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return dCreatePlane(space, 0, 0, 1, 0);
     case Shape::sphere:

@@ -12,8 +12,8 @@
 
 namespace slipcheck {
 
-// In alphabetical order, which is the order of the names in a shape pair.
-enum class Shape { box, capsule, plane, sphere };
+// A shape keeps its value in every release, so new ones come last.
+enum class Shape { box, capsule, plane, sphere, cylinder, hull, compound, mesh, heightfield };
 
 // A kinematic body keeps its given velocities. Case files spell `fixed` as "static".
 enum class Motion { dynamic, fixed, kinematic };
@@ -27,19 +27,43 @@ struct BodyState {
   bool operator==(const BodyState&) const = default;
 };
 
+// A convex piece of a compound: a box, capsule, cylinder, hull or sphere, sized as a Body is.
+struct Part {
+  Shape shape = Shape::sphere;
+  double radius = 0;
+  double half_length = 0;
+  Vec3 half_extents{};
+  std::vector<Vec3> points{};  // in the part's own frame
+  Vec3 position{};             // in the body frame, as is the orientation
+  Quat orientation{};
+
+  bool operator==(const Part&) const = default;
+};
+
+// Three indices into a mesh's points, anticlockwise as seen from outside.
+using Triangle = std::array<int, 3>;
+
+// A body's position is its centre of mass, and its axes are its principal axes.
 // A plane passes through its position, and its outward normal is its own z axis.
 struct Body {
   std::string name;
   Shape shape = Shape::sphere;
   Motion motion = Motion::dynamic;
-  double radius = 0;       // sphere, capsule
-  double half_length = 0;  // of a capsule's straight part, along its z axis
+  double radius = 0;       // sphere, capsule, cylinder
+  double half_length = 0;  // of a cylinder or a capsule's straight part, along its z axis
   Vec3 half_extents;       // box
   double mass = 0;         // dynamic bodies only
   Vec3 inertia;            // principal moments in the body frame; dynamic bodies only
   BodyState start;
   std::optional<double> friction{};  // the body's own, as is restitution; see pair_friction
   std::optional<double> restitution{};
+  std::vector<Vec3> points{};         // hull, mesh; in the body frame
+  std::vector<Triangle> triangles{};  // mesh
+  // A heightfield's z at heights[row][column]. Rows follow y and columns x, `cell` = {dx, dy} apart and
+  // centred on the position. Each cell is cut along its diagonal from least x and y to greatest.
+  std::vector<std::vector<double>> heights{};
+  std::array<double, 2> cell{};
+  std::vector<Part> parts{};  // compound
 
   bool operator==(const Body&) const = default;
 };
@@ -77,6 +101,7 @@ struct World {
   double speculative_distance = 0.02;
   CombineRule friction_combine = CombineRule::geometric_mean;  // for bodies with values of their own
   CombineRule restitution_combine = CombineRule::max;
+  double rolling_friction = 0;  // m: the torque against rolling is at most this times the normal force
 
   bool operator==(const World&) const = default;
 };
@@ -90,7 +115,7 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
-// The principal moments of `body` as a uniform solid of its shape and mass.
+// The moments of `body` about its own axes, as a uniform solid of its shape and mass.
 Vec3 solid_inertia(const Body& body);
 
 // The values with which two bodies touch. Those of `pair`, their override if they have one, come first. If

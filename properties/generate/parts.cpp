@@ -171,6 +171,11 @@ Body draw_body(Draw& draw, Shape shape, double size, double mass) {
     case Shape::sphere:
       body.radius = size;
       break;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       unknown_shape(shape);
   }

@@ -15,6 +15,11 @@ double braking_arm(const Body& body) {
     case Shape::sphere:
       return body.radius;
     case Shape::capsule:
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       break;
   }

@@ -51,6 +51,11 @@ Body draw_support(Draw& draw, const ShapeChoice& choice, double size) {
                               2 * other_size};
       support.inertia = solid_inertia(support);
       break;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       support = {.shape = Shape::plane};
       break;

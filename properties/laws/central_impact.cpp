@@ -24,6 +24,11 @@ Vec3 striking_direction(const Body& body) {
     case Shape::capsule:
     case Shape::sphere:
       return unit_z;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       break;
   }

@@ -46,6 +46,11 @@ void turn_description(Body& body) {
       std::swap(body.half_extents.x, body.half_extents.y);
       break;
     case Shape::capsule:
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
     case Shape::sphere:
       break;  // symmetric about z

@@ -97,6 +97,11 @@ bool is_balanced_on(const Body& base, const Body& body, const Vec3& up) {
              (!is_dynamic(base) || offset < inner_radius(body) / 2);
     case Shape::capsule:
       return false;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return true;
     case Shape::sphere:

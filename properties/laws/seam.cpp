@@ -163,6 +163,11 @@ bool has_unique_friction(const Body& body, const Vec3& normal, const World& worl
              is_negligible(norm(height * start.angular_velocity - cross(normal, start.velocity)), speed);
     case Shape::sphere:
       return true;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       break;
   }

@@ -29,6 +29,11 @@ bool lies_flat(const Body& body, double friction, BodyOnFloor& setup) {
     case Shape::sphere:
       return is_isotropic(body);
     case Shape::capsule:
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return false;
   }
@@ -105,6 +110,11 @@ bool is_level(const Body& body, const Vec3& up) {
   const Vec3 local = rotate(inverse(body.start.orientation), up);
   switch (body.shape) {
     case Shape::box:
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
     case Shape::capsule:

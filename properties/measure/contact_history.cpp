@@ -20,6 +20,11 @@ bool can_support(const Body& support, const Body& body) {
   if (!is_dynamic(body)) return false;
   switch (support.shape) {
     case Shape::box:
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return body.shape == Shape::sphere || !is_dynamic(support);
     case Shape::sphere:

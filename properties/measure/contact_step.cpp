@@ -46,6 +46,11 @@ bool is_flat_around(const Body& body, const BodyState& state, const Vec3& point,
   switch (body.shape) {
     case Shape::box:
       return is_clear_of_edges(body, state, point, distance);
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return true;
     case Shape::capsule:

@@ -18,6 +18,11 @@ Vec3 core_of(const Body& body) {
       return body.half_extents;
     case Shape::capsule:
       return {0, 0, body.half_length};
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
     case Shape::sphere:
       return {};
@@ -162,6 +167,11 @@ void grow(Body& body, double distance) {
     case Shape::sphere:
       body.radius += distance;
       return;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return;
   }

@@ -30,6 +30,11 @@ double outer_radius(const Body& body) {
       return norm(body.half_extents);
     case Shape::capsule:
       return body.radius + body.half_length;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return 0;
     case Shape::sphere:
@@ -45,6 +50,11 @@ double inner_radius(const Body& body) {
     case Shape::capsule:
     case Shape::sphere:
       return body.radius;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return 0;
   }
@@ -58,6 +68,11 @@ double slip_gain(const Body& body) {
     case Shape::sphere:
       return 1 + body.mass * body.radius * body.radius / body.inertia.x;
     case Shape::capsule:
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       break;
   }

@@ -25,6 +25,11 @@ void scale_shape(Body& body, double length) {
       body.radius *= length;
       body.half_length *= length;
       return;
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return;
   }

@@ -17,7 +17,7 @@ std::string what_is_missing(const Law& law, const EngineInfo& engine) {
   EngineInfo complete{.features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides",
                                    "continuous", "materials"}};
   for (const Shape a : all_shapes()) {
-    if (!model_of(a).bounded) continue;  // one of a pair is dynamic
+    if (!model_of(a).solid) continue;  // one of a pair is dynamic
     for (const Shape b : all_shapes()) complete.pairs.push_back(pair_name(a, b));
   }
   Draw simplest({});

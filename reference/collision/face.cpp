@@ -49,6 +49,11 @@ Manifold collide_face(const BoxFace& face, const Solid& other) {
       return balls_over_face(face, other, other.body->half_length);
     case Shape::sphere:
       return balls_over_face(face, other, 0);
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       break;
   }

@@ -56,6 +56,11 @@ Hull hull_of(const Solid& solid, const Twist& velocity) {
             .velocity = rounded(velocity.linear),
             .spin = rounded(velocity.angular)};
   switch (body.shape) {
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       hull.plane = true;
       break;

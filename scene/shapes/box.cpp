@@ -22,13 +22,25 @@ double box_inradius(const Body& box) {
 
 Vec3 box_widths(const Body& box) { return 2 * box.half_extents; }
 
+double box_volume(const Body& box) {
+  return 8 * box.half_extents.x * box.half_extents.y * box.half_extents.z;
+}
+
+double box_support(const Body& box, const Vec3& unit) {
+  return dot(box.half_extents, {std::abs(unit.x), std::abs(unit.y), std::abs(unit.z)});
+}
+
 }  // namespace
 
 constinit const ShapeModel box_model{.name = "box",
                                      .size_keys = box_keys,
                                      .bounded = true,
+                                     .solid = true,
+                                     .convex = true,
+                                     .volume = box_volume,
                                      .solid_inertia = box_inertia,
                                      .inradius = box_inradius,
-                                     .widths = box_widths};
+                                     .widths = box_widths,
+                                     .support = box_support};
 
 }  // namespace slipcheck

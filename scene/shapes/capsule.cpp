@@ -1,6 +1,7 @@
 // The points within `radius` of a segment that runs `half_length` each way along the body's z axis.
 
 #include <array>
+#include <numbers>
 
 #include "scene/shapes/shapes.hpp"
 
@@ -27,13 +28,26 @@ Vec3 capsule_widths(const Body& capsule) {
   return 2 * Vec3{capsule.radius, capsule.radius, capsule.radius + capsule.half_length};
 }
 
+double capsule_volume(const Body& capsule) {
+  return std::numbers::pi * capsule.radius * capsule.radius *
+         (2 * capsule.half_length + 4 * capsule.radius / 3);
+}
+
+double capsule_support(const Body& capsule, const Vec3& unit) {
+  return capsule.radius + capsule.half_length * std::abs(unit.z);
+}
+
 }  // namespace
 
 constinit const ShapeModel capsule_model{.name = "capsule",
                                          .size_keys = capsule_keys,
                                          .bounded = true,
+                                         .solid = true,
+                                         .convex = true,
+                                         .volume = capsule_volume,
                                          .solid_inertia = capsule_inertia,
                                          .inradius = capsule_inradius,
-                                         .widths = capsule_widths};
+                                         .widths = capsule_widths,
+                                         .support = capsule_support};
 
 }  // namespace slipcheck

@@ -7,20 +7,25 @@
 namespace slipcheck {
 namespace {
 
-// It is never dynamic, and a body that is not has zero for its mass and moments.
-Vec3 plane_inertia(const Body& /*plane*/) { return {}; }
-
 double plane_inradius(const Body& /*plane*/) { return std::numeric_limits<double>::infinity(); }
 
 Vec3 plane_widths(const Body& /*plane*/) { return std::numeric_limits<double>::infinity() * Vec3{1, 1, 1}; }
+
+double plane_support(const Body& /*plane*/, const Vec3& unit) {
+  return unit == Vec3{0, 0, 1} ? 0 : std::numeric_limits<double>::infinity();
+}
 
 }  // namespace
 
 constinit const ShapeModel plane_model{.name = "plane",
                                        .size_keys = {},
                                        .bounded = false,
-                                       .solid_inertia = plane_inertia,
+                                       .solid = false,
+                                       .convex = true,
+                                       .volume = no_volume,
+                                       .solid_inertia = no_inertia,
                                        .inradius = plane_inradius,
-                                       .widths = plane_widths};
+                                       .widths = plane_widths,
+                                       .support = plane_support};
 
 }  // namespace slipcheck

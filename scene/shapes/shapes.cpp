@@ -19,11 +19,27 @@ const ShapeModel* find_shape_model(Shape shape) {
       return &plane_model;
     case Shape::sphere:
       return &sphere_model;
+    case Shape::cylinder:
+      return &cylinder_model;
+    case Shape::hull:
+      return &hull_model;
+    case Shape::compound:
+      return &compound_model;
+    case Shape::mesh:
+      return &mesh_model;
+    case Shape::heightfield:
+      return &heightfield_model;
   }
   return nullptr;
 }
 
 }  // namespace
+
+Vec3 widths_by_support(const Body& body) {
+  const auto support = model_of(body.shape).support;
+  const auto width = [&](const Vec3& axis) { return support(body, axis) + support(body, -axis); };
+  return {width({1, 0, 0}), width({0, 1, 0}), width({0, 0, 1})};
+}
 
 bool is_known(Shape shape) { return find_shape_model(shape) != nullptr; }
 

@@ -25,19 +25,36 @@ inline constexpr SizeKey half_extents_key{.name = "half_extents", .lengths = &Bo
 struct ShapeModel {
   const char* name;  // in case files and the protocol
   std::span<const SizeKey* const> size_keys;
-  bool bounded;  // if not, it has no mass and cannot be dynamic
-  // The principal moments of a uniform solid of the body's size and mass.
+  bool bounded;
+  bool solid;   // if not, it has no mass and cannot be dynamic
+  bool convex;  // a solid that is convex can be a part of a compound
+  double (*volume)(const Body& body);
+  // The moments about the body's axes of a uniform solid of its size and mass.
   Vec3 (*solid_inertia)(const Body& body);
-  // The radius of the largest ball that fits inside.
+  // The radius of a ball that fits inside: the largest, unless the shape's file says otherwise.
   double (*inradius)(const Body& body);
   // From side to side, along each of the body's axes.
   Vec3 (*widths)(const Body& body);
+  // The greatest `unit` · x over the shape's points x, both in the body frame.
+  double (*support)(const Body& body, const Vec3& unit);
 };
 
 extern const ShapeModel box_model;
 extern const ShapeModel capsule_model;
+extern const ShapeModel compound_model;
+extern const ShapeModel cylinder_model;
+extern const ShapeModel heightfield_model;
+extern const ShapeModel hull_model;
+extern const ShapeModel mesh_model;
 extern const ShapeModel plane_model;
 extern const ShapeModel sphere_model;
+
+// For a shape that is not solid. It is never dynamic, and such a body has zero for its mass and moments.
+inline double no_volume(const Body& /*body*/) { return 0; }
+inline Vec3 no_inertia(const Body& /*body*/) { return {}; }
+
+// The widths of any shape, from its support.
+Vec3 widths_by_support(const Body& body);
 
 // Whether `shape` is one of the enumerators. A program can cast any number to Shape.
 bool is_known(Shape shape);

@@ -50,6 +50,11 @@ constexpr Axes axes_of(const Quat& q) {
 
 constexpr bool is_bounded(Shape shape) {
   switch (shape) {
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       return false;
     case Shape::box:

@@ -45,6 +45,11 @@ Collider make_collider(const Body& body) {
   collider.shape = body.shape;
   collider.position = rounded<Real>(body.start.position);
   switch (body.shape) {
+    case Shape::cylinder:  // UNMAPPED
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
     case Shape::plane:
       collider.size = HUGE_VAL;
       return collider;

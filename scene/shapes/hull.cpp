@@ -1,0 +1,47 @@
+// The smallest convex solid that holds all of the body's `points`.
+
+#include <algorithm>
+
+#include "scene/shapes/moments.hpp"
+#include "scene/shapes/shapes.hpp"
+
+namespace slipcheck {
+namespace {
+
+double hull_volume(const Body& hull) { return moments_of(hull).volume; }
+
+Vec3 hull_inertia(const Body& hull) { return moments_of(hull).inertia(hull.mass); }
+
+// That of the largest ball about the centroid. It is at least half that of the largest ball anywhere.
+double hull_inradius(const Body& hull) {
+  const auto polyhedron = convex_hull(hull.points);
+  if (!polyhedron) return 0;
+  const std::vector<Vec3>& corners = polyhedron->corners;
+  const Vec3 centroid = moments_of(*polyhedron).centroid();
+  double least = HUGE_VAL;
+  for (const std::vector<int>& face : polyhedron->faces) {
+    const Vec3& first = corners[face[0]];
+    Vec3 area;
+    for (std::size_t i = 2; i < face.size(); ++i)
+      area += cross(corners[face[i - 1]] - first, corners[face[i]] - first);
+    least = std::min(least, dot(first - centroid, direction(area)));
+  }
+  return least;
+}
+
+double hull_support(const Body& hull, const Vec3& unit) { return support_of(hull.points, unit); }
+
+}  // namespace
+
+constinit const ShapeModel hull_model{.name = "hull",
+                                      .size_keys = {},
+                                      .bounded = true,
+                                      .solid = true,
+                                      .convex = true,
+                                      .volume = hull_volume,
+                                      .solid_inertia = hull_inertia,
+                                      .inradius = hull_inradius,
+                                      .widths = widths_by_support,
+                                      .support = hull_support};
+
+}  // namespace slipcheck
