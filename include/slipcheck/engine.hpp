@@ -50,6 +50,7 @@ struct ContactImpulse {
   Vec3 friction_impulse;      // N s
   double twist_impulse = 0;   // N m s, about the normal
   double patch_radius = 0;    // m: load-weighted mean distance of a patch's points from `position`
+  Vec3 rolling_impulse{};     // N m s, across the normal
 
   bool operator==(const ContactImpulse&) const = default;
 };
