@@ -6,7 +6,8 @@ slipcheck_library(text SOURCES text/characters.cpp text/numbers.cpp text/text.cp
 
 # Nearly all the time of reading a file is spent inside toml++.
 slipcheck_library(io COLD
-  SOURCES case_reader.cpp case_writer.cpp decode.cpp file_lock.cpp files.cpp profile_file.cpp toml_table.cpp toml_text.cpp
+  SOURCES case_reader.cpp case_shape.cpp case_values.cpp case_writer.cpp decode.cpp file_lock.cpp files.cpp
+    profile_file.cpp toml_table.cpp toml_text.cpp
   LINK slipcheck_scene slipcheck_text tomlplusplus::tomlplusplus ICU::i18n ICU::uc)
 
 slipcheck_library(protocol

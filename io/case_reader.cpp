@@ -6,6 +6,8 @@
 
 #include "io/case_file.hpp"
 #include "io/case_rules.hpp"
+#include "io/case_shape.hpp"
+#include "io/case_values.hpp"
 #include "io/files.hpp"
 #include "io/text/text.hpp"
 #include "io/toml_table.hpp"
@@ -15,17 +17,6 @@
 
 namespace slipcheck {
 namespace {
-
-using Warnings = std::vector<std::string>;
-
-Vec3 read_vector(const TomlTable& table, std::string_view key) {
-  const std::vector<double> parts = table.numbers(key, 3);
-  return {parts[0], parts[1], parts[2]};
-}
-
-Vec3 read_vector(const TomlTable& table, std::string_view key, const Vec3& absent) {
-  return table.has(key) ? read_vector(table, key) : absent;
-}
 
 double read_positive(const TomlTable& table, std::string_view key) {
   const double value = table.number(key);
@@ -94,22 +85,6 @@ World read_world(const TomlTable& table) {
   return world;
 }
 
-void read_shape(const TomlTable& table, Body& body) {
-  std::vector<std::string> names;
-  for (const Shape shape : all_shapes()) names.emplace_back(name_of(shape));
-  body.shape = all_shapes()[table.keyword("shape", names)];
-  const ShapeModel& shape = model_of(body.shape);
-  for (const SizeKey* key : all_size_keys()) {
-    if (table.has(key->name) && std::ranges::count(shape.size_keys, key) == 0) {
-      table.refuse(key->name, fmt::format("a {} has no {}", shape.name, key->name));
-    }
-  }
-  for (const SizeKey* key : shape.size_keys) {
-    if (key->length != nullptr) body.*key->length = table.number(key->name);
-    if (key->lengths != nullptr) body.*key->lengths = read_vector(table, key->name);
-  }
-}
-
 void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
   body.motion = table.has("motion")
                     ? static_cast<Motion>(table.keyword("motion", {"dynamic", "static", "kinematic"}))
@@ -117,7 +92,11 @@ void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
   if (body.motion == Motion::dynamic) {
     if (!model_of(body.shape).solid) return;  // find_fault says why
     body.mass = table.number("mass");
-    body.inertia = read_vector(table, "inertia", solid_inertia(body));
+    if (table.has("inertia")) {
+      body.inertia = read_vector(table, "inertia");
+    } else if (has_default_inertia(body.shape)) {
+      body.inertia = solid_inertia(body);
+    }
     return;
   }
   // People pin a body by changing its motion alone, so these may stay.
@@ -132,25 +111,9 @@ void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
   }
 }
 
-Quat read_orientation(const TomlTable& table, Warnings& warnings) {
-  const std::vector<double> parts = table.numbers("orientation", 4);
-  const Quat typed{parts[0], parts[1], parts[2], parts[3]};
-  const double length = length_of(typed);
-  if (length < limits::smallest_positive || length > limits::largest_number) {
-    table.refuse("orientation", fmt::format("expected a unit quaternion [w, x, y, z], found {}",
-                                            length < 1 ? "a zero quaternion" : "a huge one"));
-  }
-  if (!is_nearly_unit(typed)) {
-    warnings.push_back(table.describe(
-        "orientation",
-        fmt::format("the quaternion [w, x, y, z] has length {:.3g}, and was normalised", length)));
-  }
-  return orientation_from(typed);
-}
-
 std::vector<std::string> body_keys() {
-  std::vector<std::string> keys{"name", "shape"};
-  for (const SizeKey* key : all_size_keys()) keys.emplace_back(key->name);
+  std::vector<std::string> keys = shape_keys();
+  keys.insert(keys.begin(), "name");
   for (const char* key : {"motion", "mass", "inertia", "position", "orientation", "velocity",
                           "angular_velocity", "friction", "restitution"}) {
     keys.emplace_back(key);
@@ -163,10 +126,10 @@ Body read_body(const TomlTable& table, Warnings& warnings) {
   table.allow_only(keys);
   Body body;
   body.name = table.text("name");
-  read_shape(table, body);
+  read_shape(table, body, warnings);
   read_motion(table, body, warnings);
   body.start.position = read_vector(table, "position", {});
-  if (table.has("orientation")) body.start.orientation = read_orientation(table, warnings);
+  body.start.orientation = read_orientation(table, warnings);
   body.start.velocity = read_vector(table, "velocity", {});
   body.start.angular_velocity = read_vector(table, "angular_velocity", {});
   for (const Coefficient& coefficient : coefficients) {
@@ -224,7 +187,13 @@ void warn_of_idle_rules(const TomlTable& world, const Scene& scene, Warnings& wa
 
 void require_sound(const Scene& scene, const TomlTable& file) {
   const std::optional<SceneFault> fault = find_fault(scene);
-  if (fault) file.tables(fault->table).at(fault->index).refuse(fault->key, fault->cause);
+  if (!fault) return;
+  const TomlTable table = file.tables(fault->table).at(fault->index);
+  if (fault->key == "inertia" && !table.has("inertia") &&
+      !has_default_inertia(scene.bodies[fault->index].shape)) {
+    table.refuse("inertia", "missing; a dynamic hull or compound needs its 3 principal moments");
+  }
+  (fault->part ? table.tables("part").at(*fault->part) : table).refuse(fault->key, fault->cause);
 }
 
 // A body's name may hold dots, so a measure is matched from its end.

@@ -9,6 +9,7 @@
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/compound.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
@@ -26,6 +27,32 @@ std::string spell(const Vec3& v) { return fmt::format("[{}, {}, {}]", spell(v.x)
 
 std::string spell(const std::array<double, 2>& v) {
   return fmt::format("[{}, {}]", spell(v[0]), spell(v[1]));
+}
+
+std::string spell(const Triangle& t) { return fmt::format("[{}, {}, {}]", t[0], t[1], t[2]); }
+
+std::string spell(const std::vector<double>& row) {
+  std::string text;
+  for (const double value : row) text += (text.empty() ? "" : ", ") + spell(value);
+  return "[" + text + "]";
+}
+
+// As many rows to a line as fit.
+template <class Row>
+std::string spell_rows(const std::vector<Row>& rows) {
+  constexpr std::size_t line_width = 100;
+  std::string text = "[";
+  std::size_t used = line_width;
+  for (const Row& row : rows) {
+    const std::string item = " " + spell(row) + ",";
+    if (used + item.size() > line_width) {
+      text += "\n ";
+      used = 1;
+    }
+    text += item;
+    used += item.size();
+  }
+  return text + "\n]";
 }
 
 std::string spell_exactly(const Quat& q) {
@@ -91,17 +118,38 @@ void write_world(Writer& out, const Scene& scene) {
   }
 }
 
-void write_body(Writer& out, const Body& body) {
-  out.open("[[body]]");
-  out.put("name", toml_string(body.name));
+void write_shape(Writer& out, const Body& body) {
   out.put("shape", toml_string(name_of(body.shape)));
   for (const SizeKey* key : model_of(body.shape).size_keys) {
     out.put(key->name, key->length != nullptr ? spell(body.*key->length) : spell(body.*key->lengths));
   }
+  if (body.shape == Shape::heightfield) out.put("cell", spell(body.cell));
+}
+
+// These come last in their table, where their length hides nothing.
+void write_lists(Writer& out, const Body& body) {
+  if (body.shape == Shape::hull || body.shape == Shape::mesh) out.put("points", spell_rows(body.points));
+  if (body.shape == Shape::mesh) out.put("triangles", spell_rows(body.triangles));
+  if (body.shape == Shape::heightfield) out.put("heights", spell_rows(body.heights));
+}
+
+void write_part(Writer& out, const Part& part) {
+  const Body body = body_of(part);
+  out.open("[[body.part]]");
+  write_shape(out, body);
+  out.put_unless("position", part.position, {});
+  out.put_unless("orientation", part.orientation, {});
+  write_lists(out, body);
+}
+
+void write_body(Writer& out, const Body& body) {
+  out.open("[[body]]");
+  out.put("name", toml_string(body.name));
+  write_shape(out, body);
   if (body.motion != default_motion(body.shape)) out.put("motion", toml_string(name_of(body.motion)));
   if (body.motion == Motion::dynamic) {
     out.put("mass", spell(body.mass));
-    out.put_unless("inertia", body.inertia, solid_inertia(body));
+    out.put_unless("inertia", body.inertia, has_default_inertia(body.shape) ? solid_inertia(body) : Vec3{});
   }
   if (body.friction) out.put("friction", spell(*body.friction));
   if (body.restitution) out.put("restitution", spell(*body.restitution));
@@ -109,6 +157,9 @@ void write_body(Writer& out, const Body& body) {
   out.put_unless("orientation", body.start.orientation, {});
   out.put_unless("velocity", body.start.velocity, {});
   out.put_unless("angular_velocity", body.start.angular_velocity, {});
+  write_lists(out, body);
+  if (body.shape != Shape::compound) return;
+  for (const Part& part : body.parts) write_part(out, part);
 }
 
 void write_load(Writer& out, const Load& load, const Scene& scene) {

@@ -185,6 +185,22 @@ std::vector<double> TomlTable::numbers(std::string_view key, std::size_t count) 
   return result;
 }
 
+std::vector<std::vector<double>> TomlTable::rows(std::string_view key, std::size_t width) const {
+  const std::string row_form = width == 0 ? "numbers" : fmt::format("{} numbers", width);
+  const std::string expected = "a list of lists of " + row_form;
+  const toml::node& node = source_->require(key, expected);
+  if (!node.is_array()) source_->mismatch(node, key, expected);
+  std::vector<std::vector<double>> result;
+  for (const toml::node& item : *node.as_array()) {
+    const toml::array* list = item.as_array();
+    if (list == nullptr || (width != 0 && list->size() != width))
+      source_->mismatch(item, key, fmt::format("item {} to be a list of {}", result.size(), row_form));
+    std::vector<double>& row = result.emplace_back();
+    for (const toml::node& number : *list) row.push_back(source_->to_number(number, key));
+  }
+  return result;
+}
+
 std::string TomlTable::text(std::string_view key) const {
   return source_->to_text(source_->require(key, "text in quotes"), key);
 }

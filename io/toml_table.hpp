@@ -43,6 +43,8 @@ class TomlTable {
   double number(std::string_view key) const;
   double number(std::string_view key, double absent) const;
   std::vector<double> numbers(std::string_view key, std::size_t count) const;
+  // A list of lists of numbers, each `width` long, or of any length if that is 0.
+  std::vector<std::vector<double>> rows(std::string_view key, std::size_t width = 0) const;
   std::string text(std::string_view key) const;
   std::string text(std::string_view key, const std::string& absent) const;
   std::vector<std::string> texts(std::string_view key, std::size_t count) const;

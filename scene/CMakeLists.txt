@@ -2,6 +2,7 @@ find_package(Qhull CONFIG REQUIRED)
 
 slipcheck_library(scene
   SOURCES engine.cpp interrupt.cpp limits.cpp materials.cpp model.cpp probe.cpp profile.cpp ranges.cpp scene.cpp validate.cpp
+    validate_shape.cpp
     shapes/box.cpp shapes/capsule.cpp shapes/compound.cpp shapes/cylinder.cpp shapes/heightfield.cpp shapes/hull.cpp
     shapes/mesh.cpp shapes/moments.cpp shapes/plane.cpp shapes/polyhedron.cpp shapes/shapes.cpp shapes/sphere.cpp
   LINK slipcheck_text Qhull::qhull_r)

@@ -21,6 +21,35 @@ std::vector<const char*> features_used(const Scene& scene) {
   return used;
 }
 
+// A compound counts as itself and as each of its parts, so that an engine gets no shape that it did not
+// declare.
+std::optional<std::string> why_pair_is_missing(const EngineInfo& engine, const Scene& scene) {
+  const std::size_t count = all_shapes().size();
+  std::vector<std::size_t> all(count);              // bodies with a shape
+  std::vector<std::size_t> dynamic(count * count);  // dynamic bodies with both of two shapes
+  std::vector<std::size_t> own;
+  for (const Body& body : scene.bodies) {
+    own = {static_cast<std::size_t>(body.shape)};
+    for (const Part& part : body.parts) {
+      const auto shape = static_cast<std::size_t>(part.shape);
+      if (body.shape == Shape::compound && std::ranges::count(own, shape) == 0) own.push_back(shape);
+    }
+    if (std::ranges::max(own) >= count) return "has a body of an unknown shape";
+    for (const std::size_t a : own) {
+      ++all[a];
+      for (const std::size_t b : own) dynamic[a * count + b] += body.motion == Motion::dynamic ? 1 : 0;
+    }
+  }
+  for (std::size_t a = 0; a < count; ++a) {
+    for (std::size_t b = 0; b < count; ++b) {
+      const bool meet = dynamic[a * count + a] * all[b] > dynamic[a * count + b];  // no body meets itself
+      if (meet && !engine.has_pair(all_shapes()[a], all_shapes()[b]))
+        return "needs the pair " + pair_name(all_shapes()[a], all_shapes()[b]);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool EngineInfo::has_pair(Shape a, Shape b) const {
@@ -43,21 +72,7 @@ std::optional<std::string> why_unsupported(const EngineInfo& engine, const Scene
     if (!engine.has_feature(feature)) return std::string("needs the feature ") + feature;
   }
   if (std::optional<std::string> reason = why_combined_wrongly(engine, scene)) return reason;
-  const auto index = [](Shape shape) { return static_cast<std::size_t>(shape); };
-  std::vector<int> all(all_shapes().size());
-  std::vector<int> dynamic(all_shapes().size());
-  for (const Body& body : scene.bodies) {
-    if (!is_known(body.shape)) return "has a body of an unknown shape";
-    ++all[index(body.shape)];
-    if (body.motion == Motion::dynamic) ++dynamic[index(body.shape)];
-  }
-  for (const Shape a : all_shapes()) {
-    for (const Shape b : all_shapes()) {
-      const bool meet = dynamic[index(a)] > 0 && all[index(b)] > (a == b ? 1 : 0);
-      if (meet && !engine.has_pair(a, b)) return "needs the pair " + pair_name(a, b);
-    }
-  }
-  return std::nullopt;
+  return why_pair_is_missing(engine, scene);
 }
 
 }  // namespace slipcheck

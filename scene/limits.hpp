@@ -20,6 +20,14 @@ constexpr int table_names = 10'000;     // with dotted keys; the parser is quadr
 
 constexpr int bodies = 100'000;
 constexpr int steps = 100'000'000;
+constexpr std::size_t hull_corners = 1024;
+constexpr std::size_t parts = 256;            // of one compound
+constexpr std::size_t triangles = 1'000'000;  // of one mesh or heightfield
+// In all the points, triangles, heights and parts of a scene. Written with all their digits, they stay within
+// file_bytes and file_values, so a saved failure can be read back.
+constexpr std::size_t geometry_numbers = 2'400'000;
+// Of its width. A thinner hull is flat but for rounding, and its two sides could be taken for one face.
+constexpr double thinnest_hull = 1e-5;
 constexpr std::size_t trajectory_bytes = 2048 * mebibyte;
 constexpr std::size_t reply_bytes = 2048 * mebibyte;
 

@@ -9,71 +9,11 @@
 #include "io/text/text.hpp"
 #include "scene/limits.hpp"
 #include "scene/materials.hpp"
-#include "scene/shapes/shapes.hpp"
+#include "scene/validate_shape.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
 namespace {
-
-// Checks the values of one table after another, and keeps the first fault.
-class Inspector {
- public:
-  void enter(const char* table, std::size_t index) {
-    table_ = table;
-    index_ = index;
-  }
-
-  void refuse(const char* key, std::string cause) {
-    if (!fault_) fault_ = SceneFault{table_, index_, key, std::move(cause)};
-  }
-
-  void finite(const char* key, double value) {
-    if (std::abs(value) <= limits::largest_number) return;
-    refuse(key, fmt::format("expected a finite number within the limit of {}, found {}",
-                            limits::largest_number, value));
-  }
-
-  void finite(const char* key, const Vec3& value) {
-    for (int axis = 0; axis < 3; ++axis) finite(key, value[axis]);
-  }
-
-  void not_negative(const char* key, double value) {
-    finite(key, value);
-    if (value < 0) refuse(key, fmt::format("expected zero or a positive number, found {}", value));
-  }
-
-  void positive(const char* key, double value) {
-    finite(key, value);
-    if (value <= 0) {
-      refuse(key, fmt::format("expected a positive number, found {}", value));
-    } else if (value < limits::smallest_positive) {
-      refuse(key, fmt::format("{} is below the limit of {}", value, limits::smallest_positive));
-    }
-  }
-
-  void positive(const char* key, const Vec3& value) {
-    for (int axis = 0; axis < 3; ++axis) positive(key, value[axis]);
-  }
-
-  void share(const char* key, double value) {
-    if (!(value >= 0 && value <= 1))
-      refuse(key, fmt::format("expected a number from 0 to 1, found {}", value));
-  }
-
-  // Whether `body` is an index into the scene's bodies.
-  bool known_body(const char* key, int body, const Scene& scene) {
-    const bool known = body >= 0 && static_cast<std::size_t>(body) < scene.bodies.size();
-    if (!known) refuse(key, fmt::format("there is no body with the index {}", body));
-    return known;
-  }
-
-  const std::optional<SceneFault>& fault() const { return fault_; }
-
- private:
-  const char* table_ = "world";
-  std::size_t index_ = 0;
-  std::optional<SceneFault> fault_;
-};
 
 void check_world(Inspector& check, const Scene& scene) {
   const World& world = scene.world;
@@ -91,26 +31,10 @@ void check_world(Inspector& check, const Scene& scene) {
                  fmt::format("there is no rule with the value {}", static_cast<int>(rule)));
   }
   check.not_negative("spinning_friction", world.spinning_friction);
+  check.not_negative("rolling_friction", world.rolling_friction);
   check.not_negative("restitution_threshold", world.restitution_threshold);
   check.not_negative("speculative_distance", world.speculative_distance);
   if (scene.bodies.empty()) check.refuse("", "the scene has no body; expected at least one [[body]]");
-}
-
-void check_shape(Inspector& check, const Body& body) {
-  if (!is_known(body.shape)) {
-    check.refuse("shape", fmt::format("there is no shape with the value {}", static_cast<int>(body.shape)));
-    return;
-  }
-  const ShapeModel& shape = model_of(body.shape);
-  for (const SizeKey* key : shape.size_keys) {
-    if (key->length != nullptr) check.positive(key->name, body.*key->length);
-    if (key->lengths != nullptr) check.positive(key->name, body.*key->lengths);
-  }
-  if (!shape.solid && body.motion == Motion::dynamic) {
-    check.refuse(
-        "motion",
-        fmt::format("a {} is unbounded and cannot be dynamic; expected static or kinematic", shape.name));
-  }
 }
 
 void check_mass(Inspector& check, const Body& body) {
@@ -132,11 +56,7 @@ void check_start(Inspector& check, const Body& body) {
   check.finite("position", start.position);
   check.finite("velocity", start.velocity);
   check.finite("angular_velocity", start.angular_velocity);
-  constexpr double single_precision_drift = 1e-5;
-  if (!(std::abs(length_of(start.orientation) - 1) <= single_precision_drift)) {
-    check.refuse("orientation", fmt::format("expected a unit quaternion, found one of length {}",
-                                            length_of(start.orientation)));
-  }
+  check.unit("orientation", start.orientation);
   if (body.motion != Motion::fixed) return;
   const char* const cannot_move = "a static body cannot move; make its motion \"kinematic\"";
   if (start.velocity != Vec3{}) check.refuse("velocity", cannot_move);
@@ -145,6 +65,7 @@ void check_start(Inspector& check, const Body& body) {
 
 void check_bodies(Inspector& check, const Scene& scene) {
   std::unordered_set<std::string_view> names;
+  std::size_t geometry = 0;
   for (std::size_t i = 0; i < scene.bodies.size() && !check.fault(); ++i) {
     const Body& body = scene.bodies[i];
     check.enter("body", i);
@@ -158,6 +79,13 @@ void check_bodies(Inspector& check, const Scene& scene) {
                    fmt::format("duplicate body '{}'; each needs a name of its own", printable(body.name)));
     }
     check_shape(check, body);
+    geometry += count_geometry_numbers(body);
+    if (geometry > limits::geometry_numbers) {
+      check.refuse("",
+                   fmt::format("too much geometry: the scene's points, triangles, heights and parts take {} "
+                               "numbers up to here, and the limit is {}",
+                               geometry, limits::geometry_numbers));
+    }
     if (body.motion == Motion::dynamic) check_mass(check, body);
     check_start(check, body);
     check.not_negative("friction", body.friction.value_or(0));
@@ -218,8 +146,9 @@ void validate(const Scene& scene) {
   const std::optional<SceneFault> fault = find_fault(scene);
   if (!fault) return;
   const std::string index = fault->table == "world" ? "" : fmt::format("[{}]", fault->index);
-  throw InputError(fmt::format("bad scene: {}{}{}{}: {}", fault->table, index, fault->key.empty() ? "" : ".",
-                               fault->key, fault->cause));
+  const std::string part = fault->part ? fmt::format(".part[{}]", *fault->part) : "";
+  throw InputError(fmt::format("bad scene: {}{}{}{}{}: {}", fault->table, index, part,
+                               fault->key.empty() ? "" : ".", fault->key, fault->cause));
 }
 
 }  // namespace slipcheck

@@ -16,6 +16,7 @@ struct SceneFault {
   std::size_t index = 0;  // of the body, load or pair
   std::string key;
   std::string cause;
+  std::optional<std::size_t> part{};  // if the key is that of one of the body's parts
 };
 
 // The first thing wrong with `scene`, or nothing. Fields that a body's shape or motion does not use are

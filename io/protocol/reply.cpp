@@ -5,6 +5,7 @@
 #include "io/protocol/find.hpp"
 #include "io/text/text.hpp"
 #include "scene/limits.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -47,6 +48,7 @@ void write_contact(JsonWriter& json, const ContactImpulse& contact) {
   json.open('{').key("a").integer(contact.a).key("b").integer(contact.b);
   for (const auto& [key, member] : contact_vectors) json.key(key).vector(contact.*member);
   for (const auto& [key, member] : contact_numbers) json.key(key).number(contact.*member);
+  if (contact.rolling_impulse != Vec3{}) json.key("rolling_impulse").vector(contact.rolling_impulse);
   json.close('}');
 }
 
@@ -94,9 +96,12 @@ std::vector<Item> read_list(JsonReader& json, std::size_t count, const char* nou
 void check_start(const Frame& first, const Scene& scene) {
   for (std::size_t index = 0; index < first.size(); ++index) {
     const Body& body = scene.bodies[index];
-    const double scale = norm(body.start.position) + body.radius + norm(body.half_extents);
+    if (body.motion != Motion::dynamic) continue;
+    const bool has_sizes = !model_of(body.shape).size_keys.empty();
+    const double size = has_sizes ? body.radius + norm(body.half_extents) : norm(widths_by_support(body)) / 2;
+    const double scale = norm(body.start.position) + size;
     const double miss = norm(first[index].position - body.start.position);
-    if (body.motion == Motion::dynamic && std::isfinite(miss) && miss > 1e-2 * scale) {
+    if (std::isfinite(miss) && miss > 1e-2 * scale) {
       throw ProtocolError(
           fmt::format("states[0] must be the scene's start, but body {} is {:.3g} m from it", index, miss));
     }
@@ -167,6 +172,8 @@ class ReplyReader {
       std::erase(missing, key);
       if (key == "a" || key == "b") {
         (key == "a" ? contact.a : contact.b) = json_.integer();
+      } else if (key == "rolling_impulse") {
+        contact.rolling_impulse = json_.vector();
       } else if (const auto* vector = entry_of(contact_vectors, key)) {
         contact.*vector->second = json_.vector();
       } else if (const auto* number = entry_of(contact_numbers, key)) {

@@ -7,7 +7,10 @@
 #include "io/protocol/protocol.hpp"
 #include "io/text/text.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/compound.hpp"
+#include "scene/shapes/polyhedron.hpp"
 #include "scene/shapes/shapes.hpp"
+#include "scene/validate_shape.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -26,6 +29,7 @@ void write_world(JsonWriter& json, const Scene& scene) {
   const World& world = scene.world;
   json.open('{').key("gravity").vector(world.gravity).key("steps").integer(world.steps);
   for (const auto& [key, member] : world_numbers) json.key(key).number(world.*member);
+  if (world.rolling_friction != 0) json.key("rolling_friction").number(world.rolling_friction);
   if (has_materials(scene)) {
     for (const Coefficient& coefficient : coefficients)
       json.key(coefficient.rule_name).string(name_of(world.*coefficient.rule));
@@ -44,18 +48,71 @@ std::vector<Body> with_values_filled_in(const Scene& scene) {
   return bodies;
 }
 
-void write_body(JsonWriter& json, const Body& body) {
-  json.open('{').key("name").string(body.name).key("shape").string(name_of(body.shape));
+void write_triangles(JsonWriter& json, const std::vector<Triangle>& triangles) {
+  json.key("triangles").open('[');
+  for (const auto& [a, b, c] : triangles) json.open('[').integer(a).integer(b).integer(c).close(']');
+  json.close(']');
+}
+
+// The hull's faces as indices into all of its points, of which some may be no corners.
+std::vector<Triangle> hull_triangles(const std::vector<Vec3>& points) {
+  const auto hull = convex_hull(points);
+  if (!hull) return {};
+  std::vector<int> place;
+  auto next = points.begin();
+  for (const Vec3& corner : hull->corners) {
+    next = std::find(next, points.end(), corner);
+    place.push_back(static_cast<int>(next - points.begin()));
+  }
+  std::vector<Triangle> triangles = triangles_of(*hull);
+  for (Triangle& triangle : triangles) {
+    for (int& index : triangle) index = place[index];
+  }
+  return triangles;
+}
+
+// All but a compound's parts.
+void write_shape(JsonWriter& json, const Body& body) {
+  json.key("shape").string(name_of(body.shape));
   for (const SizeKey* key : model_of(body.shape).size_keys) {
     if (key->length != nullptr) json.key(key->name).number(body.*key->length);
     if (key->lengths != nullptr) json.key(key->name).vector(body.*key->lengths);
   }
+  if (body.shape == Shape::hull || body.shape == Shape::mesh) {
+    json.key("points").open('[');
+    for (const Vec3& point : body.points) json.vector(point);
+    write_triangles(json.close(']'),
+                    body.shape == Shape::hull ? hull_triangles(body.points) : body.triangles);
+  }
+  if (body.shape == Shape::heightfield) {
+    json.key("heights").open('[');
+    for (const std::vector<double>& row : body.heights) json.numbers(row);
+    json.close(']').key("cell").numbers(body.cell);
+  }
+}
+
+void write_pose(JsonWriter& json, const Vec3& position, const Quat& q) {
+  json.key("position").vector(position).key("orientation").numbers(std::array{q.w, q.x, q.y, q.z});
+}
+
+void write_parts(JsonWriter& json, const std::vector<Part>& parts) {
+  json.key("parts").open('[');
+  for (const Part& part : parts) {
+    write_shape(json.open('{'), body_of(part));
+    write_pose(json, part.position, part.orientation);
+    json.close('}');
+  }
+  json.close(']');
+}
+
+void write_body(JsonWriter& json, const Body& body) {
+  write_shape(json.open('{').key("name").string(body.name), body);
+  if (body.shape == Shape::compound) write_parts(json, body.parts);
   json.key("motion").string(name_of(body.motion));
   if (body.motion == Motion::dynamic) json.key("mass").number(body.mass).key("inertia").vector(body.inertia);
   if (body.friction) json.key("friction").number(*body.friction);
   if (body.restitution) json.key("restitution").number(*body.restitution);
-  const Quat& q = body.start.orientation;
-  json.key("position").vector(body.start.position).key("orientation").numbers(std::array{q.w, q.x, q.y, q.z});
+  write_pose(json, body.start.position, body.start.orientation);
   json.key("velocity").vector(body.start.velocity);
   json.key("angular_velocity").vector(body.start.angular_velocity).close('}');
 }
@@ -142,7 +199,8 @@ Quat read_orientation(JsonReader& json) {
 World read_world(JsonReader& json) {
   World world;
   Members members{{"gravity", [&] { world.gravity = json.vector(); }},
-                  {"steps", [&] { world.steps = json.integer(); }}};
+                  {"steps", [&] { world.steps = json.integer(); }},
+                  {"rolling_friction", [&] { world.rolling_friction = json.number(); }}};
   for (const auto& entry : world_numbers) {
     members.emplace_back(entry.first, [&] { world.*entry.second = json.number(); });
   }
@@ -153,26 +211,66 @@ World read_world(JsonReader& json) {
   return world;
 }
 
-Body read_body(JsonReader& json) {
-  Body body;
-  Members members{{"name", [&] { body.name = json.string(); }},
-                  {"shape", [&] { body.shape = read_shape_name(json); }},
-                  {"motion", [&] { body.motion = read_motion_name(json); }},
-                  {"mass", [&] { body.mass = json.number(); }},
-                  {"inertia", [&] { body.inertia = json.vector(); }},
-                  {"friction", [&] { body.friction = json.number(); }},
-                  {"restitution", [&] { body.restitution = json.number(); }},
+template <std::size_t Count>
+std::array<int, Count> read_indices(JsonReader& json, const char* fault) {
+  std::array<int, Count> indices{};
+  std::size_t found = 0;
+  json.array([&] {
+    if (found == Count) throw ProtocolError(fault);
+    indices[found++] = json.integer();
+  });
+  if (found < Count) throw ProtocolError(fault);
+  return indices;
+}
+
+std::vector<double> read_row(JsonReader& json) {
+  std::vector<double> row;
+  json.array([&] { row.push_back(json.number()); });
+  return row;
+}
+
+// What a body and a part have in common.
+Members shape_and_pose(JsonReader& json, Body& body) {
+  Members members{{"shape", [&] { body.shape = read_shape_name(json); }},
+                  {"points", [&] { json.array([&] { body.points.push_back(json.vector()); }); }},
                   {"position", [&] { body.start.position = json.vector(); }},
-                  {"orientation", [&] { body.start.orientation = read_orientation(json); }},
-                  {"velocity", [&] { body.start.velocity = json.vector(); }},
-                  {"angular_velocity", [&] { body.start.angular_velocity = json.vector(); }}};
+                  {"orientation", [&] { body.start.orientation = read_orientation(json); }}};
   for (const SizeKey* key : all_size_keys()) {
     members.emplace_back(key->name, [&json, &body, key] {
       if (key->length != nullptr) body.*key->length = json.number();
       if (key->lengths != nullptr) body.*key->lengths = json.vector();
     });
   }
+  return members;
+}
+
+Part read_part(JsonReader& json) {
+  Body part;
+  read_members(json, shape_and_pose(json, part));
+  return part_of(part);
+}
+
+Body read_body(JsonReader& json) {
+  Body body;
+  const auto read_triangle = [&] {
+    body.triangles.push_back(read_indices<3>(json, "a triangle needs three points"));
+  };
+  Members members = shape_and_pose(json, body);
+  members.insert(members.end(),
+                 {{"name", [&] { body.name = json.string(); }},
+                  {"motion", [&] { body.motion = read_motion_name(json); }},
+                  {"mass", [&] { body.mass = json.number(); }},
+                  {"inertia", [&] { body.inertia = json.vector(); }},
+                  {"friction", [&] { body.friction = json.number(); }},
+                  {"restitution", [&] { body.restitution = json.number(); }},
+                  {"velocity", [&] { body.start.velocity = json.vector(); }},
+                  {"angular_velocity", [&] { body.start.angular_velocity = json.vector(); }},
+                  {"triangles", [&] { json.array(read_triangle); }},
+                  {"heights", [&] { json.array([&] { body.heights.push_back(read_row(json)); }); }},
+                  {"cell", [&] { json.numbers(body.cell); }},
+                  {"parts", [&] { json.array([&] { body.parts.push_back(read_part(json)); }); }}});
   read_members(json, members);
+  if (body.shape == Shape::hull) body.triangles.clear();  // they follow from its points
   return body;
 }
 
@@ -186,16 +284,9 @@ Load read_load(JsonReader& json) {
   return load;
 }
 
-std::array<int, 2> read_two_bodies(JsonReader& json) {
-  std::vector<int> bodies;
-  json.array([&] { bodies.push_back(json.integer()); });
-  if (bodies.size() != 2) throw ProtocolError("a pair needs two bodies");
-  return {bodies[0], bodies[1]};
-}
-
 PairOverride read_pair(JsonReader& json) {
   PairOverride pair;
-  read_members(json, {{"bodies", [&] { pair.bodies = read_two_bodies(json); }},
+  read_members(json, {{"bodies", [&] { pair.bodies = read_indices<2>(json, "a pair needs two bodies"); }},
                       {"friction", [&] { pair.friction = json.number(); }},
                       {"restitution", [&] { pair.restitution = json.number(); }},
                       {"inverse_mass_scale", [&] { json.numbers(pair.inverse_mass_scale); }},
@@ -227,6 +318,12 @@ void check_request(const Request& request) {
   };
   for (const Load& load : scene.loads) check_body(load.body);
   for (const PairOverride& pair : scene.pairs) std::ranges::for_each(pair.bodies, check_body);
+  Inspector geometry;
+  for (const Body& body : scene.bodies) {
+    if (model_of(body.shape).bounded && model_of(body.shape).size_keys.empty()) check_shape(geometry, body);
+    if (const auto& fault = geometry.fault())
+      throw ProtocolError(fmt::format("body '{}': {}", printable(body.name), fault->cause));
+  }
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 """slipcheck from Python: `serve` an engine, `check` one, or declare a `Gate` in a pytest file."""
 
-from .adapter import ALL_PAIRS, Undecided, Unsupported, serve
+from .adapter import ALL_PAIRS, Undecided, Unsupported, pairs_of, serve
 from .frames import Frame
 from .gate import Engine, Gate, Settings, check
 from .options import Option, read_arguments
 from .program import SlipcheckError, UsageError
 from .results import Crash, Failure, Finding, Report, Result, Verdict
-from .scene import Body, Load, Pair, Scene, World
+from .scene import Body, Load, Pair, Part, Scene, World
 
 __all__ = [
     "ALL_PAIRS",
@@ -20,6 +20,7 @@ __all__ = [
     "Load",
     "Option",
     "Pair",
+    "Part",
     "Report",
     "Result",
     "Scene",
@@ -31,6 +32,7 @@ __all__ = [
     "Verdict",
     "World",
     "check",
+    "pairs_of",
     "read_arguments",
     "serve",
 ]

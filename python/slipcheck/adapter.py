@@ -1,5 +1,6 @@
 """The engine's side of the protocol, which docs/protocol.md defines."""
 
+import itertools
 import json
 import os
 import sys
@@ -16,6 +17,13 @@ ALL_PAIRS = (
     *("box-box", "box-capsule", "box-plane", "box-sphere"),
     *("capsule-capsule", "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"),
 )
+
+
+def pairs_of(shapes: Iterable[str]) -> tuple[str, ...]:
+    """Every pair of these shapes in which one can be dynamic, for the `pairs` of `serve`."""
+    never_dynamic = {"heightfield", "mesh", "plane"}
+    pairs = itertools.combinations_with_replacement(sorted(set(shapes)), 2)
+    return tuple("-".join(pair) for pair in pairs if not never_dynamic.issuperset(pair))
 
 
 class Unsupported(Exception):

@@ -27,19 +27,38 @@ class World(_Object):
     restitution_threshold: float  # the approach speed below which nothing bounces
     speculative_distance: float  # the gap within which contacts are made
     spinning_friction: float  # a length: the twist torque is at most this times the normal force
+    rolling_friction: float = 0.0  # a length: likewise for the torque against rolling
     friction_combine: str | None = None
     restitution_combine: str | None = None
+
+
+class Part(_Object):
+    """A convex piece of a compound, with the sizes of its shape as in `Body`."""
+
+    shape: str
+    radius: float
+    half_length: float
+    half_extents: list[float]
+    points: list[list[float]]  # in the part's own frame
+    triangles: list[list[int]]
+    position: list[float]  # in the body frame, as is the orientation
+    orientation: list[float]
 
 
 class Body(_Object):
     """A body has only the sizes of its own shape, and only a dynamic one has mass and inertia."""
 
     name: str
-    shape: str  # a capsule lies along its z axis, and that of a plane is its outward normal
+    shape: str  # a capsule or cylinder lies along its z axis, and that of a plane is its outward normal
     motion: Literal["dynamic", "static", "kinematic"]
     radius: float
-    half_length: float  # of a capsule's straight part
+    half_length: float  # of a cylinder, or of a capsule's straight part
     half_extents: list[float]
+    points: list[list[float]]  # of a hull or mesh, in the body frame
+    triangles: list[list[int]]  # of a hull or mesh: indices of points, anticlockwise as seen from outside
+    heights: list[list[float]]  # of a heightfield: rows of y by columns of x, centred on the position
+    cell: list[float]  # dx, dy
+    parts: list[Part]  # of a compound
     mass: float
     inertia: list[float]  # the principal moments, in the body frame
     position: list[float]
@@ -48,6 +67,11 @@ class Body(_Object):
     angular_velocity: list[float]
     friction: float | None = None  # its own, with the feature `materials`, as is restitution
     restitution: float | None = None
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        super().__init__(fields)
+        if "parts" in fields:
+            self.parts = [Part(part) for part in fields["parts"]]
 
 
 class Load(_Object):
