@@ -40,7 +40,7 @@ class ReferenceEngine final : public Engine {
     std::sort(result.pairs.begin(), result.pairs.end());
     result.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling", "materials"};
     if (model_.contact == NormalModel::rigid) {
-      result.features.insert(result.features.end(), {"restitution", "spinning_friction"});
+      result.features.insert(result.features.end(), {"restitution", "spinning_friction", "rolling_friction"});
       if (model_.detect == Detection::continuous) result.features.emplace_back("continuous");
     }
     return result;

@@ -16,7 +16,7 @@ std::vector<Real> loads_of(const Formulation& formulation, const std::vector<Rea
   return loads;
 }
 
-// A pair's couple is shared among its points as its load is.
+// A pair's couples are shared among its points as its load is.
 ContactImpulse report(const Manifold& manifold, const Site& site, const std::vector<Real>& impulses,
                       const Real& load) {
   const auto impulse = [&](int row) { return static_cast<double>(impulses[row]); };
@@ -33,6 +33,9 @@ ContactImpulse report(const Manifold& manifold, const Site& site, const std::vec
     result.friction_impulse += impulse(term.index) * term.weight;
   if (site.twist_row)
     result.twist_impulse = static_cast<double>(impulses[*site.twist_row] * result.normal_impulse / load);
+  for (const Term<Vec3>& term : site.rolling_rows)
+    result.rolling_impulse +=
+        static_cast<double>(impulses[term.index] * result.normal_impulse / load) * term.weight;
   return result;
 }
 

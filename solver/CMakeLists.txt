@@ -11,7 +11,7 @@ slipcheck_library(solver
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
     direct/problem.cpp direct/step_system.cpp
     kernel/bundles.cpp kernel/contact_solver.cpp kernel/hidden_error.cpp kernel/kernel.cpp kernel/stage_runner.cpp
-    models/momentum_cap.cpp models/restitution.cpp
+    models/couples.cpp models/momentum_cap.cpp models/restitution.cpp
   LINK slipcheck_scene hwy::hwy Threads::Threads)
 target_compile_definitions(slipcheck_solver PRIVATE SLIPCHECK_VERSION="${slipcheck_VERSION}")
 
@@ -32,7 +32,7 @@ slipcheck_test(solver
   SOURCES tests/collision_test.cpp tests/models_test.cpp tests/stepping_test.cpp
   LINK slipcheck_solver slipcheck_io)
 slipcheck_test(meetings SOURCES tests/meeting_test.cpp LINK slipcheck_solver slipcheck_io)
-slipcheck_test(convergence SOURCES tests/convergence_test.cpp tests/interruption_test.cpp
+slipcheck_test(convergence SOURCES tests/convergence_test.cpp tests/interruption_test.cpp tests/rolling_test.cpp
   LINK slipcheck_solver slipcheck_reference slipcheck_io)
 slipcheck_test(threads SOURCES tests/threads_test.cpp LINK slipcheck_solver slipcheck_io Threads::Threads)
 

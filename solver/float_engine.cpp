@@ -67,9 +67,9 @@ EngineInfo float_engine_info(const ContactModel& model, Precision precision) {
   for (const ShapePair& pair : shape_pairs()) info.pairs.push_back(pair_name(pair.a, pair.b));
   std::sort(info.pairs.begin(), info.pairs.end());
   info.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling", "materials"};
-  // Soft contact has neither a coefficient of restitution nor a twist row.
+  // Soft contact has neither a coefficient of restitution nor rows for couples.
   if (model.contact == NormalModel::rigid)
-    info.features.insert(info.features.end(), {"restitution", "spinning_friction"});
+    info.features.insert(info.features.end(), {"restitution", "spinning_friction", "rolling_friction"});
   if (model.contact == NormalModel::rigid && model.detect == Detection::continuous)
     info.features.emplace_back("continuous");
   return info;

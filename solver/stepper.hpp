@@ -7,6 +7,7 @@
 #include "solver/collision/seams.hpp"
 #include "solver/kernel/contact_solver.hpp"
 #include "solver/meeting/meetings.hpp"
+#include "solver/models/couples.hpp"
 #include "solver/models/momentum_cap.hpp"
 #include "solver/models/restitution.hpp"
 #include "solver/state/motion.hpp"
@@ -56,6 +57,7 @@ class Stepper {
   // Advances the running scenes, each by its own dt.
   void step() {
     find_contacts();
+    couples_.renew(batch_);
     solve(batch_, solver_);
     if (is_continuous()) {
       for (SceneState<Real>* scene : batch_.running) meetings_.settle(*scene, solver_.residuals());
@@ -99,6 +101,7 @@ class Stepper {
   void solve_encounter() {
     Encounter<Real>& encounter = meetings_.encounter();
     if (encounter.state().elapsed > 0) tell_policy(Moment::detected, encounter.batch());
+    couples_.extend(encounter.batch());
     solve(encounter.batch(), encounter_solver_);
   }
 
@@ -111,6 +114,7 @@ class Stepper {
   Batch<Real> batch_;
   Workers workers_;
   Restitution<Real> restitution_;
+  Couples<Real> couples_;
   Seams<Real> seams_;
   ContactSolver<Real> solver_;
   Meetings<Real> meetings_;

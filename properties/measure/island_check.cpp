@@ -218,12 +218,13 @@ class IslandCheck {
                                   tolerances.force_change);
       for (const auto& row : site.friction_rows) slack[row.index] = tolerances.slack + own;
       if (site.twist_row) slack[*site.twist_row] = twist_slack(tolerances);
+      for (const auto& row : site.rolling_rows) slack[row.index] = twist_slack(tolerances);
     }
     return slack;
   }
 
-  // In rad/s. A body's spin is at most |c| √(m / I_min), which is less than G |c| / r. Twist is the
-  // difference of two bodies' spins, hence the 2.
+  // In rad/s. A body's spin is at most |c| √(m / I_min), which is less than G |c| / r. Twist, like roll, is
+  // the difference of two bodies' spins, hence the 2.
   double twist_slack(const Tolerances& tolerances) const {
     double size = std::numeric_limits<double>::infinity();
     for (const int body : bodies_) size = std::min(size, outer_radius(scene_.bodies[body]));

@@ -55,6 +55,7 @@ Scene transformed(Scene scene, const Transform& transform) {
   world.gravity = acceleration * polar(world.gravity, transform);
   world.dt *= transform.time;
   world.spinning_friction *= length;
+  world.rolling_friction *= length;
   world.speculative_distance *= length;
   world.restitution_threshold *= length / transform.time;
   for (Body& body : scene.bodies) {

@@ -21,15 +21,25 @@ constexpr int scene_count = 400;
 
 // Only scenes in which the model fixes the velocities can be compared. Balls have one point, and the others
 // have too little friction to jam. Rigid friction at each of a face's four points is the exception: it has
-// many answers if the face both slides and spins.
+// many answers if the face both slides and spins. So has an edge or face that rolling friction holds, since
+// the couple and a shift of the load can then stand in for each other.
 struct Sample {
   Scene scene;
   bool face_slides_and_spins = false;
 };
 
+bool is_held_on_several_points(const Scene& scene, const ContactModel& model) {
+  if (scene.world.rolling_friction == 0 || std::ranges::count(scene.bodies, Shape::sphere, &Body::shape) > 0)
+    return false;
+  const Trajectory run = make_reference_engine(model)->run(scene, {.contacts = true}).trajectory;
+  const Vec3 spin = run.states.at(1)[1].angular_velocity - run.states.at(1)[0].angular_velocity;
+  return run.contacts[0].size() > 1 && norm(cross(spin, run.contacts[0][0].normal)) < 1e-12;
+}
+
 bool has_one_answer(const Sample& sample, const ContactModel& model) {
-  return !sample.face_slides_and_spins || model.contact == NormalModel::soft ||
-         model.friction == FrictionModel::patch || model.friction == FrictionModel::none;
+  return model.contact == NormalModel::soft || model.friction == FrictionModel::patch ||
+         model.friction == FrictionModel::none ||
+         (!sample.face_slides_and_spins && !is_held_on_several_points(sample.scene, model));
 }
 
 Vec3 draw_vector(Draw& draw, double limit) {
@@ -141,6 +151,7 @@ Sample draw_sample(Draw& draw) {
     body.name = &body == scene.bodies.data() ? "a" : "b";
     if (body.motion == Motion::dynamic) body.inertia = solid_inertia(body);
   }
+  scene.world.rolling_friction = draw.chance(0.4) ? draw.uniform(0, 0.2 * size) : 0;
   return sample;
 }
 

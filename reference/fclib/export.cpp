@@ -44,6 +44,10 @@ LocalProblem problem_of_step(const Scene& scene, int step) {
   if (scene.world.spinning_friction > 0) {
     throw InputError("spinning_friction needs a fourth row a contact, which an FCLib problem does not have");
   }
+  if (scene.world.rolling_friction > 0) {
+    throw InputError(
+        "rolling_friction needs two more rows a pair of bodies, which the exported problem does not have");
+  }
   Interruptible work("reference", step + 1);
   Stepper stepper(scene, {});
   bool certified = true;

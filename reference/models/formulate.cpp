@@ -56,6 +56,8 @@ Formulation formulate(const Island& island, const World& world, const ContactMod
     if (rigid) {
       add_normals(out, pair, index, normals.of_pair[index], model.lever_arm);
       add_friction(out, pair, world, model);
+      if (model.friction != FrictionModel::none)
+        add_rolling_friction(out, pair, index, world.rolling_friction);
     } else {
       add_soft_contact(out, pair, index, world.dt, model);
     }

@@ -1,5 +1,6 @@
 // Friction on rigid contact. Every kind is a set of rows whose impulse is bounded by normal impulses.
 
+#include <algorithm>
 #include <utility>
 
 #include "reference/models/models.hpp"
@@ -91,6 +92,23 @@ void add_torsional_friction(Formulation& out, const Pair& pair, double spinning_
   }
   add_twist(out, pair, *deepest, std::move(limit));
   for (Site& site : sites) site.twist_row = deepest->twist_row;
+}
+
+// One couple for the whole pair, across the normal of its deepest point. Its two rows are one block, so its
+// limit is a disc.
+void add_rolling_friction(Formulation& out, const Pair& pair, int index, double rolling_friction) {
+  if (rolling_friction <= 0) return;
+  const std::span<Site> sites(std::ranges::lower_bound(out.sites, index, {}, &Site::pair), out.sites.end());
+  const Site* deepest = sites.data();
+  std::vector<Term<Real>> limit;
+  for (const Site& site : sites) {
+    for (const Term<double>& normal : site.normal_rows) limit.push_back({normal.index, rolling_friction});
+    if (site.gap < deepest->gap) deepest = &site;
+  }
+  const auto [first, second] = tangents(deepest->normal);
+  const int row =
+      out.add(BlockKind::friction, {couple_row(pair, first), couple_row(pair, second)}, std::move(limit));
+  for (Site& site : sites) site.rolling_rows = {{row, rounded(first)}, {row + 1, rounded(second)}};
 }
 
 }  // namespace slipcheck::reference

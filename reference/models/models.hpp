@@ -19,7 +19,9 @@ struct Site {
   // Each term's weight is the length or direction that goes with its row's impulse.
   std::vector<Term<double>> normal_rows;  // the distance from `position`
   std::vector<Term<Vec3>> friction_rows;
-  std::optional<int> twist_row;  // shared by the sites of a pair
+  // These are shared by the sites of a pair.
+  std::optional<int> twist_row;
+  std::vector<Term<Vec3>> rolling_rows;
 };
 
 struct Formulation {
@@ -54,6 +56,8 @@ void add_pyramid_friction(Formulation& out, const Pair& pair, LeverArm lever_arm
 // Merges the pair's sites into one. Its twist row serves `spinning_friction` too.
 void add_patch_friction(Formulation& out, const Pair& pair, LeverArm lever_arm, double spinning_friction);
 void add_torsional_friction(Formulation& out, const Pair& pair, double spinning_friction);
+// For the pair number `index`, whose sites are the last added, merged or not.
+void add_rolling_friction(Formulation& out, const Pair& pair, int index, double rolling_friction);
 
 // MuJoCo's soft contact: all the rows of the island's pair number `index`.
 void add_soft_contact(Formulation& out, const Pair& pair, int index, double h, const ContactModel& model);

@@ -220,6 +220,8 @@ TEST(Export, RefusesWhatItCannotExpress) {
               HasSubstr("no impulses that obey the contact law"));
   scene.world.spinning_friction = 0.01;
   EXPECT_THAT(refusal([&] { problem_of_step(scene, 0); }), HasSubstr("spinning_friction"));
+  std::swap(scene.world.spinning_friction, scene.world.rolling_friction);
+  EXPECT_THAT(refusal([&] { problem_of_step(scene, 0); }), HasSubstr("rolling_friction"));
 }
 
 TEST(SlowPublicProblems, AreAllSolved) {

@@ -10,7 +10,7 @@ Vec3 plain(const Triple<Exact>& v) { return {GetLane(v.x), GetLane(v.y), GetLane
 
 Vec3 linear_part(Along along) {
   Vec3 unit;
-  if (along != about_normal) unit[along] = 1;
+  if (along != as_couple) unit[along] = 1;
   return unit;
 }
 
@@ -51,10 +51,11 @@ void ProblemBuilder::interval(Row<Exact>& row, Along along, const Shares<Exact>&
   add_row(row, linear_part(along), 0);
 }
 
-void ProblemBuilder::disc(std::array<Row<Exact>, 2>& tangent, const Shares<Exact>& shares) {
-  add_ball(2, tangent[0], shares);
-  add_row(tangent[0], linear_part(along_t1), 0);
-  add_row(tangent[1], linear_part(along_t2), 0);
+void ProblemBuilder::disc(std::array<Row<Exact>, 2>& rows, const Shares<Exact>& shares, Along first,
+                          Along second) {
+  add_ball(2, rows[0], shares);
+  add_row(rows[0], linear_part(first), 0);
+  add_row(rows[1], linear_part(second), 0);
 }
 
 void ProblemBuilder::cone(PointRows<Exact>& point, const SoftRows<Exact>& soft, Exact friction) {

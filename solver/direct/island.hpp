@@ -31,7 +31,8 @@ class ProblemBuilder {
   void unilateral(Row<Exact>& row, Along along, Exact softness);
   void unilateral(Row<Exact>& row, const Triple<Exact>& along, Exact softness);
   void interval(Row<Exact>& row, Along along, const Shares<Exact>& shares);
-  void disc(std::array<Row<Exact>, 2>& tangent, const Shares<Exact>& shares);
+  void disc(std::array<Row<Exact>, 2>& rows, const Shares<Exact>& shares, Along first = along_t1,
+            Along second = along_t2);
   void cone(PointRows<Exact>& point, const SoftRows<Exact>& soft, Exact friction);
 
   // Solves from the rows' impulses. If it beats the sweeps, writes the new ones back and returns the defect.
@@ -67,12 +68,15 @@ class IslandSolver final : public DirectSolver<Real> {
                const Goal& goal) override {
     if (rows_.size() < island.size()) rows_.resize(island.size());
     builder_.clear();
-    for (std::size_t i = 0; i < island.size(); ++i) describe(work, island[i], unknowns, rows_[i].link());
+    for (std::size_t i = 0; i < island.size(); ++i) describe(work, island[i], unknowns, rows_[i]);
     const std::optional<double> defect = builder_.solve(unknowns, goal);
     if (!defect) return goal.sweeps_reached;
     write_changes(work);
     if (unknowns == Unknowns::velocities) {
-      for (std::size_t i = 0; i < island.size(); ++i) store_impulses<Model>(rows_[i].rows, &island[i]);
+      for (std::size_t i = 0; i < island.size(); ++i) {
+        store_impulses<Model>(rows_[i].rows, &island[i]);
+        if (rolls(work, *island[i])) store_couples(work, &island[i], rows_[i].rows, rows_[i].rolling);
+      }
     }
     return *defect;
   }
@@ -82,7 +86,14 @@ class IslandSolver final : public DirectSolver<Real> {
     return std::sqrt(double{work.bodies[body].inverse_mass});
   }
 
-  void describe(const Work<Real>& work, Manifold<Real>* manifold, Unknowns unknowns, Rows<Exact>& rows) {
+  static bool rolls(const Work<Real>& work, const Manifold<Real>& manifold) {
+    return resists_rolling<Model> && work.couples != nullptr &&
+           work.couples[manifold.couple].rolling_friction > 0;
+  }
+
+  void describe(const Work<Real>& work, Manifold<Real>* manifold, Unknowns unknowns,
+                OwnedRows<Exact>& owned) {
+    Rows<Exact>& rows = owned.link();
     Geometry<Exact> geometry;
     prepare_rows<Model>(work, &manifold, rows, geometry);
     builder_.begin_manifold(rows,
@@ -92,6 +103,12 @@ class IslandSolver final : public DirectSolver<Real> {
                              {manifold->pair.inverse_mass_scale[0], manifold->pair.inverse_mass_scale[1]}});
     if (unknowns == Unknowns::velocities) {
       Model::describe(rows, builder_);
+      if constexpr (resists_rolling<Model>) {
+        if (!rolls(work, *manifold)) return;
+        load_couples(work, &manifold, rows, owned.rolling);
+        Model::RollingModel::prepare(owned.rolling, rows, geometry);
+        Model::RollingModel::describe(owned.rolling, rows, builder_);
+      }
     } else {
       target_clearance(rows);
       Frictionless<Exact>::describe(rows, builder_);

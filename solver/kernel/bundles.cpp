@@ -34,26 +34,27 @@ void Bundles<Real>::load(Batch<Real>& batch, const Partition& partition, const Z
   all_ = {ranges_.data() + 1, range + 1};
   live_.reserve(ranges_.capacity());
   live_.assign(all_.begin(), all_.end());
-  place(zone, kernel);
+  place(zone, kernel, batch.has_rolling_friction ? kernel.rolling_bytes : 0);
   work_ = {&batch.model,      batch.terms.data(), batch.approaches.data(), batch.changes.data(),
            manifolds_.data(), active_.data(),     violation_.data(),       speed_.data(),
            bundles_.data(),   bundles_.size()};
+  if (batch.has_rolling_friction) work_.couples = batch.couples->data();
 }
 
 template <class Real>
-void Bundles<Real>::place(const Zone& zone, const Kernel<Real>& kernel) {
+void Bundles<Real>::place(const Zone& zone, const Kernel<Real>& kernel, std::size_t bytes_in_front) {
   bundles_.resize(colour_starts_.back());
   std::size_t blocks = 0;
   std::span<std::byte> room;
   for (std::size_t i = 0; i < bundles_.size(); ++i) {
     const int points = zone.links[zone.schedule.lanes()[i * kernel.lanes]].points;
     const std::size_t lines =
-        (kernel.bundle_bytes + kernel.point_bytes * points + cache_line - 1) / cache_line;
+        (bytes_in_front + kernel.bundle_bytes + kernel.point_bytes * points + cache_line - 1) / cache_line;
     if (room.size() < lines * cache_line) {
       if (blocks == blocks_.size()) blocks_.push_back(std::make_unique_for_overwrite<Block>());
       room = blocks_[blocks++]->bytes;
     }
-    bundles_[i] = room.data();
+    bundles_[i] = room.data() + bytes_in_front;
     room = room.subspan(lines * cache_line);
   }
 }

@@ -55,7 +55,7 @@ class alignas(cache_line) Bundles {
     std::array<std::byte, 256 << 10> bytes;
   };
 
-  void place(const Zone& zone, const Kernel<Real>& kernel);
+  void place(const Zone& zone, const Kernel<Real>& kernel, std::size_t bytes_in_front);
 
   Work<Real> work_;
   std::span<const std::size_t> colour_starts_;

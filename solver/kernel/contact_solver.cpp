@@ -216,8 +216,7 @@ void ContactSolver<Real>::find_hidden_errors() {
 template <class Real>
 void ContactSolver<Real>::tighten_for(const Manifold<Real>& manifold, double for_pushes,
                                       Island& island) const {
-  double load = 0;
-  for (int i = 0; i < manifold.count; ++i) load += manifold.impulses[i].normal;
+  const double load = load_of(manifold);
   if (!(load > 0)) return;
   const Mobilities mobilities = mobilities_of(batch_, manifold);
   island.has_unresolved = island.has_unresolved || mobilities.has_unresolved;

@@ -76,6 +76,13 @@ HWY_INLINE void set_mobility(Row<V>& row, MaskOf<V> used, V value) {
   row.step = inverse_or_zero(row.weight);
 }
 
+// For a couple's row, whose weight gives the speed along the normal that would hold the same energy.
+template <class V>
+HWY_INLINE void set_couple_mobility(Row<V>& row, const Rows<V>& rows, V turning) {
+  row.step = inverse_or_zero(turning);
+  row.weight = Sqrt(turning) * Sqrt(rows.point[0].normal.weight);
+}
+
 // The angular Jacobian r x d, in the units of Change::spin. That of the normal row does not read r_n.
 template <class V>
 HWY_INLINE Triple<V> moment(const Basis<V>& turn, const Triple<V>& arm, Along along) {
@@ -102,17 +109,23 @@ HWY_INLINE void make_tangent_rows(std::array<Row<V>, 2>& tangent, const Rows<V>&
   make_row(tangent[1], rows, geometry, point, along_t2);
 }
 
-// As above, with one step for both rows: the inverse of the larger eigenvalue of their block of W,
+// The larger eigenvalue of two rows' block of W, whose diagonal is in their weights:
 //   K = (W_11 + W_22) / 2 + sqrt(((W_11 - W_22) / 2)^2 + W_12^2).
+template <class V>
+HWY_INLINE V larger_mobility(const Rows<V>& rows, const std::array<Row<V>, 2>& two) {
+  const V mean = splat<V>(0.5) * (two[0].weight + two[1].weight);
+  const V per_mean = inverse_or_zero(mean);  // keeps the squares below in range at any mass
+  const V spread = (two[0].weight - mean) * per_mean;
+  const V coupling = angular_coupling(rows, two[0], two[1]) * per_mean;
+  return mean + mean * Sqrt(spread * spread + coupling * coupling);
+}
+
+// Tangent rows with one step for both.
 template <class V>
 HWY_INLINE void make_disc_rows(std::array<Row<V>, 2>& tangent, const Rows<V>& rows,
                                const Geometry<V>& geometry, const PointGeometry<V>& point) {
   make_tangent_rows(tangent, rows, geometry, point);
-  const V mean = splat<V>(0.5) * (tangent[0].weight + tangent[1].weight);
-  const V per_mean = inverse_or_zero(mean);  // keeps the squares below in range at any mass
-  const V spread = (tangent[0].weight - mean) * per_mean;
-  const V coupling = angular_coupling(rows, tangent[0], tangent[1]) * per_mean;
-  set_mobility(tangent[0], point.used, mean + mean * Sqrt(spread * spread + coupling * coupling));
+  set_mobility(tangent[0], point.used, larger_mobility(rows, tangent));
   tangent[1].weight = tangent[0].weight;
   tangent[1].step = tangent[0].step;
 }

@@ -26,6 +26,8 @@ struct Work {
   Real* speed = nullptr;                       // out of `prepare`, m/s: the size of the terms of its rows
   std::byte* const* bundles = nullptr;         // by bundle: the kernel's own memory, aligned to 64 bytes
   std::size_t bundle_count = 0;
+
+  Couple<Real>* couples = nullptr;  // null unless some scene has rolling friction
 };
 
 template <class Real>
@@ -36,10 +38,11 @@ struct Kernel {
   // A bundle needs the first, and the second for each point of its first lane, which has the most.
   std::size_t bundle_bytes = 0;
   std::size_t point_bytes = 0;
-  Stage prepare = nullptr;     // manifolds to rows
-  Stage warm_start = nullptr;  // applies the previous step's impulses, and zeroes those of inactive lanes
-  Stage sweep = nullptr;       // like `warm_start`, on bundles of one colour
-  Stage store = nullptr;       // impulses back to the manifolds
+  std::size_t rolling_bytes = 0;  // in front of each bundle, if the work has couples
+  Stage prepare = nullptr;        // manifolds to rows
+  Stage warm_start = nullptr;     // applies the previous step's impulses, and zeroes those of inactive lanes
+  Stage sweep = nullptr;          // like `warm_start`, on bundles of one colour
+  Stage store = nullptr;          // impulses back to the manifolds
   // Overlap removal reuses the normal rows, with lengths in place of velocities.
   Stage prepare_overlap = nullptr;
   Stage sweep_overlap = nullptr;

@@ -12,8 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace slipcheck::solver::HWY_NAMESPACE {
 
-// What a row acts along: an axis of the contact frame, or a turn about the normal.
-enum Along { along_t1, along_t2, along_normal, about_normal };
+// What a row acts along: an axis of the contact frame, or none, as a couple does.
+enum Along { along_t1, along_t2, along_normal, as_couple };
 
 // One scalar constraint, along a unit vector d at the arms r_a and r_b from the bodies' centres:
 //   J = [-d, -r_a x d, d, r_b x d]      on (v_a, w_a, v_b, w_b)
@@ -59,12 +59,20 @@ struct Rows {
   V friction;
 };
 
+// Rolling friction's addition to a manifold.
+template <class V>
+struct alignas(cache_line) RollingRows {
+  std::array<Row<V>, 2> about;  // t1 and t2
+  V friction;                   // m; zero in a lane without it
+};
+
 // Rows with room for any manifold.
 template <class V>
 struct OwnedRows {
   Rows<V> rows;
   std::array<PointRows<V>, max_points> point;
   std::array<SoftRows<V>, max_points> soft;
+  RollingRows<V> rolling;
 
   HWY_INLINE Rows<V>& link() {
     rows.point = point.data();
@@ -93,14 +101,14 @@ class Visit {
   }
 
   HWY_INLINE V velocity(const Row<V>& row, Along along) const {
-    const V linear = along == about_normal ? row.bias : row.bias + linear_[along];
+    const V linear = along == as_couple ? row.bias : row.bias + linear_[along];
     const V of_b = dot(row.spin_b, b_.spin);
     return linear + (a_moves_ ? dot(row.spin_a, a_.spin) + of_b : of_b);
   }
 
   // For a row along any direction of the contact frame.
   HWY_INLINE V velocity(const Row<V>& row, const Triple<V>& along) const {
-    return velocity(row, about_normal) + dot(along, Triple<V>{linear_[0], linear_[1], linear_[2]});
+    return velocity(row, as_couple) + dot(along, Triple<V>{linear_[0], linear_[1], linear_[2]});
   }
 
   // Makes `impulse` the row's total. `change` is the difference, passed apart because it is often known
@@ -127,7 +135,7 @@ class Visit {
 
   // Applies an impulse to the bodies without recording it in the row.
   HWY_INLINE void push(const Row<V>& row, Along along, V impulse) {
-    if (along != about_normal) push_linear(along, impulse);
+    if (along != as_couple) push_linear(along, impulse);
     if (a_moves_) a_.spin = a_.spin + (impulse * rows_.inertia_scale[0]) * row.spin_a;
     b_.spin = b_.spin + (impulse * rows_.inertia_scale[1]) * row.spin_b;
   }
@@ -136,7 +144,7 @@ class Visit {
     push_linear(along_t1, along.x * impulse);
     push_linear(along_t2, along.y * impulse);
     push_linear(along_normal, along.z * impulse);
-    push(row, about_normal, impulse);
+    push(row, as_couple, impulse);
   }
 
   // Hands the linear impulse, equal and opposite, to the two bodies.
@@ -186,9 +194,10 @@ HWY_INLINE void solve_interval(Visit<V>& visit, Row<V>& row, Along along, V limi
 // |impulse| <= radius for the pair, with u = 0 inside and impulse = -radius u / |u| where u is not zero.
 // Both rows must have the same step, or the fixed point would not be opposite to u.
 template <class V>
-HWY_INLINE void solve_disc(Visit<V>& visit, std::array<Row<V>, 2>& rows, V radius) {
-  const V change_1 = Neg(rows[0].step * visit.velocity(rows[0], along_t1));
-  const V change_2 = Neg(rows[1].step * visit.velocity(rows[1], along_t2));
+HWY_INLINE void solve_disc(Visit<V>& visit, std::array<Row<V>, 2>& rows, V radius, Along first = along_t1,
+                           Along second = along_t2) {
+  const V change_1 = Neg(rows[0].step * visit.velocity(rows[0], first));
+  const V change_2 = Neg(rows[1].step * visit.velocity(rows[1], second));
   const V proposed_1 = rows[0].impulse + change_1;
   const V proposed_2 = rows[1].impulse + change_2;
   const V size = Sqrt(proposed_1 * proposed_1 + proposed_2 * proposed_2);
@@ -196,8 +205,8 @@ HWY_INLINE void solve_disc(Visit<V>& visit, std::array<Row<V>, 2>& rows, V radiu
   const V scale = IfThenElse(sticks, splat<V>(1), radius / Max(size, tiny<V>()));
   const V impulse_1 = scale * proposed_1;
   const V impulse_2 = scale * proposed_2;
-  visit.update(rows[0], along_t1, impulse_1, IfThenElse(sticks, change_1, impulse_1 - rows[0].impulse));
-  visit.update(rows[1], along_t2, impulse_2, IfThenElse(sticks, change_2, impulse_2 - rows[1].impulse));
+  visit.update(rows[0], first, impulse_1, IfThenElse(sticks, change_1, impulse_1 - rows[0].impulse));
+  visit.update(rows[1], second, impulse_2, IfThenElse(sticks, change_2, impulse_2 - rows[1].impulse));
 }
 
 }  // namespace slipcheck::solver::HWY_NAMESPACE

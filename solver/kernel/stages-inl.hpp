@@ -123,6 +123,52 @@ HWY_INLINE void end_visit(const Work<Real>& work, std::size_t i, const Visit<Lan
   hn::StoreU(visit.violation(), hn::DFromV<V>(), work.violation + i * lane_count<V>);
 }
 
+// Rolling friction's rows get a visit of their own after the others of their colour. So they are compiled
+// once for all models, and work without them only tests a pointer. A lane without them is left as it is.
+template <class Real, class RollingModel>
+class RollingStages {
+ public:
+  using V = Lanes<Real>;
+
+  static HWY_NOINLINE void prepare(const Work<Real>& work, std::size_t i, const Geometry<V>& geometry) {
+    const Rows<V>& rows = bundle_at(work, i).rows;
+    load_couples(work, work.manifolds + i * lane_count<V>, rows, rolling_at(work, i));
+    RollingModel::prepare(rolling_at(work, i), rows, geometry);
+  }
+
+  static HWY_NOINLINE void warm_start(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      if (!any_positive(rolling_at(work, i).friction)) continue;
+      Visit<V> visit = begin_visit<false>(work, i, true);
+      for (Row<V>& row : rolling_at(work, i).about) visit.resume(row, as_couple);
+      end_visit<false>(work, i, visit, true);
+    }
+  }
+
+  static HWY_NOINLINE void sweep(const Work<Real>& work, std::size_t first, std::size_t end) {
+    const hn::DFromV<V> tag;
+    for (std::size_t i = first; i < end; ++i) {
+      if (!any_positive(active(work, i) * rolling_at(work, i).friction)) continue;
+      Real* violation = work.violation + i * lane_count<V>;
+      const V of_other_rows = hn::LoadU(tag, violation);
+      Visit<V> visit = begin_visit<false>(work, i, true);
+      RollingModel::solve(rolling_at(work, i), bundle_at(work, i).rows, visit);
+      end_visit<false>(work, i, visit, true);
+      hn::StoreU(Max(of_other_rows, visit.violation()), tag, violation);
+    }
+  }
+
+  static HWY_NOINLINE void store(const Work<Real>& work, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i)
+      store_couples(work, work.manifolds + i * lane_count<V>, bundle_at(work, i).rows, rolling_at(work, i));
+  }
+
+ private:
+  static HWY_INLINE RollingRows<V>& rolling_at(const Work<Real>& work, std::size_t i) {
+    return reinterpret_cast<RollingRows<V>*>(work.bundles[i])[-1];
+  }
+};
+
 template <class Real, class Model>
 class Stages {
  public:
@@ -131,6 +177,7 @@ class Stages {
     return {lanes,
             sizeof(Bundle<Real>),
             sizeof(PointRows<V>) + (Model::is_soft ? sizeof(SoftRows<V>) : 0),
+            resists_rolling<Model> ? sizeof(RollingRows<V>) : 0,
             prepare,
             warm_start,
             sweep,
@@ -145,6 +192,9 @@ class Stages {
       link_bundle(work, i, end);
       Geometry<V> geometry;
       prepare_rows<Model>(work, work.manifolds + i * lanes, bundle.rows, geometry);
+      if constexpr (resists_rolling<Model>) {
+        if (work.couples != nullptr) OfRolling::prepare(work, i, geometry);
+      }
       prefetch(point_of(bundle_ahead(work, i), 0));
       const RelativeMotion<V>& motion = geometry.motion;
       const Arms<V>& arms = geometry.point[0].arms;
@@ -163,6 +213,9 @@ class Stages {
       Model::warm_start(bundle_at(work, i).rows, visit);
       end_visit<false>(work, i, visit, true);
     }
+    if constexpr (resists_rolling<Model>) {
+      if (work.couples != nullptr) OfRolling::warm_start(work, first, end);
+    }
   }
 
   static void sweep(const Work<Real>& work, std::size_t first, std::size_t end) {
@@ -176,6 +229,9 @@ class Stages {
         sweep_together<false, 0, 1>(work, i++);
       }
     }
+    if constexpr (resists_rolling<Model>) {
+      if (work.couples != nullptr) OfRolling::sweep(work, first, end);
+    }
   }
 
   static void store(const Work<Real>& work, std::size_t first, std::size_t end) {
@@ -185,6 +241,9 @@ class Stages {
         prefetch(work.manifolds[(i + 1) * lanes + lane]->impulses);
       }
       store_impulses<Model>(bundle_at(work, i).rows, work.manifolds + i * lanes);
+    }
+    if constexpr (resists_rolling<Model>) {
+      if (work.couples != nullptr) OfRolling::store(work, first, end);
     }
   }
 
@@ -200,6 +259,7 @@ class Stages {
  private:
   using V = Lanes<Real>;
   using Tag = hn::DFromV<V>;
+  using OfRolling = RollingStages<Real, typename Model::RollingModel>;
   static constexpr std::size_t lanes = lane_count<V>;
 
   // How far the lanes are from their contact law without impulses.

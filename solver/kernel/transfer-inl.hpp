@@ -152,6 +152,39 @@ HWY_INLINE void store_impulses(const Rows<V>& rows, Manifold<Real>* const* manif
   }
 }
 
+// Fills in each lane's coefficient, and the impulses that its rows start with.
+template <class V, class Real>
+HWY_INLINE void load_couples(const Work<Real>& work, Manifold<Real>* const* manifolds, const Rows<V>& rows,
+                             RollingRows<V>& rolling) {
+  std::array<std::array<hn::TFromV<V>, lane_count<V>>, 4> fields;
+  for (std::size_t lane = 0; lane < lane_count<V>; ++lane) {
+    const Couple<Real>& couple = work.couples[manifolds[lane]->couple];
+    fields[0][lane] = couple.rolling_impulse.x;
+    fields[1][lane] = couple.rolling_impulse.y;
+    fields[2][lane] = couple.rolling_impulse.z;
+    fields[3][lane] = couple.rolling_friction;
+  }
+  const Triple<V> previous{load_lanes<V>(fields[0]), load_lanes<V>(fields[1]), load_lanes<V>(fields[2])};
+  for (int axis = 0; axis < 2; ++axis) rolling.about[axis].impulse = dot(rows.frame[axis], previous);
+  rolling.friction = load_lanes<V>(fields[3]);
+}
+
+template <class V, class Real>
+HWY_INLINE void store_couples(const Work<Real>& work, Manifold<Real>* const* manifolds, const Rows<V>& rows,
+                              const RollingRows<V>& rolling) {
+  const Triple<V> impulse =
+      rolling.about[0].impulse * rows.frame[0] + rolling.about[1].impulse * rows.frame[1];
+  Triple<std::array<hn::TFromV<V>, lane_count<V>>> lanes;
+  hn::StoreU(impulse.x, hn::DFromV<V>(), lanes.x.data());
+  hn::StoreU(impulse.y, hn::DFromV<V>(), lanes.y.data());
+  hn::StoreU(impulse.z, hn::DFromV<V>(), lanes.z.data());
+  for (std::size_t lane = 0; lane < lane_count<V>; ++lane) {
+    if (manifolds[lane]->couple == 0) continue;
+    work.couples[manifolds[lane]->couple].rolling_impulse =
+        narrow<Real>({lanes.x[lane], lanes.y[lane], lanes.z[lane]});
+  }
+}
+
 }  // namespace slipcheck::solver::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -109,7 +109,6 @@ void Encounter<Real>::return_impulses(std::span<Manifold<Real>* const> originals
     for (int i = 0, kept = 0; i < original.count; ++i)
       original.impulses[i] = original.points[i].gap > touch ? PointImpulse<Real>{} : solved.impulses[kept++];
     original.twist_impulse = solved.count > 0 ? solved.twist_impulse : 0;
-    original.capped_twist = solved.count > 0 ? solved.capped_twist : 0;
     original.warm_start = solved.warm_start;
     if (solved.count > 0) continue;
     // It is no contact of this step, so it is not reported.

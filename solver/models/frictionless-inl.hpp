@@ -9,6 +9,7 @@
 //   describe        lists the same rows and limits for the direct method
 //   demand          is positive if a point needs an impulse when no other has one
 //   impulse_at      gives a point's impulse in the contact frame
+// Its type `RollingModel` makes and solves the rows of rolling friction, or is void if it has none.
 
 #if defined(SLIPCHECK_FRICTIONLESS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SLIPCHECK_FRICTIONLESS_INL
@@ -29,6 +30,7 @@ using Shares = std::array<V, max_points>;
 template <class V>
 struct Frictionless {
   static constexpr bool is_soft = false;
+  using RollingModel = void;
 
   static void prepare(Rows<V>& /*rows*/, const Geometry<V>& /*geometry*/) {}
 
@@ -54,6 +56,9 @@ struct Frictionless {
     return {zero<V>(), zero<V>(), rows.point[i].normal.impulse};
   }
 };
+
+template <class Model>
+constexpr bool resists_rolling = !std::is_void_v<typename Model::RollingModel>;
 
 }  // namespace slipcheck::solver::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

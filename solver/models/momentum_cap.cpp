@@ -35,7 +35,7 @@ void cap_spin_momentum(Batch<Real>& batch) {
     const Vec3 spin = dot(b.velocity.angular - a.velocity.angular, normal) * normal;
     brake<Real>(a, -spin, limit, batch.model.static_ratio, pair.inverse_inertia_scale[0]);
     const Vec3 on_b = brake<Real>(b, spin, limit, batch.model.static_ratio, pair.inverse_inertia_scale[1]);
-    manifold->capped_twist = static_cast<Real>(dot(on_b, normal));
+    (*batch.couples)[manifold->couple].capped_twist = static_cast<Real>(dot(on_b, normal));
   }
 }
 

@@ -9,6 +9,7 @@
 #define SLIPCHECK_PATCH_INL
 #endif
 
+#include "solver/models/rolling-inl.hpp"
 #include "solver/models/twist-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,6 +17,8 @@ namespace slipcheck::solver::HWY_NAMESPACE {
 
 template <class V>
 struct Patch : Frictionless<V> {
+  using RollingModel = Rolling<V>;
+
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {
     const PointGeometry<V> centre = centre_of(rows, geometry);
     make_disc_rows(rows.point[0].tangent, rows, geometry, centre);

@@ -9,6 +9,7 @@
 #define SLIPCHECK_POINT_FRICTION_INL
 #endif
 
+#include "solver/models/rolling-inl.hpp"
 #include "solver/models/twist-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -52,6 +53,8 @@ struct SquareLimit {
 
 template <class V, class Limit>
 struct PointFriction : Frictionless<V> {
+  using RollingModel = Rolling<V>;
+
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {
     for (int i = 0; i < rows.count; ++i) {
       Limit::prepare(rows.point[i].tangent, rows, geometry, geometry.point[i]);

@@ -91,6 +91,7 @@ struct SoftFrictionless : Frictionless<V> {
 template <class V>
 struct SoftCone : Cone<V> {
   static constexpr bool is_soft = true;
+  using RollingModel = void;
 
   static void prepare(Rows<V>& rows, const Geometry<V>& geometry) {
     for (int i = 0; i < rows.count; ++i) {

@@ -27,14 +27,11 @@ struct Twist {
     row.spin_b = geometry.turn_b[2];
     row.bias = geometry.motion.angular_b.z - geometry.motion.angular_a.z;
     row.impulse = IfThenElseZero(longest > zero<V>(), geometry.twist_impulse);
-    const V turning = angular_coupling(rows, row, row);
-    row.step = inverse_or_zero(turning);
-    // The speed along the normal that would hold the same energy.
-    row.weight = Sqrt(turning) * Sqrt(rows.point[0].normal.weight);
+    set_couple_mobility(row, rows, angular_coupling(rows, row, row));
   }
 
   static HWY_INLINE void warm_start(Rows<V>& rows, Visit<V>& visit) {
-    if (rows.has_twist) visit.resume(rows.twist, about_normal);
+    if (rows.has_twist) visit.resume(rows.twist, as_couple);
   }
 
   static HWY_INLINE void solve(Rows<V>& rows, Visit<V>& visit) {
@@ -42,7 +39,7 @@ struct Twist {
     V limit = zero<V>();
     for (int i = 0; i < rows.count; ++i)
       limit = limit + rows.point[i].twist_arm * rows.point[i].normal.impulse;
-    solve_interval(visit, rows.twist, about_normal, limit);
+    solve_interval(visit, rows.twist, as_couple, limit);
   }
 
   template <class Problem>
@@ -50,7 +47,7 @@ struct Twist {
     if (!rows.has_twist) return;
     Shares<V> shares{};
     for (int i = 0; i < rows.count; ++i) shares[i] = rows.point[i].twist_arm;
-    problem.interval(rows.twist, about_normal, shares);
+    problem.interval(rows.twist, as_couple, shares);
   }
 };
 

@@ -58,6 +58,8 @@ void Batch<Real>::load(std::span<const Scene* const> sources) {
   approaches.assign(bodies.size() + 1, {});
   changes.assign(bodies.size(), {});
   contacts.clear();
+  has_rolling_friction =
+      std::ranges::any_of(sources, [](const Scene* scene) { return scene->world.rolling_friction > 0; });
 
   if (scenes.size() < sources.size()) scenes.resize(sources.size());
   running.clear();

@@ -66,6 +66,9 @@ struct Batch {
 
   std::vector<Manifold<Real>*> contacts;  // of the latest step, by scene and then by pair
 
+  bool has_rolling_friction = false;             // in any scene
+  std::vector<Couple<Real>>* couples = nullptr;  // null unless some contact may have one; the first is blank
+
   // Starts afresh with all of `sources` running. They must outlive the batch's use of them.
   void load(std::span<const Scene* const> sources);
 

@@ -79,6 +79,14 @@ struct PointImpulse {
   T normal;
 };
 
+// What a manifold has only with rolling friction or spin=momentum-cap.
+template <class Real>
+struct Couple {
+  Triple<Real> rolling_impulse;  // on b, in the world frame
+  Real rolling_friction;
+  Real capped_twist;  // what the cap gave b about the normal
+};
+
 // In float this fills four cache lines, and most passes over the contacts need only one or two of them.
 template <class Real>
 struct alignas(cache_line) Manifold {
@@ -91,7 +99,7 @@ struct alignas(cache_line) Manifold {
   double odometers;
   Real margin;
   Real twist_impulse;
-  Real capped_twist;  // what spin=momentum-cap gave b about the normal
+  int couple;  // into the batch's couples; 0 for none
   Real restitution;
   std::array<std::int16_t, max_points> features;
   PairTerms<Real> pair;
@@ -99,6 +107,14 @@ struct alignas(cache_line) Manifold {
   std::array<PointImpulse<Real>, max_points> impulses;
 };
 static_assert(sizeof(Manifold<float>) == 4 * cache_line);
+
+// The sum of its normal impulses.
+template <class Real>
+double load_of(const Manifold<Real>& manifold) {
+  double load = 0;
+  for (int i = 0; i < manifold.count; ++i) load += manifold.impulses[i].normal;
+  return load;
+}
 
 template <class Real>
 double least_gap(const Manifold<Real>& manifold) {

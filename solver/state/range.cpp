@@ -13,7 +13,7 @@ namespace {
 double most_extreme(const Scene& scene) {
   const World& world = scene.world;
   double most = std::max({norm(world.gravity), world.dt, 1 / world.dt, most_friction(scene),
-                          world.spinning_friction, world.speculative_distance});
+                          world.spinning_friction, world.rolling_friction, world.speculative_distance});
   for (const Body& body : scene.bodies) {
     most = std::max({most, body.radius, body.half_length, norm(body.half_extents), norm(body.start.position),
                      norm(body.start.velocity), norm(body.start.angular_velocity)});

@@ -13,6 +13,7 @@ ContactImpulse as_patch(std::span<const ContactImpulse> points) {
     patch.normal_impulse += point.normal_impulse;
     patch.friction_impulse += point.friction_impulse;
     patch.twist_impulse += point.twist_impulse;
+    patch.rolling_impulse += point.rolling_impulse;
   }
   for (const ContactImpulse& point : points) {
     if (point.normal_impulse <= 0) continue;
@@ -22,15 +23,14 @@ ContactImpulse as_patch(std::span<const ContactImpulse> points) {
   return patch;
 }
 
-// The manifold's one couple is shared out by load, which keeps each point within its own limit.
+// The manifold's couples are shared out by load, which keeps each point within its own limit.
 template <class Real>
 void append_points(const Batch<Real>& batch, const Manifold<Real>& manifold, double mass_unit,
                    const Vec3& centre_of_b, std::vector<ContactImpulse>& impulses) {
   const std::size_t first = impulses.size();
-  double load = 0;
-  for (int i = 0; i < manifold.count; ++i) load += manifold.impulses[i].normal;
-  const double twist_per_load =
-      load > 0 ? (double{manifold.twist_impulse} + manifold.capped_twist) / load : 0;
+  const double load = load_of(manifold);
+  const Couple<Real> couple = batch.couples != nullptr ? (*batch.couples)[manifold.couple] : Couple<Real>{};
+  const double twist_per_load = load > 0 ? (double{manifold.twist_impulse} + couple.capped_twist) / load : 0;
   const int a = batch.bodies[manifold.a].index;
   const int b = batch.bodies[manifold.b].index;
   const Vec3 normal = widen(manifold.pair.normal);
@@ -42,6 +42,8 @@ void append_points(const Batch<Real>& batch, const Manifold<Real>& manifold, dou
     impulses.push_back({a, b, position, normal, gap, push,
                         mass_unit * widen(manifold.impulses[i].friction) + Vec3{},
                         twist_per_load * push + 0.0});
+    if (couple.rolling_friction > 0 && load > 0)
+      impulses.back().rolling_impulse = push / load * widen(couple.rolling_impulse) + Vec3{};
   }
   if (batch.model.friction != FrictionModel::patch || manifold.count == 0) return;
   impulses[first] = as_patch(std::span(impulses).subspan(first));
