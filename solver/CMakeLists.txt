@@ -7,7 +7,11 @@ slipcheck_library(solver
     schedule/partition.cpp schedule/schedule.cpp schedule/workers.cpp
     collision/bounds_tree.cpp collision/boxes.cpp collision/broad_phase.cpp collision/capsule.cpp
     collision/closest.cpp collision/collide.cpp collision/detect.cpp collision/clip_polygon.cpp
-    collision/seams.cpp meeting/encounter.cpp meeting/meetings.cpp meeting/path.cpp meeting/review.cpp
+    collision/nearest.cpp collision/seams.cpp
+    meeting/encounter.cpp meeting/meetings.cpp meeting/path.cpp meeting/piece_path.cpp meeting/review.cpp
+    pieces/axis.cpp pieces/detect.cpp pieces/facet.cpp pieces/flush.cpp pieces/geometry.cpp pieces/inner_edges.cpp
+    pieces/lean.cpp pieces/narrow_phase.cpp pieces/outline.cpp pieces/overlap.cpp pieces/piece.cpp pieces/polytope.cpp
+    pieces/rim.cpp
     direct/equations.cpp direct/interior.cpp direct/island.cpp direct/linear.cpp direct/newton.cpp
     direct/problem.cpp direct/step_system.cpp
     kernel/bundles.cpp kernel/contact_solver.cpp kernel/hidden_error.cpp kernel/kernel.cpp kernel/stage_runner.cpp
@@ -31,6 +35,7 @@ set_source_files_properties(direct/equations.cpp direct/linear.cpp direct/proble
 slipcheck_test(solver
   SOURCES tests/collision_test.cpp tests/models_test.cpp tests/stepping_test.cpp
   LINK slipcheck_solver slipcheck_io)
+slipcheck_test(pieces SOURCES tests/piece_collision_test.cpp tests/piece_motion_test.cpp LINK slipcheck_solver slipcheck_io)
 slipcheck_test(meetings SOURCES tests/meeting_test.cpp LINK slipcheck_solver slipcheck_io)
 slipcheck_test(convergence SOURCES tests/convergence_test.cpp tests/interruption_test.cpp tests/rolling_test.cpp
   LINK slipcheck_solver slipcheck_reference slipcheck_io)

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/cores.hpp"
+#include "scene/shapes/shapes.hpp"
 #include "scene/validate.hpp"
 #include "slipcheck/error.hpp"
 #include "solver/batch_engine.hpp"
@@ -64,7 +65,11 @@ std::unique_ptr<Engine> make_engine(const ContactModel& model, const SolverOptio
 
 EngineInfo float_engine_info(const ContactModel& model, Precision precision) {
   EngineInfo info{"float", SLIPCHECK_VERSION, precision};
-  for (const ShapePair& pair : shape_pairs()) info.pairs.push_back(pair_name(pair.a, pair.b));
+  const std::span<const Shape> shapes = colliding_shapes();
+  for (std::size_t b = 0; b < shapes.size(); ++b) {
+    for (std::size_t a = 0; a <= b && model_of(shapes[b]).solid; ++a)
+      info.pairs.push_back(pair_name(shapes[a], shapes[b]));
+  }
   std::sort(info.pairs.begin(), info.pairs.end());
   info.features = {"loads", "kinematic", "pair_overrides", "contacts", "sampling", "materials"};
   // Soft contact has neither a coefficient of restitution nor rows for couples.

@@ -10,6 +10,7 @@
 #include "solver/models/couples.hpp"
 #include "solver/models/momentum_cap.hpp"
 #include "solver/models/restitution.hpp"
+#include "solver/pieces/detect.hpp"
 #include "solver/state/motion.hpp"
 
 namespace slipcheck::solver {
@@ -85,8 +86,12 @@ class Stepper {
       accelerate(*scene, workers_);
       policy_.at(Moment::accelerated, batch_, *scene);
       publish_bodies(batch_, *scene, workers_);
-      detect_contacts(batch_, *scene, workers_);
-      if (is_continuous()) seams_.smooth(batch_, *scene);
+      if (scene->has_pieces) {
+        detect_piece_contacts(batch_, *scene, pieces_, is_continuous(), workers_);
+      } else {
+        detect_contacts(batch_, *scene, workers_);
+        if (is_continuous()) seams_.smooth(batch_, *scene);
+      }
       policy_.at(Moment::detected, batch_, *scene);
     }
   }
@@ -116,6 +121,7 @@ class Stepper {
   Restitution<Real> restitution_;
   Couples<Real> couples_;
   Seams<Real> seams_;
+  PieceNarrowPhase pieces_;
   ContactSolver<Real> solver_;
   Meetings<Real> meetings_;
   ContactSolver<Real> encounter_solver_;

@@ -11,27 +11,8 @@ namespace {
 constexpr double shared_normal_cosine = 0.95;
 // Lines within 6 degrees of parallel lie along each other.
 constexpr double parallel_cosine = 0.995;
-// Up to 30 degrees, the point where two lines cross can run far along them in one step. Held by that point
-// alone, they would rock about it and sink into each other.
-constexpr double shallow_cosine = 0.867;
 // Lengths closer than this share of the radius count as equal.
 constexpr double radius_tie = 1e-6;
-
-// A range of a segment's parameter.
-struct Interval {
-  double low = -1, high = 1;
-
-  // Keeps the part where |start + t rate| <= limit.
-  void clip(double start, double rate, double limit) {
-    if (rate == 0) {
-      if (std::abs(start) > limit) high = -HUGE_VAL;
-      return;
-    }
-    low = std::max(low, (-sign_of(rate) * limit - start) / rate);
-    high = std::min(high, (sign_of(rate) * limit - start) / rate);
-  }
-  bool empty() const { return low > high; }
-};
 
 bool shares_normal(const Separation& one, const Separation& other) {
   return dot(one.normal, other.normal) >= shared_normal_cosine;
@@ -64,7 +45,6 @@ class CapsulePair {
   template <class SeparationAt>
   Interval along_edge(int axis, double closest_t, const Separation& closest,
                       const SeparationAt& separation_at) const {
-    constexpr double most_sideways = 0.3;  // of the distance: the tangent of 17 degrees
     Vec3 edge;
     edge[axis] = 1;
     const double rate = dot(segment_.half, direction(cross(edge, closest.normal)));

@@ -13,6 +13,28 @@ struct Segment {
   Vec3 at(double t) const { return centre + t * half; }
 };
 
+// Up to 30 degrees, the point where two lines cross can run far along them in one step. Held by that point
+// alone, they would rock about it and sink into each other.
+constexpr double shallow_cosine = 0.867;
+// Of a round shape's distance from a line: so far to the side, its own normal differs by 17 degrees.
+constexpr double most_sideways = 0.3;
+
+// A range of a segment's parameter.
+struct Interval {
+  double low = -1, high = 1;
+
+  // Keeps the part where |start + t rate| <= limit.
+  void clip(double start, double rate, double limit) {
+    if (rate == 0) {
+      if (std::abs(start) > limit) high = -HUGE_VAL;
+      return;
+    }
+    low = std::max(low, (-sign_of(rate) * limit - start) / rate);
+    high = std::min(high, (sign_of(rate) * limit - start) / rate);
+  }
+  bool empty() const { return low > high; }
+};
+
 // How a point lies to a surface.
 struct Separation {
   Vec3 normal;          // outward

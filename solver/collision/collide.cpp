@@ -60,7 +60,10 @@ void collide_spheres(const Collider& a, const Collider& b, double margin, Contac
   add_sphere(a, b, separation_along(b.position - a.position, {0, 0, 1}), margin, contacts);
 }
 
-constexpr std::array shapes_by_rank{Shape::plane, Shape::box, Shape::capsule, Shape::sphere};
+// What is not solid comes first.
+constexpr std::array shapes_by_rank{Shape::plane,    Shape::heightfield, Shape::mesh,
+                                    Shape::box,      Shape::capsule,     Shape::sphere,
+                                    Shape::cylinder, Shape::hull,        Shape::compound};
 
 constexpr std::array pair_table{
     ShapePair{Shape::plane, Shape::box, collide_plane_box},
@@ -78,12 +81,14 @@ constexpr bool has_every_pair() {
   for (auto a = shapes_by_rank.begin(); a != shapes_by_rank.end(); ++a) {
     for (auto b = a; b != shapes_by_rank.end(); ++b) {
       const auto is_theirs = [&](const ShapePair& pair) { return pair.a == *a && pair.b == *b; };
-      if (is_bounded(*b) && std::ranges::count_if(pair_table, is_theirs) != 1) return false;
+      if (is_primitive(*a) && is_primitive(*b) && is_bounded(*b) &&
+          std::ranges::count_if(pair_table, is_theirs) != 1)
+        return false;
     }
   }
   return true;
 }
-static_assert(has_every_pair(), "the table needs each pair of shapes once, with the lower rank first");
+static_assert(has_every_pair(), "the table needs each pair of primitives once, with the lower rank first");
 
 // The table, indexed by the values of the two shapes.
 constexpr auto dispatch = [] {
@@ -97,6 +102,8 @@ constexpr auto dispatch = [] {
 }  // namespace
 
 std::span<const ShapePair> shape_pairs() { return pair_table; }
+
+std::span<const Shape> colliding_shapes() { return shapes_by_rank; }
 
 int collision_rank(Shape shape) {
   const auto found = std::ranges::find(shapes_by_rank, shape);

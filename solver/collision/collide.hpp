@@ -1,6 +1,6 @@
 #pragma once
 
-// The narrow phase: where two shapes touch, or would touch first.
+// The narrow phase: where two primitives touch, or would touch first.
 
 #include <span>
 
@@ -34,8 +34,11 @@ struct ShapePair {
   CollideFunction collide;
 };
 
-// Every pair of shapes that the solver can collide, each once.
+// Every pair of primitives, each once.
 std::span<const ShapePair> shape_pairs();
+
+// All that the solver collides, by rank.
+std::span<const Shape> colliding_shapes();
 
 // In a pair, the shape of lower rank is `a`. Throws InputError for a shape that has no pairs.
 int collision_rank(Shape shape);

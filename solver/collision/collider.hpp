@@ -15,6 +15,12 @@ inline Vec3 absolute(const Vec3& a) { return {std::abs(a.x), std::abs(a.y), std:
 constexpr double largest(const Vec3& a) { return std::max(a.x, std::max(a.y, a.z)); }
 inline double sign_of(double x) { return std::copysign(1.0, x + 0.0); }  // 1 for either zero
 
+// Whether two unit vectors are within a small `angle` of each other, in rad.
+constexpr bool is_along(const Vec3& one, const Vec3& other, double angle) {
+  const Vec3 apart = one - other;
+  return dot(apart, apart) < angle * angle;
+}
+
 // The next three have no branches: scenes that are stepped in turn defeat the CPU's prediction.
 
 inline double component(const Vec3& a, int axis) {
@@ -48,35 +54,39 @@ constexpr Axes axes_of(const Quat& q) {
            {s * (q.x * q.z + q.w * q.y), s * (q.y * q.z - q.w * q.x), 1 - s * (q.x * q.x + q.y * q.y)}}};
 }
 
-constexpr bool is_bounded(Shape shape) {
+constexpr bool is_bounded(Shape shape) { return shape != Shape::plane; }
+constexpr bool is_surface(Shape shape) { return shape == Shape::mesh || shape == Shape::heightfield; }
+
+// A scene of primitives alone is collided by collide.hpp, and any other by pieces/.
+constexpr bool is_primitive(Shape shape) {
   switch (shape) {
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      return false;
     case Shape::box:
     case Shape::capsule:
+    case Shape::plane:
     case Shape::sphere:
+      return true;
+    case Shape::compound:
+    case Shape::cylinder:
+    case Shape::heightfield:
+    case Shape::hull:
+    case Shape::mesh:
       break;
   }
-  return true;
+  return false;
 }
 
-// Every bounded shape is a box-shaped core grown by a radius: a sphere's core is a point, and a
-// capsule's is a segment along z.
+// Every bounded primitive is a box-shaped core grown by a radius: a sphere's core is a point, and a
+// capsule's is a segment along z. Any other shape lies within its core.
 struct Collider {
   Shape shape = Shape::sphere;
   double radius = 0;
-  double size = 0;  // the radius or the smallest half extent; infinite for a plane
+  double size = 0;  // that of a ball which fits inside; infinite for a plane, and zero for a surface
   Vec3 core;        // half extents
   Vec3 position;
   Axes axes;
 };
 
-// How far the shape reaches from its centre along a unit vector. Zero for a plane, which is right along its
+// How far a primitive reaches from its centre along a unit vector. Zero for a plane, which is right along its
 // normal.
 inline double extent_along(const Collider& c, const Vec3& unit) {
   return dot(absolute(to_local(c.axes, unit)), c.core) + c.radius;

@@ -1,6 +1,5 @@
 #include "solver/collision/detect.hpp"
 
-#include <limits>
 #include <utility>
 
 #include "solver/collision/tolerance.hpp"
@@ -9,20 +8,6 @@
 
 namespace slipcheck::solver {
 namespace {
-
-// The largest gap at which a point counts as a contact. Bodies that fall together do not close until one of
-// them is stopped, which is what `sag` covers.
-inline double contact_margin(const ContactModel& model, const World& world, double sag, const RigidBody& a,
-                             const RigidBody& b) {
-  if (model.contact == NormalModel::soft) return -std::numeric_limits<double>::min();
-  if (model.detect == Detection::fixed) return world.speculative_distance;
-  double closing = world.dt * norm(b.velocity.linear - a.velocity.linear) + a.swing + b.swing;
-  if (!is_bounded(a.collider.shape) && a.motion == Motion::kinematic) {
-    closing +=
-        world.dt * norm(a.velocity.angular) * (norm(b.collider.position - a.collider.position) + b.reach);
-  }
-  return world.speculative_distance + closing + sag + std::max(a.resolution, b.resolution);
-}
 
 // Hands each old point's impulse to the new point with its feature, or else to the nearest one left.
 template <class Real>

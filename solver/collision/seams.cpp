@@ -8,38 +8,15 @@
 namespace slipcheck::solver {
 namespace {
 
-// rad: a contact with a normal this near a face's is on that face, and a face this near another is parallel
-// to it.
-constexpr double same_normal_angle = 1e-4;
-constexpr double parallel_face_angle = 1e-3;
-// About half a right angle.
-constexpr double crossing_face_angle = 0.75;
-
-bool is_along(const Vec3& one, const Vec3& other, double angle) {
-  const Vec3 apart = one - other;
-  return dot(apart, apart) < angle * angle;
-}
-
 bool has_faces(const RigidBody& body) {
   return body.collider.shape == Shape::box || body.collider.shape == Shape::plane;
 }
 
 // The most by which `tile` rises above a face of `support` within `dt`.
 double rise_of(const RigidBody& tile, const RigidBody& support, const Vec3& outward, double dt) {
-  const Vec3 offset = tile.collider.position - support.collider.position;
-  const Vec3 drift = tile.approach.linear - support.approach.linear - cross(support.approach.angular, offset);
-  const Vec3 tipping = cross(tile.approach.angular - support.approach.angular, outward);
-  return dot(offset, outward) + extent_along(tile.collider, outward) -
-         extent_along(support.collider, outward) +
-         dt * std::max(0.0, dot(drift, outward) + tile.reach * norm(tipping));
-}
-
-// What rounding the poses does to the height of one of the bodies over a face of the other.
-template <class Real>
-double rounding_between(const RigidBody& one, const RigidBody& other) {
-  return 2 * std::numeric_limits<Real>::epsilon() *
-         (largest(absolute(one.collider.position)) + largest(absolute(other.collider.position)) + one.reach +
-          other.reach);
+  return dot(tile.collider.position - support.collider.position, outward) +
+         extent_along(tile.collider, outward) - extent_along(support.collider, outward) +
+         dt * rise_speed(tile, support, outward);
 }
 
 // The same points, as seen with the two bodies exchanged. `offset` leads from the old a to the old b.
@@ -64,8 +41,6 @@ ContactSet with_normal(const Manifold<Real>& manifold, const Vec3& normal, doubl
 
 template <class Real>
 void Seams<Real>::smooth(Batch<Real>& batch, SceneState<Real>& scene) {
-  // Among more, looking at every contact would cost about as much as finding them.
-  constexpr int most_dynamic_tiles = 128;
   std::span<Manifold<Real>* const> contacts = batch.contacts_of(scene);
   if (scene.dynamic_bodies > most_dynamic_tiles) {
     if (std::ssize(scene.bodies) - scene.dynamic_bodies < 2) return;
@@ -132,7 +107,8 @@ void Seams<Real>::find_covers(std::span<Side> sides) const {
   for (const Side& side : sides) {
     const RigidBody& support = bodies_[side.tile];
     if (!has_faces(support)) continue;
-    const double near = tolerance_of(body, support).slop + rounding_between<Real>(body, support);
+    const double near = tolerance_of(body, support).slop +
+                        rounding_between(body, support, std::numeric_limits<Real>::epsilon());
     if (least_gap(*side.manifold) > near) continue;
     const Collider& faces = support.collider;
     if (faces.shape == Shape::plane) {
@@ -168,7 +144,8 @@ void Seams<Real>::cover_by(const Side& support, const Vec3& outward, std::span<S
     const RigidBody& tile = bodies_[side.tile];
     if (&side == &support || tile.collider.shape != Shape::box) continue;
     if (dot(tile.collider.position - bodies_[side.body].collider.position, outward) > 0) continue;
-    const double flush = tolerance_of(bodies_[side.body], floor).slop + rounding_between<Real>(floor, tile);
+    const double flush = tolerance_of(bodies_[side.body], floor).slop +
+                         rounding_between(floor, tile, std::numeric_limits<Real>::epsilon());
     if (rise_of(tile, floor, outward, dt_) > flush) continue;
     cover(side);
     Side& own = sides[&support - sides.data()];

@@ -14,6 +14,32 @@
 
 namespace slipcheck::solver {
 
+// rad: a contact with a normal this near a face's is on that face, and a face this near another is parallel
+// to it.
+constexpr double same_normal_angle = 1e-4;
+constexpr double parallel_face_angle = 1e-3;
+// About half a right angle.
+constexpr double crossing_face_angle = 0.75;
+
+// Among more dynamic bodies, looking at every contact would cost about as much as finding them.
+constexpr int most_dynamic_tiles = 128;
+
+// m/s: the most at which `tile` rises over a face of `support`.
+inline double rise_speed(const RigidBody& tile, const RigidBody& support, const Vec3& outward) {
+  const Vec3 offset = tile.collider.position - support.collider.position;
+  const Vec3 drift = tile.approach.linear - support.approach.linear - cross(support.approach.angular, offset);
+  const Vec3 tipping = cross(tile.approach.angular - support.approach.angular, outward);
+  return std::max(0.0, dot(drift, outward) + tile.reach * norm(tipping));
+}
+
+// m: what rounding the poses to this `epsilon` does to the height of one of the bodies over a face of the
+// other.
+inline double rounding_between(const RigidBody& one, const RigidBody& other, double epsilon) {
+  return 2 * epsilon *
+         (largest(absolute(one.collider.position)) + largest(absolute(other.collider.position)) + one.reach +
+          other.reach);
+}
+
 template <class Real>
 class Seams {
  public:

@@ -1,8 +1,11 @@
 #include "solver/meeting/encounter.hpp"
 
+#include <limits>
+
 #include "solver/collision/detect.hpp"
 #include "solver/collision/tolerance.hpp"
 #include "solver/meeting/path.hpp"
+#include "solver/pieces/flush.hpp"
 #include "solver/state/motion.hpp"
 
 namespace slipcheck::solver {
@@ -15,6 +18,7 @@ void Encounter<Real>::begin(const ContactModel& model, const SceneState<Real>& s
   if (places_.size() < scene.bodies.size()) places_.resize(scene.bodies.size(), absent);
   batch_.bodies.clear();
   manifolds_.clear();
+  if (scene.has_pieces) pieces_.begin(model, scene.world(), time);
   batch_.model = model;
   batch_.scenes.resize(1);
   SceneState<Real>& own = state();
@@ -34,6 +38,30 @@ int Encounter<Real>::add(int index) {
   RigidBody& body = batch_.bodies.emplace_back(scene_->bodies[index]);
   if (body.motion != Motion::fixed) advance_to(body, time_);
   return places_[index];
+}
+
+template <class Real>
+void Encounter<Real>::add_contacts(const Pair& pair, double margin) {
+  const RigidBody& a = scene_->bodies[pair.a];
+  const RigidBody& b = scene_->bodies[pair.b];
+  if (!scene_->has_pieces) {
+    ContactSet contacts;
+    collide(collider_at(a, time_), collider_at(b, time_), margin, contacts);
+    if (contacts.count > 0) add_contact(pair, contacts, margin);
+  } else if (pieces_.add(pair, a, b, margin)) {
+    add(pair.a);
+    add(pair.b);
+  }
+}
+
+// Only when all pieces are there is it known which are flush.
+template <class Real>
+void Encounter<Real>::add_piece_manifolds() {
+  smooth_flush_pieces(pieces_.list(), scene_->world().dt - time_, std::numeric_limits<Real>::epsilon(), true);
+  for (const BodyPair& pair : pieces_.list().pairs) {
+    for (const ContactSet& contacts : pieces_.manifolds_of(pair))
+      add_contact(pair.pair, contacts, pair.outlook.margin);
+  }
 }
 
 template <class Real>
@@ -70,11 +98,12 @@ void Encounter<Real>::add_touching_points(const Manifold<Real>& manifold) {
 
 template <class Real>
 void Encounter<Real>::publish() {
+  if (scene_->has_pieces) add_piece_manifolds();
   batch_.contacts.clear();
   for (Manifold<Real>& manifold : manifolds_) batch_.contacts.push_back(&manifold);
   if (time_ > 0) {
     const double rest = scene_->world().dt - time_;
-    seams_.smooth(batch_.bodies, batch_.contacts, rest);
+    if (!scene_->has_pieces) seams_.smooth(batch_.bodies, batch_.contacts, rest);
     for (Manifold<Real>& manifold : manifolds_) {
       const double touch = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]).touch;
       for (int i = 0; i < manifold.count; ++i) {

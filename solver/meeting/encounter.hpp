@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "solver/collision/seams.hpp"
+#include "solver/pieces/narrow_phase.hpp"
 #include "solver/state/batch.hpp"
 
 namespace slipcheck::solver {
@@ -23,8 +24,8 @@ class Encounter {
   // Adds a copy of a body of the scene unless it is there, and returns its place in the batch.
   int add(int index);
 
-  // Adds a contact between two bodies of the scene, and those bodies.
-  void add_contact(const Pair& pair, const ContactSet& contacts, double margin);
+  // Adds the contacts within `margin` between two bodies of the scene and, if there are any, those bodies.
+  void add_contacts(const Pair& pair, double margin);
   // The same for those points of one of the step's first contacts that touch, with their impulses.
   void add_touching_points(const Manifold<Real>& manifold);
 
@@ -37,6 +38,8 @@ class Encounter {
  private:
   static constexpr int absent = -1;
 
+  void add_contact(const Pair& pair, const ContactSet& contacts, double margin);
+  void add_piece_manifolds();
   double touch_of(const Manifold<Real>& original) const;
 
   const SceneState<Real>* scene_ = nullptr;
@@ -45,6 +48,7 @@ class Encounter {
   std::vector<Manifold<Real>> manifolds_;
   std::vector<int> places_;  // by body of the scene
   Seams<Real> seams_;
+  PieceNarrowPhase pieces_;
 };
 
 }  // namespace slipcheck::solver

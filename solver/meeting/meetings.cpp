@@ -131,9 +131,7 @@ void Meetings<Real>::gather(const Appointment& meeting, bool is_last) {
                           b.reach * norm(b.velocity.angular));
       }
       if (least_distance(a, b, meeting.time, meeting.time) > margin) return;
-      ContactSet contacts;
-      collide(collider_at(a, meeting.time), collider_at(b, meeting.time), margin, contacts);
-      if (contacts.count > 0) encounter_.add_contact(pair, contacts, margin);
+      encounter_.add_contacts(pair, margin);
     });
   }
 }
@@ -180,8 +178,8 @@ void Meetings<Real>::look_ahead(double time) {
 template <class Real>
 void Meetings<Real>::appoint(const Pair& pair, double time) {
   const double dt = scene_->world().dt;
-  const std::optional<Meeting> meeting =
-      first_meeting(scene_->bodies[pair.a], scene_->bodies[pair.b], {time, dt, touching_sink});
+  const std::optional<Meeting> meeting = first_meeting(scene_->bodies[pair.a], scene_->bodies[pair.b],
+                                                       {time, dt, touching_sink, false, scene_->has_pieces});
   if (meeting && meeting->time < dt) agenda_.push_back({meeting->time, pair});
 }
 

@@ -31,7 +31,8 @@ struct Search {
   double from = 0, to = 0;
   // Of the pair's size: how much deeper bodies that touch must sink for that to count as a meeting.
   double sink = 0;
-  bool held = false;  // whether they count as touching, even across a gap
+  bool held = false;       // whether they count as touching, even across a gap
+  bool by_pieces = false;  // whether their scene has pieces
 };
 
 struct Meeting {

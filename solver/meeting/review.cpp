@@ -1,6 +1,7 @@
 #include "solver/meeting/review.hpp"
 
 #include "solver/collision/tolerance.hpp"
+#include "solver/meeting/piece_path.hpp"
 #include "solver/models/restitution.hpp"
 
 namespace slipcheck::solver {
@@ -38,6 +39,27 @@ double widest_loaded_gap(const Manifold<Real>& manifold) {
 }
 
 template <class Real>
+SharedNormal<Real> first_sharing_normal(std::span<Manifold<Real>* const> contacts, bool has_pieces) {
+  const Manifold<Real>& first = *contacts[0];
+  const bool has_second = has_pieces && contacts.size() > 1 && contacts[1]->a == first.a &&
+                          contacts[1]->b == first.b &&
+                          widen(contacts[1]->pair.normal) == widen(first.pair.normal);
+  return contacts.first(has_second ? 2 : 1);
+}
+
+template <class Real>
+double widest_loaded_gap(SharedNormal<Real> contact) {
+  const double first = widest_loaded_gap(*contact[0]);
+  return contact.size() > 1 ? std::max(first, widest_loaded_gap(*contact[1])) : first;
+}
+
+template <class Real>
+double least_gap(SharedNormal<Real> contact) {
+  const double first = least_gap(*contact[0]);
+  return contact.size() > 1 ? std::min(first, least_gap(*contact[1])) : first;
+}
+
+template <class Real>
 std::pair<int, int> bodies_of(const Manifold<Real>& manifold, const SceneState<Real>& scene) {
   return {manifold.a - scene.first_body, manifold.b - scene.first_body};
 }
@@ -57,10 +79,12 @@ bool bounces_freely(const Manifold<Real>& manifold, const RigidBody& a, const Ri
 
 // A step along the tangent lifts a body off a curved support, and gravity brings it back. That is no impact.
 template <class Real>
-bool is_lasting(const SceneState<Real>& scene, const Manifold<Real>& manifold, double widest_gap) {
-  const auto targets = std::span(manifold.pair.target).first(manifold.count);
-  return widest_gap <= scene.sag && std::ranges::max(targets) <= 0 &&
-         std::ranges::binary_search(scene.loaded_pairs, bodies_of(manifold, scene));
+bool is_lasting(const SceneState<Real>& scene, SharedNormal<Real> contact, double widest_gap) {
+  const auto bounces = [](const Manifold<Real>* manifold) {
+    return !(std::ranges::max(std::span(manifold->pair.target).first(manifold->count)) <= 0);
+  };
+  return widest_gap <= scene.sag && std::ranges::none_of(contact, bounces) &&
+         std::ranges::binary_search(scene.loaded_pairs, bodies_of(*contact[0], scene));
 }
 
 }  // namespace
@@ -80,7 +104,7 @@ bool Review<Real>::rule(SceneState<Real>& scene) {
   find_islands(scene);
   count_impulses(scene);
   for (int island = first_island_; island < end_island_; ++island)
-    islands_[island].ruling = rule_by_impulses(island, scene.world().dt);
+    islands_[island].ruling = rule_by_impulses(island, scene);
   find_strayed(scene);
   for (const int index : strayed_) look_for_meetings(scene, index);
   return std::any_of(islands_.begin() + first_island_, islands_.begin() + end_island_,
@@ -124,53 +148,62 @@ void Review<Real>::find_islands(const SceneState<Real>& scene) {
 
 template <class Real>
 void Review<Real>::count_impulses(const SceneState<Real>& scene) {
-  for (std::size_t i = scene.first_contact; i < scene.end_contact; ++i) {
+  for (std::size_t i = scene.first_contact; i < scene.end_contact;) {
     const int index = partition_.island_of(i);
+    const SharedNormal<Real> contact =
+        first_sharing_normal<Real>({&batch_.contacts[i], scene.end_contact - i}, scene.has_pieces);
+    i += contact.size();
     Island& island = islands_[index];
     if (partition_.bodies_in(index) > most_bodies) continue;
-    const Manifold<Real>& manifold = *batch_.contacts[i];
+    const Manifold<Real>& manifold = *contact[0];
     const Tolerance tolerance = tolerance_of(batch_.bodies[manifold.a], batch_.bodies[manifold.b]);
-    const bool touches = least_gap(manifold) <= tolerance.touch;
+    const bool touches = least_gap(contact) <= tolerance.touch;
     island.touching_pairs += touches && manifold.moves[0] && manifold.moves[1] ? 1 : 0;
-    const double widest = widest_loaded_gap(manifold);
+    const double widest = widest_loaded_gap(contact);
     if (widest == -HUGE_VAL) continue;
     ++island.loaded_pairs;
     loaded_.push_back(bodies_of(manifold, scene));
     const bool rocks = manifold.restitution == 0 && touches;
-    if (widest <= (rocks ? tolerance.size : tolerance.touch) || is_lasting(scene, manifold, widest)) continue;
+    if (widest <= (rocks ? tolerance.size : tolerance.touch) || is_lasting(scene, contact, widest)) continue;
     ++island.early_pairs;
-    island.early = &manifold;
+    island.early = contact;
   }
   std::ranges::sort(loaded_);
 }
 
 template <class Real>
-Ruling Review<Real>::rule_by_impulses(int island, double dt) const {
+Ruling Review<Real>::rule_by_impulses(int island, const SceneState<Real>& scene) const {
   const Island& counts = islands_[island];
   if (partition_.bodies_in(island) > most_bodies ||
       counts.touching_pairs * counts.early_pairs > most_touching_times_early_pairs)
     return Ruling::crowd;
   if (counts.early_pairs == 0) return Ruling::stands;
-  return counts.loaded_pairs == 1 && is_plain_landing(*counts.early, dt) ? Ruling::stands : Ruling::retaken;
+  return counts.loaded_pairs == 1 && is_plain_landing(counts.early, scene) ? Ruling::stands : Ruling::retaken;
 }
 
 template <class Real>
-bool Review<Real>::is_plain_landing(const Manifold<Real>& manifold, double dt) const {
+bool Review<Real>::is_plain_landing(SharedNormal<Real> contact, const SceneState<Real>& scene) const {
+  const double dt = scene.world().dt;
+  const Manifold<Real>& manifold = *contact[0];
   const RigidBody a = before_solve(batch_, manifold.a);
   const RigidBody b = before_solve(batch_, manifold.b);
   const Tolerance tolerance = tolerance_of(a, b);
   const Vec3 normal = widen(manifold.pair.normal);
-  if (widest_loaded_gap(manifold) > std::min(least_gap(manifold) + tolerance.touch, tolerance.size))
+  if (widest_loaded_gap(contact) > std::min(least_gap(contact) + tolerance.touch, tolerance.size))
     return false;
   // The other lever arms are there to show what friction across a gap does, also between balls.
   const bool is_strict = batch_.model.lever_arm == LeverArm::mass_weighted || manifold.pair.friction == 0;
-  if (is_strict && bounces_freely(manifold, a, b)) return false;
-  if (is_strict && !is_face_normal(a.collider, normal) && !is_face_normal(b.collider, normal)) return false;
+  const auto is_free = [&](const Manifold<Real>* one) { return bounces_freely(*one, a, b); };
+  const auto is_on_face = [&] {
+    if (scene.has_pieces) return is_normal_of_a_piece(a, b, normal, manifold.margin);
+    return is_face_normal(a.collider, normal) || is_face_normal(b.collider, normal);
+  };
+  if (is_strict && (std::ranges::any_of(contact, is_free) || !is_on_face())) return false;
   const double turn = std::max(turn_of(a, dt), turn_of(b, dt));
   if (turn > most_landing_turn) return false;
   // Then the contact's rows are exact.
   if (turn == 0 && !is_bounded(a.collider.shape)) return true;
-  const std::optional<Meeting> meeting = first_meeting(a, b, {.to = dt});
+  const std::optional<Meeting> meeting = first_meeting(a, b, {.to = dt, .by_pieces = scene.has_pieces});
   return meeting && (!is_strict || norm(meeting->normal - normal) < same_plane_angle);
 }
 
@@ -195,7 +228,9 @@ void Review<Real>::find_strayed(SceneState<Real>& scene) {
     const double size = body.collider.size;
     const bool is_kicked = kick > std::min(covered, held_sink / 2 * size);
     if (is_kicked) follow_path(scene, i);
-    if (is_kicked || scene.has_turning_support || body.reach * turn_of(body, dt) > straight_swing * size)
+    const bool is_unheld = std::ranges::binary_search(scene.unheld_bodies, i);
+    if (is_kicked || is_unheld || scene.has_turning_support ||
+        body.reach * turn_of(body, dt) > straight_swing * size)
       strayed_.push_back(i);
   }
 }
@@ -210,7 +245,9 @@ void Review<Real>::look_for_meetings(SceneState<Real>& scene, int index) {
     if (of_body(other) == Ruling::crowd && !is_fast(scene.bodies[index], dt)) return;
     if (other < index && std::ranges::binary_search(strayed_, other)) return;
     const bool held = std::ranges::binary_search(loaded_, std::pair(pair.a, pair.b));
-    if (!first_meeting(scene.bodies[pair.a], scene.bodies[pair.b], {0, dt, held_sink, held})) return;
+    if (!first_meeting(scene.bodies[pair.a], scene.bodies[pair.b],
+                       {0, dt, held_sink, held, scene.has_pieces}))
+      return;
     island.ruling = Ruling::retaken;
     if (body_islands_[other] != no_island && of_body(other) == Ruling::stands)
       islands_[body_islands_[other]].ruling = Ruling::retaken;

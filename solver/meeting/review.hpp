@@ -31,6 +31,10 @@ RigidBody before_solve(const Batch<Real>& batch, int index) {
   return body;
 }
 
+// The manifolds of one pair that share a normal. There are two where a face has more corners than one holds.
+template <class Real>
+using SharedNormal = std::span<Manifold<Real>* const>;
+
 // Makes the body's bounds, and the broad phase, hold what it can touch in the rest of the step.
 template <class Real>
 void follow_path(SceneState<Real>& scene, int index);
@@ -60,13 +64,13 @@ class Review {
     int loaded_pairs = 0;
     int touching_pairs = 0;  // of two dynamic bodies
     int early_pairs = 0;
-    const Manifold<Real>* early = nullptr;  // one of those
+    SharedNormal<Real> early;  // one of those
   };
 
   void find_islands(const SceneState<Real>& scene);
   void count_impulses(const SceneState<Real>& scene);
-  Ruling rule_by_impulses(int island, double dt) const;
-  bool is_plain_landing(const Manifold<Real>& manifold, double dt) const;
+  Ruling rule_by_impulses(int island, const SceneState<Real>& scene) const;
+  bool is_plain_landing(SharedNormal<Real> contact, const SceneState<Real>& scene) const;
   void find_strayed(SceneState<Real>& scene);
   void look_for_meetings(SceneState<Real>& scene, int index);
 

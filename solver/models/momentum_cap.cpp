@@ -3,12 +3,6 @@
 namespace slipcheck::solver {
 namespace {
 
-Vec3 angular_momentum(const RigidBody& body, const Vec3& spin) {
-  const Vec3 local = to_local(body.collider.axes, spin);
-  const Vec3 inverse = times(body.inverse_root_inertia, body.inverse_root_inertia);
-  return to_world(body.collider.axes, {local.x / inverse.x, local.y / inverse.y, local.z / inverse.z});
-}
-
 // Returns the angular impulse that the body got.
 template <class Real>
 Vec3 brake(RigidBody& body, const Vec3& spin, double sliding_limit, double static_ratio,

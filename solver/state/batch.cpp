@@ -1,6 +1,7 @@
 #include "solver/state/batch.hpp"
 
 #include "scene/materials.hpp"
+#include "solver/pieces/geometry.hpp"
 #include "solver/state/range.hpp"
 
 namespace slipcheck::solver {
@@ -21,11 +22,13 @@ void start_scene(SceneState<Real>& state, const Scene& scene) {
   std::ranges::sort(state.overrides, {}, key_of);
   state.has_materials = has_materials(scene);
   state.has_turning_support = false;
+  state.has_pieces = false;
   state.dynamic_bodies = 0;
   for (int i = 0; i < std::ssize(state.bodies); ++i) {
     RigidBody& body = state.bodies[i];
     body.index = i;
     state.dynamic_bodies += body.is_dynamic() ? 1 : 0;
+    state.has_pieces |= !is_primitive(body.collider.shape);
     state.has_turning_support |= !body.is_dynamic() && body.velocity.angular != Vec3{};
   }
   state.broad_phase.reset(state.bodies);
@@ -42,6 +45,7 @@ void SceneState<Real>::forget_manifolds() {
     pools[group].slots.clear();
     pools[group].free_slots.clear();
   }
+  unheld_bodies.clear();
   loaded_pairs.clear();
   later_impulses.clear();
 }
@@ -49,9 +53,14 @@ void SceneState<Real>::forget_manifolds() {
 template <class Real>
 void Batch<Real>::load(std::span<const Scene* const> sources) {
   bodies.clear();
+  geometries.clear();
   for (const Scene* scene : sources) {
     const double mass_unit = mass_unit_for(*scene);
-    for (const Body& body : scene->bodies) bodies.push_back(make_rigid_body<Real>(body, mass_unit));
+    for (const Body& body : scene->bodies) {
+      bodies.push_back(make_rigid_body<Real>(body, mass_unit));
+      if (!is_primitive(body.shape))
+        bodies.back().geometry = geometries.emplace_back(geometry_of(body)).get();
+    }
   }
   // The kernel's spare lanes read the entry after the last body.
   terms.assign(bodies.size() + 1, {});

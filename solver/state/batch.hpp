@@ -3,6 +3,7 @@
 // Scenes that are stepped together. They share arrays and kernel lanes but never a number, so each gets
 // the same bits as it would alone.
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -40,6 +41,7 @@ struct SceneState {
   bool has_restitution = false;
   bool has_materials = false;
   bool has_turning_support = false;
+  bool has_pieces = false;  // a shape that is no primitive
   int dynamic_bodies = 0;
 
   BroadPhase broad_phase;
@@ -47,6 +49,11 @@ struct SceneState {
   std::size_t first_contact = 0, end_contact = 0;  // in the batch
   std::vector<std::pair<int, int>> loaded_pairs;   // sorted: the bodies a and b with an impulse in that step
   std::vector<ContactImpulse> later_impulses;      // of the latest step's meetings
+
+  // With pieces, in place of the pools. A pair's slot is that of its first manifold.
+  std::vector<Manifold<Real>> piece_manifolds, old_piece_manifolds;
+  std::vector<int>
+      unheld_bodies;  // sorted: those near a piece that has no contact, as a wall beyond a crease
 
   const World& world() const { return scene->world; }
   void forget_manifolds();
@@ -63,6 +70,8 @@ struct Batch {
   std::vector<BodyTerms<Real>> terms;
   std::vector<Approach<Real>> approaches;
   std::vector<Change<Real>> changes;
+
+  std::vector<std::shared_ptr<const Geometry>> geometries;  // those that the bodies point to
 
   std::vector<Manifold<Real>*> contacts;  // of the latest step, by scene and then by pair
 

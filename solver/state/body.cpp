@@ -3,6 +3,8 @@
 #include <limits>
 #include <optional>
 
+#include "scene/shapes/compound.hpp"
+#include "scene/shapes/shapes.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::solver {
@@ -39,17 +41,33 @@ Quat renormalized(const Quat& q) {
   return {scale * q.w, scale * q.x, scale * q.y, scale * q.z};
 }
 
+Vec3 half_extents_around(const Body& body) {
+  const auto support = model_of(body.shape).support;
+  const auto half = [&](const Vec3& axis) { return std::max(support(body, axis), support(body, -axis)); };
+  return {half({1, 0, 0}), half({0, 1, 0}), half({0, 0, 1})};
+}
+
+double reach_of(const Body& body, const Vec3& core) {
+  if (body.shape == Shape::cylinder) return std::hypot(core.x, core.z);
+  if (body.shape != Shape::hull && body.shape != Shape::compound) return norm(core);
+  double reach = 0;
+  if (body.shape == Shape::hull) {
+    for (const Vec3& point : body.points) reach = std::max(reach, norm(point));
+    return reach;
+  }
+  for (const Part& part : body.parts) {
+    const RigidBody solid = make_rigid_body<double>(body_of(part));
+    reach = std::max(reach, norm(part.position) + solid.reach + solid.collider.radius);
+  }
+  return std::min(reach, norm(core));
+}
+
 template <class Real>
 Collider make_collider(const Body& body) {
   Collider collider;
   collider.shape = body.shape;
   collider.position = rounded<Real>(body.start.position);
   switch (body.shape) {
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
     case Shape::plane:
       collider.size = HUGE_VAL;
       return collider;
@@ -64,6 +82,17 @@ Collider make_collider(const Body& body) {
     case Shape::sphere:
       collider.radius = collider.size = rounded<Real>(body.radius);
       return collider;
+    case Shape::cylinder:
+      collider.core = rounded<Real>(Vec3{body.radius, body.radius, body.half_length});
+      collider.size = -largest(-collider.core);
+      return collider;
+    case Shape::hull:
+    case Shape::compound:
+    case Shape::mesh:
+    case Shape::heightfield:
+      collider.core = half_extents_around(body);
+      collider.size = model_of(body.shape).inradius(body);
+      return collider;
   }
   throw InputError("the float solver does not know a body's shape");
 }
@@ -76,7 +105,7 @@ RigidBody make_rigid_body(const Body& body, double mass_unit) {
   made.collider = make_collider<Real>(body);
   made.orientation = rounded<Real>(body.start.orientation);
   made.collider.axes = axes_of(made.orientation);
-  made.reach = norm(made.collider.core);
+  made.reach = reach_of(body, made.collider.core);
   made.motion = body.motion;
   if (body.motion != Motion::fixed) {
     made.velocity = {rounded<Real>(body.start.velocity), rounded<Real>(body.start.angular_velocity)};

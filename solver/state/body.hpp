@@ -6,6 +6,8 @@
 
 namespace slipcheck::solver {
 
+struct Geometry;
+
 struct Velocity {
   Vec3 linear, angular;
 
@@ -27,12 +29,14 @@ struct RigidBody {
   Vec3 inverse_root_inertia;  // 1 / sqrt(I), by principal axis
   Vec3 euler;                 // (I_y - I_z) / I_x and so on: the coefficients of Euler's equations
 
-  double reach = 0;       // m: from the centre to the farthest point of the core
+  double reach = 0;       // m: from the centre to the farthest point of the core, or of a shape within it
   double swing = 0;       // m: how far turning can carry the surface in this step
   double travel = 0;      // m: the same for turning and moving together
   double resolution = 0;  // m: the rounding error of the position of a point of the surface
   double odometer = 0;    // m: at least how far any point of the core has moved since the start
   Bounds bounds;          // holds all that the body can touch in this step
+
+  const Geometry* geometry = nullptr;  // of a hull, a compound or a surface; the batch keeps it
 
   bool is_dynamic() const { return motion == Motion::dynamic; }
 };
@@ -65,6 +69,13 @@ inline Vec3 unscale_spin(const RigidBody& body, const Vec3& scaled) {
 // The change of angular velocity that an angular impulse causes.
 inline Vec3 spin_from(const RigidBody& body, const Vec3& angular_impulse) {
   return unscale_spin(body, times(body.inverse_root_inertia, to_local(body.collider.axes, angular_impulse)));
+}
+
+// Of a dynamic body at this angular velocity, about its centre.
+inline Vec3 angular_momentum(const RigidBody& body, const Vec3& spin) {
+  const Vec3 local = to_local(body.collider.axes, spin);
+  const Vec3 inverse = times(body.inverse_root_inertia, body.inverse_root_inertia);
+  return to_world(body.collider.axes, {local.x / inverse.x, local.y / inverse.y, local.z / inverse.z});
 }
 
 // Moves the body by `shift` and turns it by the exponential map of `turn`.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "scene/materials.hpp"
+#include "scene/shapes/shapes.hpp"
+#include "solver/collision/collider.hpp"
 
 namespace slipcheck::solver {
 namespace {
@@ -17,6 +19,7 @@ double most_extreme(const Scene& scene) {
   for (const Body& body : scene.bodies) {
     most = std::max({most, body.radius, body.half_length, norm(body.half_extents), norm(body.start.position),
                      norm(body.start.velocity), norm(body.start.angular_velocity)});
+    if (!is_primitive(body.shape)) most = std::max(most, norm(model_of(body.shape).widths(body)) / 2);
     if (body.motion != Motion::dynamic) continue;
     for (const double x : {body.mass, body.inertia.x, body.inertia.y, body.inertia.z})
       most = std::max({most, x, 1 / x});

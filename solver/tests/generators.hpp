@@ -53,7 +53,7 @@ inline Body pick_body(const std::string& name, Shape shape) {
       return capsule(sizes.x, sizes.z, 1, start);
     case Shape::sphere:
       return ball(sizes.x, 1, start);
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
     case Shape::mesh:
