@@ -97,8 +97,13 @@ class AxisSearch {
       const Segment edge{0.5 * (from + piece.corners[arc.to]), 0.5 * (piece.corners[arc.to] - from)};
       for (int corner = furthest_corner(other, -first);;) {
         const Vec3 point = offset + other.corners[corner];
-        const Vec3 apart = point - edge.at(closest_to_point(edge, point));
-        if (dot(apart, apart) < dot(nearest_, nearest_)) nearest_ = &piece == &a_ ? apart : -apart;
+        note_distance(piece, edge, point);
+        // An edge that is parallel to this one is lowest along its whole length.
+        for (const int end : other.polytope->neighbours[corner]) {
+          const Vec3 along = other.corners[end] - other.corners[corner];
+          if (std::abs(dot(along, first)) + std::abs(dot(along, last)) <= 4 * tie_)
+            note_distance(piece, edge, point + along);
+        }
         const auto [next, share] = next_lowest(other, corner, first, last);
         if (next == corner) break;
         corner = next;
@@ -106,6 +111,17 @@ class AxisSearch {
         if (dot(outward, point - from) - a_.radius - b_.radius > best_.gap + tie_) propose(piece, outward);
       }
     }
+  }
+
+  // From an edge of this piece to a corner of the other.
+  void note_distance(const Piece& piece, const Segment& edge, const Vec3& point) {
+    const double t = closest_to_point(edge, point);
+    Vec3 apart = point - edge.at(t);
+    if (dot(apart, apart) >= dot(nearest_, nearest_)) return;
+    // Rounding along the edge would tilt a short distance, and the edge's ends would then undo the
+    // separation.
+    if (std::abs(t) < 1) apart = across(apart, direction(edge.half));
+    nearest_ = &piece == &a_ ? apart : -apart;
   }
 
   // The neighbour that first gets lower than `corner` as the direction goes from `first` to `last`, and the
@@ -149,11 +165,28 @@ class AxisSearch {
       for_normals_to_line(*cylinder, other.position - cylinder->position, other.axes[2],
                           [&](const Vec3& outward) { propose(*cylinder, outward); });
     }
+    if (is_shown_best(a_) || is_shown_best(b_)) return;
     for (const Rim& one : rims_of(a_, {})) {
       for (const Rim& other : rims_of(b_, b_.position - a_.position)) {
         for (const Vec3& unit : normals_between(one, other)) propose_both_ways(unit);
       }
     }
+  }
+
+  // No separation exceeds the signed distance from any one point to the other cylinder. So the best so far is
+  // the best of all if this cylinder's outermost point is that far away. The search between rims costs ten
+  // times the rest.
+  bool is_shown_best(const Piece& cylinder) const {
+    const Piece& other = other_than(cylinder);
+    const Vec3 outward = &cylinder == &a_ ? best_.normal : -best_.normal;
+    const Vec3& axis = cylinder.axes[2];
+    const Vec3 point = cylinder.position - other.position +
+                       sign_of(dot(outward, axis)) * cylinder.core.z * axis +
+                       cylinder.core.x * direction_across(outward, axis, {});
+    const double beside = norm(across(point, other.axes[2])) - other.core.x;
+    const double beyond = std::abs(dot(point, other.axes[2])) - other.core.z;
+    return (beside > 0 && beyond > 0 ? std::hypot(beside, beyond) : std::max(beside, beyond)) <=
+           best_.gap + tie_;
   }
 
   // Those from the cylinder's side and rims to a line, whose point is measured from the cylinder's centre.

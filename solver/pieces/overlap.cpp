@@ -27,6 +27,7 @@ class FacetOverlap {
         b_(facet_of(b, false, axis.normal, axis.gap, b.position, outlook)) {}
 
   Few<ContactPoint> points(const std::array<double, 2>& beyond) {
+    points_.clear();
     add_corners(b_, a_, tolerance_ + beyond[0]);
     if (a_.kind == Facet::Kind::plane) return points_;
     add_corners(a_, b_, tolerance_ + beyond[1]);
@@ -40,17 +41,6 @@ class FacetOverlap {
     if (b_.kind == Facet::Kind::disc) add_chords(a_, b_);
     if (a_.kind == Facet::Kind::disc && b_.kind == Facet::Kind::disc) add_rim_crossings();
     return points_;
-  }
-
-  // The outermost corner of the narrower facet, for facets that rounding has moved past each other.
-  ContactPoint nearest_corner() const {
-    const auto width = [](const Facet& facet) {
-      return facet.corners.empty() ? HUGE_VAL : norm(facet.corners.back() - facet.corners.front());
-    };
-    const Facet& facet = width(a_) < width(b_) ? a_ : b_;
-    const Vec3 corner =
-        std::ranges::max(facet.corners, {}, [&](const Vec3& one) { return dot(one, facet.outward); });
-    return {&facet == &a_ ? corner + axis_.gap * axis_.normal : corner, axis_.gap};
   }
 
  private:
@@ -119,8 +109,8 @@ class FacetOverlap {
       const Vec3 u = foot(to) - p;
       const double middle = -dot(p, u) / dot(u, u);
       const Vec3 nearest = p + middle * u;
-      const double half_squared = (disc.radius * disc.radius - dot(nearest, nearest)) / dot(u, u);
-      if (!(half_squared >= 0)) return;
+      if (!(norm(nearest) <= disc.radius + tolerance_)) return;
+      const double half_squared = std::max(disc.radius * disc.radius - dot(nearest, nearest), 0.0) / dot(u, u);
       for (const double t : {middle - std::sqrt(half_squared), middle + std::sqrt(half_squared)}) {
         const Vec3 point = from + t * (to - from);
         if (t >= 0 && t <= 1) add(facet, point, disc.height_over_plane(point), is_face ? rim_over_border : 0);
@@ -166,12 +156,16 @@ Few<ContactPoint> points_along(const Piece& a, const Piece& b, const Axis& axis,
 
 Few<ContactPoint> points_at_best(const Piece& a, const Piece& b, const Axis& best, const Outlook& outlook) {
   FacetOverlap overlap(a, b, best, outlook);
-  Few<ContactPoint> points = overlap.points({});
-  const auto deepest = std::ranges::min_element(points, {}, &ContactPoint::gap);
-  if (deepest == points.end() || deepest->gap > best.gap + outlook.tolerance.slop) {
-    points.push_back(overlap.nearest_corner());
-  } else if (deepest->gap > best.gap + outlook.tolerance.touch / 2) {
-    deepest->gap = best.gap;
+  // Between large pieces, the rounding of the normal can move the facets past each other.
+  const double slop = outlook.tolerance.slop;
+  Few<ContactPoint> points;
+  for (const double beyond : {0.0, slop / 10, slop}) {
+    points = overlap.points({beyond, beyond});
+    const auto deepest = std::ranges::min_element(points, {}, &ContactPoint::gap);
+    if (deepest == points.end() || deepest->gap > best.gap + slop) continue;
+    // A meeting is timed by the pieces' gap, and must find a point that touches.
+    if (deepest->gap > best.gap + outlook.tolerance.touch / 2) deepest->gap = best.gap;
+    break;
   }
   return points;
 }

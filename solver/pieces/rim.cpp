@@ -66,39 +66,47 @@ Few<Vec3> normals_to_line(const Rim& rim, const Vec3& point, const Vec3& along) 
   return normals;
 }
 
-// The distance from a point that goes round the smaller rim to the other has at most four minima. Two come
-// close together where the rims almost touch side by side or one inside the other, which is towards the
-// other's centre or away from it. So the samples that bracket them are densest there.
+// The distance from a point that goes round the smaller rim to the other has at most four minima, and samples
+// bracket them. Two can share a bracket only where the rims run almost side by side, so around such a minimum
+// the search goes on with samples that close in on it.
 Few<Vec3> normals_between(const Rim& one, const Rim& other) {
   if (one.radius > other.radius) return normals_between(other, one);
-  constexpr int samples = 48;
-  static const std::array<std::array<double, 2>, samples + 1> turns = [] {
-    std::array<std::array<double, 2>, samples + 1> made{};
-    for (int i = 0; i <= samples; ++i) {
-      const double even = 2 * std::numbers::pi * (i % samples) / samples;
-      const double angle = even - 0.45 * std::sin(2 * even);
-      made[i] = {std::cos(angle), std::sin(angle)};
-    }
-    return made;
-  }();
-  const Vec3 first = direction_across(other.centre - one.centre, one.axis, any_across(one.axis));
-  const Vec3 second = cross(one.axis, first);
+  constexpr int samples = 24;
+  constexpr double spacing = 2 * std::numbers::pi / samples;
+  constexpr double side_by_side = 0.5;  // the sine of the angle between the tangents
+  constexpr int halvings = 20;
+  Few<Vec3> normals;
+  Few<Vec3> doubtful;
   const auto recedes = [&](const Vec3& spoke) {
     const RimApproach at = rim_approach(one, spoke, other);
     return dot(at.apart, at.tangent) >= 0;
   };
-  Few<Vec3> normals;
-  Vec3 before = first;
-  bool receded = recedes(before);
-  for (const auto& [cosine, sine] : std::span(turns).subspan(1)) {
-    const Vec3 spoke = cosine * first + sine * second;
-    const bool was_nearing = !std::exchange(receded, recedes(spoke));
-    if (was_nearing && receded) {
-      const RimApproach at = rim_approach(one, bisect_turn(before, spoke, recedes), other);
-      // The first fails for parallel tangents, and the second for rims that touch.
-      normals.insert(normals.end(), {direction(cross(at.tangent, at.other_tangent)), direction(at.apart)});
+  // `spoke_at(i)` turns onwards with i.
+  const auto scan = [&](int count, const auto& spoke_at) {
+    Vec3 before = spoke_at(0);
+    bool receded = recedes(before);
+    for (int i = 1; i <= count; ++i) {
+      const Vec3 after = spoke_at(i);
+      if (!std::exchange(receded, recedes(after)) && receded) {
+        const Vec3 spoke = bisect_turn(before, after, recedes);
+        const RimApproach at = rim_approach(one, spoke, other);
+        // The first fails for parallel tangents, and the second for rims that touch.
+        normals.insert(normals.end(), {direction(cross(at.tangent, at.other_tangent)), direction(at.apart)});
+        if (norm(cross(at.tangent, at.other_tangent)) < side_by_side) doubtful.push_back(spoke);
+      }
+      before = after;
     }
-    before = spoke;
+  };
+  const auto turned = [&](const Vec3& spoke, double tangent) {
+    return direction(spoke + tangent * cross(one.axis, spoke));
+  };
+  const Vec3 first = direction_across(other.centre - one.centre, one.axis, any_across(one.axis));
+  Vec3 next = first;
+  scan(samples,
+       [&](int i) { return i == samples ? first : std::exchange(next, turned(next, std::tan(spacing))); });
+  for (const Vec3& spoke : Few<Vec3>(doubtful)) {
+    scan(halvings, [&](int i) { return turned(spoke, -std::ldexp(4 * spacing, -i)); });
+    scan(halvings, [&](int i) { return turned(spoke, std::ldexp(4 * spacing, i - halvings)); });
   }
   return normals;
 }

@@ -60,7 +60,9 @@ TEST(Pieces, NoDirectionSeparatesThemMoreThanTheirNormal) {
   for_convex_pairs([](const Body& a, const Body& b, Random& random) {
     const solver::Nearest found = solver::nearest_between(a, b, true);
     EXPECT_NEAR(found.gap, separation_of(a, b, found.normal), 1e-14);
-    EXPECT_LE(climb(a, b, found.normal, random), found.gap + 1e-11);
+    // Where two features are a distance d apart, rounding turns the line between them by ε / d.
+    EXPECT_LE(climb(a, b, found.normal, random),
+              found.gap + std::clamp(1e-15 / std::abs(found.gap), 1e-12, 1e-8));
   });
 }
 
