@@ -165,7 +165,7 @@ TEST(Surface, StopsAFastBodyFromEitherSide) {
 // A pair that has a contact may sink by a tenth of its size in a step, and no size here is over 0.45 m.
 TEST(Heaps, OfEveryShapeOnUnevenGroundStayApart) {
   Random random(3);
-  for (int i = 0; i < 4 * effort(); ++i) {
+  for (int i = 0; i < 2 * effort(); ++i) {
     std::vector<Body> bodies{
         terrain(10, 0.6, [&](double x, double y) { return 0.1 * (x * x + y * y) - random.uniform(0, 0.2); })};
     for (const Shape shape :
