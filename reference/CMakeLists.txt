@@ -7,8 +7,10 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 # Without the precompiled header: in a debug build, current fmt leaves a macro set that breaks Eigen's intrinsics.
 slipcheck_library(reference OWN_FLAGS
   SOURCES
-    collision/box.cpp collision/detect.cpp collision/face.cpp collision/hull.cpp collision/pairs.cpp
-    collision/seams.cpp collision/segment.cpp collision/sphere_capsule.cpp collision/tolerances.cpp
+    collision/box.cpp collision/detect.cpp collision/directions.cpp collision/face.cpp collision/hull.cpp
+    collision/merge.cpp collision/overlap.cpp collision/pairs.cpp collision/parting.cpp collision/patch.cpp
+    collision/piece.cpp collision/piecewise.cpp collision/polygon.cpp collision/seams.cpp collision/segment.cpp
+    collision/sphere_capsule.cpp collision/tolerances.cpp collision/tree.cpp
     meeting/first_meeting.cpp meeting/review.cpp meeting/timeline.cpp
     models/formulate.cpp models/friction.cpp models/momentum_cap.cpp models/rigid.cpp models/soft.cpp
     number/real.cpp number/vector.cpp

@@ -4,7 +4,7 @@
 #include <limits>
 #include <optional>
 
-#include "slipcheck/error.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck::reference {
 namespace {
@@ -39,22 +39,37 @@ std::optional<Vector> midpoint_spin(const Vector& w, const Vector& c) {
   return std::nullopt;
 }
 
+Dimensions dimensions_of(const Body& body, const Geometry& geometry) {
+  if (body.shape == Shape::plane) return {infinity, infinity, infinity};
+  Dimensions dimensions{.smallest = geometry.surface ? infinity : model_of(body.shape).inradius(body)};
+  for (const Piece& piece : geometry.pieces) {
+    dimensions.bounding_radius = std::max(dimensions.bounding_radius, piece.arm + piece.radius);
+    dimensions.turning_arm = std::max(dimensions.turning_arm, piece.arm);
+  }
+  return dimensions;
+}
+
 }  // namespace
 
 Solid make_solid(const Body& body, const BodyState& state) {
-  Solid solid;
-  solid.body = &body;
-  solid.position = exact(state.position);
-  const Quat& q = state.orientation;
-  solid.orientation = {q.w, {q.x, q.y, q.z}};
-  solid.axes = axes_of(solid.orientation);
-  if (body.motion != Motion::fixed) solid.velocity = {exact(state.velocity), exact(state.angular_velocity)};
-  solid.approach = solid.velocity;
+  Solid solid{.body = &body, .geometry = geometry_of(body)};
+  solid.dimensions = dimensions_of(body, *solid.geometry);
+  set_state(solid, state);
   if (solid.dynamic()) {
     solid.inverse_mass = 1 / Real(body.mass);
     for (int axis = 0; axis < 3; ++axis) solid.inverse_inertia[axis] = 1 / Real(body.inertia[axis]);
   }
   return solid;
+}
+
+void set_state(Solid& solid, const BodyState& state) {
+  solid.position = exact(state.position);
+  const Quat& q = state.orientation;
+  solid.orientation = {q.w, {q.x, q.y, q.z}};
+  solid.axes = axes_of(solid.orientation);
+  if (solid.body->motion != Motion::fixed)
+    solid.velocity = {exact(state.velocity), exact(state.angular_velocity)};
+  solid.approach = solid.velocity;
 }
 
 BodyState state_of(const Solid& solid) {
@@ -95,26 +110,6 @@ void advance_pose(Solid& solid, const Twist& velocity, const Real& h) {
   if (is_zero(velocity.angular)) return;
   solid.orientation = turned(solid.orientation, h * velocity.angular);
   solid.axes = axes_of(solid.orientation);
-}
-
-Dimensions dimensions_of(const Body& body) {
-  const Vec3& half = body.half_extents;
-  switch (body.shape) {
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      return {infinity, infinity, infinity};
-    case Shape::box:
-      return {std::min({half.x, half.y, half.z}), norm(half), norm(half)};
-    case Shape::capsule:
-      return {body.radius, body.radius + body.half_length, body.half_length};
-    case Shape::sphere:
-      return {body.radius, body.radius, 0};
-  }
-  throw InputError("the reference does not know a body's shape");
 }
 
 }  // namespace slipcheck::reference

@@ -2,13 +2,25 @@
 
 // A body at 50 digits, and how it moves without contact.
 
+#include <memory>
+
+#include "reference/collision/piece.hpp"
 #include "reference/number/vector.hpp"
 #include "slipcheck/scene.hpp"
 
 namespace slipcheck::reference {
 
+// In metres; all are infinite for a plane.
+struct Dimensions {
+  double smallest = 0;         // the inradius; infinite for a surface
+  double bounding_radius = 0;  // from the centre to the furthest point
+  double turning_arm = 0;      // how far a turn of one radian can move the surface outwards
+};
+
 struct Solid {
   const Body* body = nullptr;
+  std::shared_ptr<const Geometry> geometry;
+  Dimensions dimensions;
   Real inverse_mass;       // zero unless dynamic
   Vector inverse_inertia;  // in the body frame; zero unless dynamic
 
@@ -21,8 +33,9 @@ struct Solid {
   bool dynamic() const { return body->motion == Motion::dynamic; }
 };
 
-// `body` must outlive the result.
+// `body` must outlive the result. Throws InputError for a value that is no shape.
 Solid make_solid(const Body& body, const BodyState& state);
+void set_state(Solid& solid, const BodyState& state);
 BodyState state_of(const Solid& solid);
 
 // The change of velocity that an impulse and an angular impulse cause.
@@ -34,15 +47,5 @@ bool precess(Solid& solid, double h);
 
 // Moves the pose along `velocity` for a time h.
 void advance_pose(Solid& solid, const Twist& velocity, const Real& h);
-
-// In metres; all are infinite for a plane.
-struct Dimensions {
-  double smallest = 0;         // the radius or smallest half extent
-  double bounding_radius = 0;  // from the centre to the furthest point
-  double turning_arm = 0;      // how far a turn of one radian can move the surface outwards
-};
-
-// Throws InputError for a value that is no shape.
-Dimensions dimensions_of(const Body& body);
 
 }  // namespace slipcheck::reference

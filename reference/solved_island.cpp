@@ -39,11 +39,13 @@ ContactImpulse report(const Manifold& manifold, const Site& site, const std::vec
   return result;
 }
 
+PairImpulses::key_type key_of(const Pair& pair) { return {bodies_of(pair), pair.manifold.index}; }
+
 std::vector<Real> guess_from(const SolvedIsland& solved, const PairImpulses& guesses) {
   const std::vector<int>& first_rows = solved.formulation.first_rows;
   std::vector<Real> guess(solved.formulation.problem.rows.size());
   for (std::size_t i = 0; i < solved.island.pairs.size(); ++i) {
-    const auto last = guesses.find(bodies_of(solved.island.pairs[i]));
+    const auto last = guesses.find(key_of(solved.island.pairs[i]));
     if (last == guesses.end() || std::ssize(last->second) != first_rows[i + 1] - first_rows[i]) continue;
     std::copy(last->second.begin(), last->second.end(), guess.begin() + first_rows[i]);
   }
@@ -105,8 +107,7 @@ void remember_impulses(const SolvedIsland& solved, PairImpulses& remembered) {
   const std::vector<int>& first_rows = solved.formulation.first_rows;
   const auto impulses = solved.solution.impulses.begin();
   for (std::size_t i = 0; i < solved.island.pairs.size(); ++i)
-    remembered[bodies_of(solved.island.pairs[i])].assign(impulses + first_rows[i],
-                                                         impulses + first_rows[i + 1]);
+    remembered[key_of(solved.island.pairs[i])].assign(impulses + first_rows[i], impulses + first_rows[i + 1]);
 }
 
 void note_loaded_pairs(const SolvedIsland& solved, std::set<BodyPair>& loaded) {

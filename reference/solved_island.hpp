@@ -15,7 +15,8 @@
 namespace slipcheck::reference {
 
 using BodyPair = std::pair<int, int>;  // the lower index first
-using PairImpulses = std::map<BodyPair, std::vector<Real>>;
+// By the bodies, and the manifold's index among theirs.
+using PairImpulses = std::map<std::pair<BodyPair, int>, std::vector<Real>>;
 
 inline BodyPair bodies_of(const Pair& pair) { return {pair.manifold.a, pair.manifold.b}; }
 

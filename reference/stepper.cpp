@@ -21,7 +21,7 @@ double largest_push(const std::vector<Solid>& solids) {
     if (!solid.dynamic()) continue;
     const double linear = norm(rounded(solid.velocity.linear - solid.approach.linear));
     const double angular = norm(rounded(solid.velocity.angular - solid.approach.angular));
-    most = std::max(most, linear + angular * dimensions_of(*solid.body).bounding_radius);
+    most = std::max(most, linear + angular * solid.dimensions.bounding_radius);
   }
   return most;
 }
@@ -46,7 +46,7 @@ Stepper::Stepper(const Scene& scene, const ContactModel& model) : scene_(scene) 
 }
 
 void Stepper::set_states(const Frame& frame) {
-  for (std::size_t i = 0; i < solids_.size(); ++i) solids_[i] = make_solid(scene_.bodies[i], frame[i]);
+  for (std::size_t i = 0; i < solids_.size(); ++i) set_state(solids_[i], frame[i]);
 }
 
 void Stepper::restart(const Frame& frame, int step) {

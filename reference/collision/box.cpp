@@ -5,12 +5,11 @@
 #include <optional>
 
 #include "reference/collision/pairs.hpp"
+#include "reference/collision/polygon.hpp"
 #include "reference/collision/segment.hpp"
 
 namespace slipcheck::reference {
 namespace {
-
-using Polygon = std::vector<Vector>;
 
 // A direction from A to B, and how far apart the boxes are along it.
 struct Separation {
@@ -42,24 +41,6 @@ Manifold touch_face(const Polygon& corners, const Vector& on_face, const Vector&
     manifold.points.push_back({corner - gap * normal, corner, normal, gap});
   }
   return manifold;
-}
-
-// The part of `polygon` where dot(x, outward) <= limit. A corner within `margin` of the limit counts
-// as on it, so that aligned faces do not sprout extra corners from rounding.
-Polygon clip(const Polygon& polygon, const Vector& outward, const Real& limit, const Real& margin) {
-  std::vector<Real> beyond;
-  beyond.reserve(polygon.size());
-  for (const Vector& corner : polygon) beyond.push_back(dot(corner, outward) - limit);
-  Polygon kept;
-  for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const std::size_t next = (i + 1) % polygon.size();
-    if (beyond[i] <= margin) kept.push_back(polygon[i]);
-    const auto [inner, outer] = std::minmax(beyond[i], beyond[next]);
-    if (inner < -margin && outer > margin) {
-      kept.push_back(polygon[i] + beyond[i] / (beyond[i] - beyond[next]) * (polygon[next] - polygon[i]));
-    }
-  }
-  return kept;
 }
 
 // Whether every engine finds the same normal and corners: if the incident face lies well inside the
@@ -101,7 +82,7 @@ Manifold touch_edges(const Solid& a, const Solid& b, const Separation& edges) {
   const Vector on_a = edge_a.at(closest[0]);
   const Vector between = edge_b.at(closest[1]) - on_a;
   // Edges that are apart may be closest at an end, and then the normal is not across both.
-  const bool apart = edges.distance > 1e-9 * dimensions_of(*a.body).smallest;
+  const bool apart = edges.distance > 1e-9 * a.dimensions.smallest;
   const Real gap = apart ? norm(between) : edges.distance;
   const Vector normal = apart ? between / gap : edges.normal;
   return {.points = {{on_a, on_a + gap * normal, normal, gap}}, .ambiguous = true};
@@ -148,7 +129,7 @@ bool holds_a_corner(const Manifold& face, const Separation& separation, const Re
 
 Manifold touch_box_face(const Solid& owner, int axis, const Vector& normal, const Solid& other) {
   const Polygon whole = incident_face(other, normal);
-  const double size = std::min(dimensions_of(*owner.body).smallest, dimensions_of(*other.body).smallest);
+  const double size = std::min(owner.dimensions.smallest, other.dimensions.smallest);
   const Real margin = 1e-9 * size;
   Polygon polygon = whole;
   for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
@@ -168,11 +149,11 @@ Manifold collide_plane_box(const Solid& plane, const Solid& box, double /*reach*
 Manifold collide_boxes(const Solid& a, const Solid& b, double reach) {
   const Separation face_a = best_face(a, b);
   const Separation face_b = best_face(b, a);
-  const Real margin = 1e-9 * std::min(dimensions_of(*a.body).smallest, dimensions_of(*b.body).smallest);
+  const Real margin = 1e-9 * std::min(a.dimensions.smallest, b.dimensions.smallest);
   // Between parallel faces the larger box is the reference, whichever body comes first.
   const bool tie = abs(face_a.distance - face_b.distance) <= margin;
-  const bool on_a = tie ? dimensions_of(*a.body).bounding_radius >= dimensions_of(*b.body).bounding_radius
-                        : face_a.distance > face_b.distance;
+  const bool on_a =
+      tie ? a.dimensions.bounding_radius >= b.dimensions.bounding_radius : face_a.distance > face_b.distance;
   const Separation& face = on_a ? face_a : face_b;
   if (face.distance > reach) return {};
   Manifold manifold = on_a ? touch_box_face(a, face.axis_a, face.normal, b)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -7,10 +8,16 @@
 
 namespace slipcheck::reference {
 
+// Pieces whose normals differ by no more than this, in radians, share a manifold.
+constexpr double same_normal_angle = 1e-6;
+
 struct Contact {
   Vector on_a, on_b;  // the surface points: on_b = on_a + gap * normal
   Vector normal;      // unit, from A to B
   Real gap;           // m, positive when apart
+  // Where a level face's border gives a point under a cylinder's cap: the angle of that face around the
+  // point.
+  double surround = -HUGE_VAL;
 };
 
 // Where two bodies touch or soon may. A clipped face keeps all its corners, which may be up to eight.
@@ -21,11 +28,15 @@ struct Manifold {
   bool ambiguous = false;
   // Where two edges cross, if that is the nearest contact of boxes whose points are those of a face.
   std::optional<Contact> crossing;
+  bool on_face = false;  // between pieces: the normal is that of a face
+  int index = 0;         // among the manifolds of its two bodies
 };
 
 // The same contacts with A and B exchanged.
 inline Manifold flipped(Manifold manifold) {
-  const auto flip = [](Contact& point) { point = {point.on_b, point.on_a, -point.normal, point.gap}; };
+  const auto flip = [](Contact& point) {
+    point = {point.on_b, point.on_a, -point.normal, point.gap, point.surround};
+  };
   for (Contact& point : manifold.points) flip(point);
   if (manifold.crossing) flip(*manifold.crossing);
   return manifold;

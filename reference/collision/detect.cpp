@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <utility>
 
 #include "reference/collision/pairs.hpp"
+#include "reference/collision/piecewise.hpp"
 #include "reference/collision/tolerances.hpp"
 
 namespace slipcheck::reference {
@@ -22,7 +24,7 @@ struct Bounds {
 };
 
 Bounds bounds_of(const Solid& solid, int index, const Reach& reach) {
-  const Dimensions dimensions = dimensions_of(*solid.body);
+  const Dimensions dimensions = solid.dimensions;
   Bounds bounds{index, rounded(solid.position), rounded(solid.velocity.linear), dimensions.bounding_radius};
   if (std::isinf(bounds.radius)) {
     bounds.to = std::numeric_limits<double>::infinity();
@@ -75,8 +77,9 @@ Manifold with_true_crossing(Manifold manifold, const Solid& a, const Solid& b) {
 }
 
 // A and B have the shapes of `pair`, in its order.
-Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, const Solid& b,
-                 const Bounds& around_b, const Reach& reach, Seams* seams) {
+std::vector<Manifold> collide(const ShapePair& pair, std::span<const Solid> solids, const Bounds& around_a,
+                              const Bounds& around_b, const Reach& reach, Seams* seams) {
+  const Solid &a = solids[around_a.index], &b = solids[around_b.index];
   const Vec3 offset = around_b.centre - around_a.centre;
   const bool on_plane = pair.a == Shape::plane;
   double closing =
@@ -91,27 +94,41 @@ Manifold collide(const ShapePair& pair, const Solid& a, const Bounds& around_a, 
                           (norm(around_a.centre) + norm(around_b.centre) + around_b.radius);
   if (centres > 1.01 * (around_b.radius + margin) + rounding) return {};
 
-  Manifold manifold = pair.collide(a, b, margin);
-  manifold.a = around_a.index;
-  manifold.b = around_b.index;
-  if (seams != nullptr) manifold = seams->smoothed(with_true_crossing(std::move(manifold), a, b));
-  // Bodies that were placed touching do touch. Else that noise would choose which corners bear the load.
-  for (Contact& point : manifold.points) {
-    if (abs(point.gap) <= rounding) point = {point.on_b, point.on_b, point.normal, Real()};
+  std::vector<Manifold> manifolds;
+  if (pair.collide == nullptr) {
+    manifolds = collide_piecewise(solids, around_a.index, around_b.index, margin, seams);
+  } else {
+    Manifold& manifold = manifolds.emplace_back(pair.collide(a, b, margin));
+    manifold.a = around_a.index;
+    manifold.b = around_b.index;
+    if (seams != nullptr) manifold = seams->smoothed(with_true_crossing(std::move(manifold), a, b));
   }
-  std::erase_if(manifold.points, [limit = Real(margin)](const Contact& point) { return point.gap > limit; });
-  return manifold;
+  for (Manifold& manifold : manifolds) {
+    // Bodies that were placed touching do touch. Else that noise would choose which corners bear the load.
+    for (Contact& point : manifold.points) {
+      if (abs(point.gap) <= rounding) point = {point.on_b, point.on_b, point.normal, Real()};
+    }
+    std::erase_if(manifold.points,
+                  [limit = Real(margin)](const Contact& point) { return point.gap > limit; });
+  }
+  std::erase_if(manifolds, [](const Manifold& manifold) { return manifold.points.empty(); });
+  return manifolds;
 }
 
-Manifold manifold_of(std::span<const Solid> solids, const std::vector<Bounds>& bounds, int a, int b,
-                     const Reach& reach, Seams* seams) {
+std::vector<Manifold> manifolds_between(std::span<const Solid> solids, const std::vector<Bounds>& bounds,
+                                        int a, int b, const Reach& reach, Seams* seams) {
   const ShapePair& pair = shape_pair_of(solids[a], solids[b]);
-  Manifold manifold = pair.a == solids[a].body->shape
-                          ? collide(pair, solids[a], bounds[a], solids[b], bounds[b], reach, seams)
-                          : flipped(collide(pair, solids[b], bounds[b], solids[a], bounds[a], reach, seams));
-  manifold.a = a;
-  manifold.b = b;
-  return manifold;
+  const bool in_order = pair.a == solids[a].body->shape;
+  std::vector<Manifold> manifolds =
+      collide(pair, solids, bounds[in_order ? a : b], bounds[in_order ? b : a], reach, seams);
+  int index = 0;
+  for (Manifold& manifold : manifolds) {
+    if (!in_order) manifold = flipped(std::move(manifold));
+    manifold.a = a;
+    manifold.b = b;
+    manifold.index = index++;
+  }
+  return manifolds;
 }
 
 }  // namespace
@@ -124,8 +141,7 @@ std::vector<Manifold> detect(std::span<const Solid> solids, const Reach& reach, 
   const std::vector<Bounds> bounds = bounds_of_all(solids, reach);
   std::vector<Manifold> manifolds;
   for (const auto& [a, b] : candidate_pairs(solids, bounds)) {
-    Manifold manifold = manifold_of(solids, bounds, a, b, reach, seams);
-    if (!manifold.points.empty()) manifolds.push_back(std::move(manifold));
+    std::ranges::move(manifolds_between(solids, bounds, a, b, reach, seams), std::back_inserter(manifolds));
   }
   return manifolds;
 }
@@ -134,21 +150,20 @@ std::vector<Manifold> detect_around(std::span<const Solid> solids, std::vector<i
                                     const Reach& reach, Seams& seams) {
   const std::vector<Bounds> bounds = bounds_of_all(solids, reach);
   const std::vector<std::pair<int, int>> pairs = candidate_pairs(solids, bounds);
-  std::map<std::pair<int, int>, Manifold> tried;
+  std::map<std::pair<int, int>, std::vector<Manifold>> tried;
   while (!bodies.empty()) {
     const int body = bodies.back();
     bodies.pop_back();
     if (!solids[body].dynamic()) continue;
     for (const auto& [a, b] : pairs) {
       if ((a != body && b != body) || tried.contains({a, b})) continue;
-      const Manifold& manifold = tried[{a, b}] = manifold_of(solids, bounds, a, b, reach, &seams);
-      if (!manifold.points.empty()) bodies.push_back(a == body ? b : a);
+      const std::vector<Manifold>& found = tried[{a, b}] =
+          manifolds_between(solids, bounds, a, b, reach, &seams);
+      if (!found.empty()) bodies.push_back(a == body ? b : a);
     }
   }
   std::vector<Manifold> manifolds;
-  for (auto& [pair, manifold] : tried) {
-    if (!manifold.points.empty()) manifolds.push_back(std::move(manifold));
-  }
+  for (auto& [pair, found] : tried) std::ranges::move(found, std::back_inserter(manifolds));
   return manifolds;
 }
 

@@ -20,8 +20,9 @@ struct Reach {
 // The broad phase: every pair with a dynamic body that may be within reach, with a < b, in order of (a, b).
 std::vector<std::pair<int, int>> nearby_pairs(std::span<const Solid> solids, const Reach& reach);
 
-// The manifolds of those pairs, in that order. `seams` is given for continuous detection: it smooths them,
-// and edges that cross keep their own normal however flat the boxes lie.
+// The manifolds of those pairs, in that order. A pair has one for each normal of its pieces. `seams` is given
+// for continuous detection: it smooths them, and edges that cross keep their own normal however flat the
+// boxes lie.
 std::vector<Manifold> detect(std::span<const Solid> solids, const Reach& reach, Seams* seams = nullptr);
 
 // Only those that are joined to `bodies` through dynamic bodies.

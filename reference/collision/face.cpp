@@ -42,22 +42,8 @@ BoxFace face_towards(const Solid& box, const Vec3& direction) {
 }
 
 Manifold collide_face(const BoxFace& face, const Solid& other) {
-  switch (other.body->shape) {
-    case Shape::box:
-      return touch_box_face(face.box, face.axis, face.normal, other);
-    case Shape::capsule:
-      return balls_over_face(face, other, other.body->half_length);
-    case Shape::sphere:
-      return balls_over_face(face, other, 0);
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      break;
-  }
-  return {};
+  if (other.body->shape == Shape::box) return touch_box_face(face.box, face.axis, face.normal, other);
+  return balls_over_face(face, other, other.body->shape == Shape::capsule ? other.body->half_length : 0);
 }
 
 Contact touch_face_plane(const BoxFace& face, const Vector& centre, const Real& radius) {

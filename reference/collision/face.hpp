@@ -16,7 +16,7 @@ struct BoxFace {
 // The face whose outward normal is nearest to `direction`.
 BoxFace face_towards(const Solid& box, const Vec3& direction);
 
-// The points of `other` that lie over the face, with the face's normal. The box is A.
+// The points of a box, capsule or sphere that lie over the face, with the face's normal. The box is A.
 Manifold collide_face(const BoxFace& face, const Solid& other);
 
 // The contact of a ball with the face's plane, as if the face had no rim.

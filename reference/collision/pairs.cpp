@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "scene/shapes/shapes.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck::reference {
@@ -23,12 +24,37 @@ constexpr std::array pair_table{
     ShapePair{Shape::sphere, Shape::sphere, collide_spheres},
 };
 
+// Each of these collides piece by piece, with itself and with all shapes before it.
+constexpr std::array piecewise_shapes{
+    Shape::cylinder, Shape::hull, Shape::compound, Shape::mesh, Shape::heightfield,
+};
+
+// A shape that is not solid comes first in its pairs.
+std::vector<ShapePair> all_pairs() {
+  std::vector<ShapePair> pairs(pair_table.begin(), pair_table.end());
+  std::vector shapes{Shape::box, Shape::capsule, Shape::plane, Shape::sphere};
+  for (const Shape shape : piecewise_shapes) {
+    shapes.push_back(shape);
+    for (const Shape other : shapes) {
+      if (model_of(shape).solid) {
+        pairs.push_back({other, shape, nullptr});
+      } else if (model_of(other).solid) {
+        pairs.push_back({shape, other, nullptr});
+      }
+    }
+  }
+  return pairs;
+}
+
 }  // namespace
 
-std::span<const ShapePair> shape_pairs() { return pair_table; }
+std::span<const ShapePair> shape_pairs() {
+  static const std::vector<ShapePair> pairs = all_pairs();
+  return pairs;
+}
 
 const ShapePair* find_shape_pair(Shape one, Shape other) {
-  for (const ShapePair& pair : pair_table) {
+  for (const ShapePair& pair : shape_pairs()) {
     if (std::minmax(pair.a, pair.b) == std::minmax(one, other)) return &pair;
   }
   return nullptr;
@@ -51,8 +77,8 @@ bool has_shape_pairs(const Scene& scene) {
     if (std::find(seen.begin(), seen.end(), body.shape) != seen.end()) continue;
     seen.push_back(body.shape);
     for (const Shape other : seen) {
-      const bool both_planes = body.shape == Shape::plane && other == Shape::plane;
-      if (!both_planes && find_shape_pair(body.shape, other) == nullptr) return false;
+      const bool may_move = !is_known(body.shape) || model_of(body.shape).solid || model_of(other).solid;
+      if (may_move && find_shape_pair(body.shape, other) == nullptr) return false;
     }
   }
   return true;

@@ -14,7 +14,7 @@ using Collide = Manifold(const Solid& a, const Solid& b, double reach);
 
 struct ShapePair {
   Shape a, b;
-  Collide* collide;
+  Collide* collide;  // null for a pair that collides piece by piece
 };
 
 // Every pair of shapes that the reference can collide, each in one order.
@@ -25,10 +25,10 @@ const ShapePair* find_shape_pair(Shape one, Shape other);
 // The same, but throws InputError if there is none.
 const ShapePair& shape_pair_of(const Solid& one, const Solid& other);
 
-// Whether the table has every pair of the scene's shapes. Two planes need no entry.
+// Whether the table has every pair of the scene's shapes. Two that cannot be dynamic need no entry.
 bool has_shape_pairs(const Scene& scene);
 
-// Any two shapes, in either order.
+// Any two shapes that have a function, in either order.
 Collide collide_shapes;
 
 // The face of the box `other` that is most opposed to `normal`, clipped to that face of the box `owner`.

@@ -9,7 +9,7 @@ Tolerances tolerances_of(const Solid& a, const Solid& b) {
   double size = std::numeric_limits<double>::infinity();
   double lengths = 0;
   for (const Solid* solid : {&a, &b}) {
-    const Dimensions dimensions = dimensions_of(*solid->body);
+    const Dimensions dimensions = solid->dimensions;
     if (solid->dynamic()) size = std::min(size, dimensions.smallest);
     lengths += norm(rounded(solid->position));
     if (solid->body->shape != Shape::plane) lengths += dimensions.bounding_radius;

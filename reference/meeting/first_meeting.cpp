@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "reference/collision/overlap.hpp"
 #include "reference/collision/pairs.hpp"
 #include "scene/interrupt.hpp"
 
@@ -19,6 +20,24 @@ double time_to_use_up(double room, double rate, double bend) {
   return bend > 0 ? (rate + root) / bend : forever;
 }
 
+// How far a cylinder's rim reaches below the centre of its cap: |w|, with w = R n x axis. Since the root is
+// concave, |w + w' t| is at most |w| + |w'| t, and also at most |w| + |w|' t + |w'|^2 t^2 / (2 |w|). Spin
+// about the axis does not enter, so a wheel advances as far as a ball.
+struct Dip {
+  double depth = 0, rate = 0;  // |w| and |w|'
+  double speed = 0, bend = 0;  // |w'|, and a bound on |w''|
+};
+
+Dip dip_of(const Hull& hull, const Vec3& n, const Vec3& spin_of_n) {
+  const double radius = hull.piece->rim;
+  if (radius == 0) return {};
+  const Vec3 axis = hull.to_world(hull.piece->normals[0]);
+  const Vec3 swing = cross(spin_of_n, n), nod = cross(hull.spin, axis);
+  const Vec3 w = radius * cross(n, axis), change = radius * (cross(swing, axis) + cross(n, nod));
+  return {norm(w), dot(direction(w), change), norm(change),
+          radius * (norm(swing) * (norm(spin_of_n) + 2 * norm(nod)) + norm(hull.spin) * norm(nod))};
+}
+
 // For how long, out of `time`, the other body surely stays `level` clear of the plane across n that bounds
 // the carrier and turns with it. A corner at q from the carrier's centre has the height n . q, whose second
 // derivative is n'' . q + 2 n' . q' + n . q''.
@@ -28,27 +47,38 @@ double time_clear(const Hull& carrier, const Hull& other, const Vec3& n, double 
   const Vec3 swing = cross(carrier.spin, n);
   const double spin = norm(other.spin);
   const double spin_across = std::min(spin, norm(cross(other.spin, n)) + spin * norm(swing) * time);
+  const double extent = carrier.extent(n);
+  const Dip dip = dip_of(other, n, carrier.spin);
   double clear = forever;
   for (const Vec3& arm : other.arms()) {
     const Vec3 whirl = cross(other.spin, arm);
-    const double room = dot(n, offset + arm) - carrier.extent(n) - other.radius - level;
+    const double room = dot(n, offset + arm) - extent - other.radius - level - dip.depth;
     const double rate = dot(swing, offset + arm) + dot(n, velocity + whirl);
     const double furthest = norm(offset) + norm(arm) + norm(velocity) * time;
     const double bend = norm(swing) * (norm(carrier.spin) * furthest + 2 * (norm(velocity) + norm(whirl))) +
                         spin_across * norm(whirl);
-    clear = std::min(clear, time_to_use_up(std::max(room, 0.0), rate, bend));
+    const auto time_with = [&](double sinking, double turning) {
+      return time_to_use_up(std::max(room, 0.0), rate - sinking, bend + dip.bend + turning);
+    };
+    double own = time_with(dip.speed, 0);
+    if (dip.depth > 0) own = std::max(own, time_with(dip.rate, dip.speed * dip.speed / dip.depth));
+    clear = std::min(clear, own);
   }
   return clear;
 }
 
-// The fastest that the gap can change within `time`.
-double closing_bound(const Hull& a, const Hull& b, double time) {
+// The fastest that the gap can change within `time`, between cores that are within their arms of the centres.
+double closing_bound(const Hull& a, double arm_a, const Hull& b, double arm_b, double time) {
   const double speed = norm(b.velocity - a.velocity);
-  const auto turning = [&](const Hull& hull, const Hull& other) {
-    const double span = norm(b.centre - a.centre) + speed * time + norm(other.half_extents);
-    return norm(hull.spin) * (hull.plane ? span : norm(hull.half_extents));
+  const auto turning = [&](const Hull& hull, double arm, double other_arm) {
+    const double span = norm(b.centre - a.centre) + speed * time + other_arm;
+    return norm(hull.spin) * (hull.plane ? span : arm);
   };
-  return speed + turning(a, b) + turning(b, a);
+  return speed + turning(a, arm_a, arm_b) + turning(b, arm_b, arm_a);
+}
+
+double closing_bound(const Hull& a, const Hull& b, double time) {
+  return closing_bound(a, a.piece->arm, b, b.piece->arm, time);
 }
 
 // Conservative advancement, and then bisection. Each advance is safe, or is so short that the gap changes by
@@ -72,7 +102,7 @@ std::optional<double> time_of_level(const Hull& a, const Hull& b, double level, 
   }
   for (int bit = 0; bit < std::numeric_limits<double>::digits; ++bit) {
     const double middle = (before + after) / 2;
-    (distance_between(a.after(middle), b.after(middle)).gap < level ? after : before) = middle;
+    (distance_between(a.after(middle), b.after(middle), level).gap < level ? after : before) = middle;
   }
   return after;
 }
@@ -81,38 +111,120 @@ Vector velocity_at(const Solid& solid, const Vector& point) {
   return solid.velocity.linear + cross(solid.velocity.angular, point - solid.position);
 }
 
+// The search for the meetings of two bodies' pieces.
+class MeetingSearch {
+ public:
+  MeetingSearch(std::span<const Solid> solids, Seams& seams, int a, int b, const Sinking& sinking)
+      : seams_(seams), a_(a), b_(b), tolerances_(tolerances_of(solids[a], solids[b])), sinking_(sinking) {}
+
+  double level_from(double gap, bool in_contact) const {
+    if (gap > tolerances_.touch && !in_contact) return 0.0;
+    return std::min(gap, 0.0) - sinking_.share_of_size * tolerances_.size;
+  }
+
+  std::optional<Meeting> of_pieces(int piece_a, int piece_b, double level, double time) {
+    const Hull a = seams_.hull(a_).with_piece(piece_a), b = seams_.hull(b_).with_piece(piece_b);
+    const double travel = time * closing_bound(a, b, time);
+    if (!(travel > 0)) return std::nullopt;
+    const double noise = 4 * (tolerances_.rounding + std::numeric_limits<double>::epsilon() * travel);
+    const auto search = [&] { return time_of_level(a, b, level - noise, time, tolerances_.touch); };
+    std::optional<double> delay = search();
+    if (!delay) return std::nullopt;
+    // A body that has sunk into one tile enters the next just as deep, and that is no meeting.
+    if (const std::optional<double> gap = seams_.gap_across({a_, piece_a}, {b_, piece_b});
+        gap && level_from(*gap, sinking_.in_contact) < level) {
+      level = level_from(*gap, sinking_.in_contact);
+      delay = search();
+      if (!delay) return std::nullopt;
+    }
+    return Meeting{a_,      b_,     level, *delay, distance_between(a.after(*delay), b.after(*delay)).normal,
+                   piece_a, piece_b};
+  }
+
+  // Each pair of pieces has a level of its own. Those that a plane of present contact parts are in that
+  // contact too, so a flat mesh acts as its plane does. A wall or a crease rises through that plane, and is
+  // met at zero.
+  std::optional<Meeting> of_all_pieces(double time, double travel) {
+    const Hull &a = seams_.hull(a_), &b = seams_.hull(b_);
+    std::vector<Start> starts;
+    for (const auto& [first, second] : near_pieces(a, b, travel + tolerances_.touch)) {
+      checkpoint();
+      const Distance distance =
+          distance_between(a.with_piece(first), b.with_piece(second), travel + tolerances_.touch);
+      if (distance.gap <= travel + tolerances_.touch) starts.push_back({first, second, distance});
+    }
+    if (starts.empty()) return std::nullopt;
+    std::ranges::stable_sort(starts, {}, [](const Start& start) { return start.distance.gap; });
+    const double least = starts.front().distance.gap;
+    const std::vector<Vec3> planes = planes_of(starts, std::max(least, 0.0) + tolerances_.touch);
+
+    std::optional<Meeting> first;
+    for (const Start& start : starts) {
+      double level = level_from(start.distance.gap, false);
+      for (const Vec3& normal : planes) {
+        const double gap = gap_along(a.with_piece(start.a), b.with_piece(start.b), normal);
+        if (gap >= 2 * std::min(least, 0.0) - tolerances_.touch)
+          level = std::min(level, level_from(gap, sinking_.in_contact));
+      }
+      if (const auto meeting = of_pieces(start.a, start.b, level, first ? first->delay : time))
+        first = meeting;
+    }
+    return first;
+  }
+
+ private:
+  struct Start {
+    int a = 0, b = 0;
+    Distance distance;
+  };
+
+  // The distinct normals of the pieces whose gap is at most `limit`.
+  static std::vector<Vec3> planes_of(const std::vector<Start>& starts, double limit) {
+    std::vector<Vec3> normals;
+    for (const Start& start : starts) {
+      const Vec3& normal = start.distance.normal;
+      if (start.distance.gap <= limit &&
+          std::ranges::none_of(normals, [&](const Vec3& known) { return norm(known - normal) <= 1e-9; }))
+        normals.push_back(normal);
+    }
+    return normals;
+  }
+
+  Seams& seams_;
+  int a_, b_;
+  Tolerances tolerances_;
+  Sinking sinking_;
+};
+
+Manifold contacts_of(const Solid& a, const Solid& b, const Meeting& meeting, double reach) {
+  if (shape_pair_of(a, b).collide != nullptr) return collide_shapes(a, b, reach);
+  const Parting parting =
+      parting_of(hull_of(a, {}).with_piece(meeting.piece_a), hull_of(b, {}).with_piece(meeting.piece_b));
+  return touch_pieces({a, meeting.piece_a}, {b, meeting.piece_b}, parting);
+}
+
 }  // namespace
 
 std::optional<Meeting> first_meeting(std::span<const Solid> solids, Seams& seams, int a, int b, double time,
                                      const Sinking& sinking) {
   const Hull &hull_a = seams.hull(a), &hull_b = seams.hull(b);
-  const double travel = time * closing_bound(hull_a, hull_b, time);
-  if (!(travel > 0) || least_gap(hull_a, hull_b) > travel) return std::nullopt;
-  const Tolerances tolerances = tolerances_of(solids[a], solids[b]);
-  const double noise = 4 * (tolerances.rounding + std::numeric_limits<double>::epsilon() * travel);
-
-  const auto level_from = [&](double gap) {
-    if (gap > tolerances.touch && !sinking.in_contact) return 0.0;
-    return std::min(gap, 0.0) - sinking.share_of_size * tolerances.size;
+  const auto arm_of = [&](int body) {
+    return seams.hull(body).plane ? 0 : solids[body].dimensions.turning_arm;
   };
-  const auto search = [&](double level) {
-    return time_of_level(hull_a, hull_b, level - noise, time, tolerances.touch);
-  };
-  double level = level_from(distance_between(hull_a, hull_b).gap);
-  std::optional<double> delay = search(level);
-  if (!delay) return std::nullopt;
-  // A body that has sunk into one tile enters the next just as deep, and that is no meeting.
-  if (const std::optional<double> gap = seams.gap_across(a, b); gap && level_from(*gap) < level) {
-    level = level_from(*gap);
-    delay = search(level);
-    if (!delay) return std::nullopt;
-  }
-  return Meeting{a, b, level, *delay, distance_between(hull_a.after(*delay), hull_b.after(*delay)).normal};
+  const double travel = time * closing_bound(hull_a, arm_of(a), hull_b, arm_of(b), time);
+  if (!(travel > 0)) return std::nullopt;
+  if (hull_a.geometry->pieces.size() != 1 || hull_b.geometry->pieces.size() != 1)
+    return MeetingSearch(solids, seams, a, b, sinking).of_all_pieces(time, travel);
+  if (least_gap(hull_a, hull_b) > travel) return std::nullopt;
+  MeetingSearch search(solids, seams, a, b, sinking);
+  return search.of_pieces(0, 0, search.level_from(distance_between(hull_a, hull_b).gap, sinking.in_contact),
+                          time);
 }
 
 // Newton's method, which doubles the digits each time. It is only to remove the error of the search in
 // double. The points of a deep overlap, or a graze, may ask for more than that, and then the estimate stands.
-Real refine_meeting(const Solid& a, const Solid& b, double level, const Real& estimate) {
+Real refine_meeting(std::span<const Solid> solids, const Meeting& meeting, const Real& estimate) {
+  const Solid &a = solids[meeting.a], &b = solids[meeting.b];
   constexpr int iterations = 2;
   const Tolerances tolerances = tolerances_of(a, b);
   Real time = estimate;
@@ -120,13 +232,13 @@ Real refine_meeting(const Solid& a, const Solid& b, double level, const Real& es
     Solid moved_a = a, moved_b = b;
     advance_pose(moved_a, a.velocity, time);
     advance_pose(moved_b, b.velocity, time);
-    const Manifold manifold = collide_shapes(moved_a, moved_b, tolerances.touch);
+    const Manifold manifold = contacts_of(moved_a, moved_b, meeting, tolerances.touch);
     if (manifold.points.empty()) break;
     const Contact nearest =
         std::ranges::min(manifold.points, {}, [](const Contact& point) { return point.gap; });
     const Vector relative = velocity_at(moved_b, nearest.on_b) - velocity_at(moved_a, nearest.on_a);
     const Real closing = -dot(nearest.normal, relative);
-    const Real excess = nearest.gap - level;
+    const Real excess = nearest.gap - meeting.level;
     const double negligible = 1e-9 * tolerances.size + 100 * tolerances.rounding;
     if (closing <= 0 || abs(excess) * norm(relative) > negligible * closing) break;
     time += excess / closing;

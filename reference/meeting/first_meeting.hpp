@@ -15,6 +15,7 @@ struct Meeting {
   double level = 0;  // m: their gap then, which is zero unless they had to sink
   double delay = 0;  // s from now
   Vec3 normal;       // from A to B, then
+  int piece_a = 0, piece_b = 0;
 };
 
 // How far a pair that is in contact already must sink to meet again.
@@ -27,8 +28,8 @@ struct Sinking {
 std::optional<Meeting> first_meeting(std::span<const Solid> solids, Seams& seams, int a, int b, double time,
                                      const Sinking& sinking);
 
-// The time at 50 digits, from `estimate`, at which the nearest point of contact of A and B has the gap
-// `level`.
-Real refine_meeting(const Solid& a, const Solid& b, double level, const Real& estimate);
+// The time at 50 digits, from `estimate`, at which the nearest point of contact of the meeting's two pieces
+// has the gap of its level.
+Real refine_meeting(std::span<const Solid> solids, const Meeting& meeting, const Real& estimate);
 
 }  // namespace slipcheck::reference

@@ -89,13 +89,13 @@ bool is_plain_landing(const SolvedIsland& solved, std::span<const Solid> before,
     return false;
   return std::ranges::all_of(solved.loaded_points[index], [&](int point) {
     const Vector& normal = pair.manifold.points[point].normal;
-    return (has_face_across(two[0], normal) || has_face_across(two[1], normal)) &&
+    return (pair.manifold.on_face || has_face_across(two[0], normal) || has_face_across(two[1], normal)) &&
            norm(rounded(normal) - meeting->normal) <= landing_tilt;
   });
 }
 
 bool outruns_its_size(const Solid& solid, double h) {
-  const Dimensions dimensions = dimensions_of(*solid.body);
+  const Dimensions dimensions = solid.dimensions;
   if (solid.body->shape == Shape::plane) return false;
   const double speed =
       norm(rounded(solid.velocity.linear)) + norm(rounded(solid.velocity.angular)) * dimensions.turning_arm;

@@ -35,7 +35,7 @@ void Timeline::look_for_meetings(const std::vector<bool>& of_bodies) {
     const auto [a, b] = pair;
     if (!(of_bodies[a] || of_bodies[b]) || !looks_for_meeting(solids_, rulings_, pair, h_)) continue;
     if (const std::optional<Meeting> meeting = first_meeting(solids_, seams, a, b, left, {half_the_slop}))
-      appointments_[pair] = {now_ + meeting->delay, meeting->level};
+      appointments_[pair] = {now_ + meeting->delay, *meeting};
   }
 }
 
@@ -45,8 +45,7 @@ std::optional<BodyPair> Timeline::advance() {
       appointments_, [](const auto& one, const auto& other) { return one.second.time < other.second.time; });
   const auto [pair, appointment] = *next;
   appointments_.erase(next);
-  const Real delay =
-      refine_meeting(solids_[pair.first], solids_[pair.second], appointment.level, appointment.time - now_);
+  const Real delay = refine_meeting(solids_, appointment.meeting, appointment.time - now_);
   if (now_ + delay >= h_) return advance();
   now_ += std::max(delay, Real());
   for (std::size_t body = 0; body < solids_.size(); ++body) {

@@ -38,7 +38,7 @@ class Timeline {
  private:
   struct Appointment {
     Real time;
-    double level = 0;
+    Meeting meeting;
   };
 
   void look_for_meetings(const std::vector<bool>& of_bodies);
