@@ -22,16 +22,28 @@ bool read_face(const Body& box, double friction, BodyOnFloor& setup) {
   return sides == 2 && is_negligible(norm(tangential(spin, setup.normal)), norm(spin));
 }
 
+// The same for a body of another shape.
+bool read_foot(const Body& body, double friction, BodyOnFloor& setup) {
+  const double half_width = setup.foot.half_width;
+  if (half_width == 0 || !is_safe_from_tipping(friction, setup.height, half_width, setup.settling))
+    return false;
+  setup.tipping_margin = 1 - friction * setup.height / half_width;
+  const Vec3& spin = body.start.angular_velocity;
+  return is_negligible(norm(tangential(spin, setup.normal)), norm(spin));
+}
+
 bool lies_flat(const Body& body, double friction, BodyOnFloor& setup) {
+  setup.foot = foot_of(body, setup.normal).value_or(Foot{});
   switch (body.shape) {
     case Shape::box:
       return read_face(body, friction, setup);
+    case Shape::cylinder:
+    case Shape::hull:
+    case Shape::compound:
+      return read_foot(body, friction, setup);
     case Shape::sphere:
       return is_isotropic(body);
     case Shape::capsule:
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
     case Shape::mesh:
     case Shape::heightfield:
     case Shape::plane:
@@ -45,14 +57,15 @@ bool lies_flat(const Body& body, double friction, BodyOnFloor& setup) {
 std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history) {
   const Body& body = history.body();
   const Body& floor = history.support();
-  if (!history.on_floor() || !has_steady_forces(history.scene) || history.restitution > 0)
+  if (!history.on_floor() || !has_steady_forces(history.scene) || history.restitution > 0 ||
+      history.scene.world.rolling_friction > 0)
     return std::nullopt;
   BodyOnFloor setup;
   setup.normal = rotate(floor.start.orientation, unit_z);
   setup.pressing = -dot(history.pull(0), setup.normal);
   setup.sideways = tangential(history.pull(0), setup.normal);
   setup.velocity = body.start.velocity - floor.start.velocity;
-  setup.height = extent_along(body, body.start.orientation, setup.normal);
+  setup.height = extent_along(body, body.start.orientation, -setup.normal);
   setup.slip = setup.velocity - setup.height * cross(body.start.angular_velocity, setup.normal);
   setup.spin = dot(body.start.angular_velocity, setup.normal);
   if (is_negligible(setup.spin * setup.height, history.sizes.speed)) setup.spin = 0;
@@ -63,6 +76,11 @@ std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history) {
                            is_negligible(dot(setup.velocity, setup.normal), history.sizes.speed);
   const bool shape_fits = lies_flat(body, history.friction, setup);
   return is_touching && shape_fits ? std::optional(setup) : std::nullopt;
+}
+
+bool has_one_braking_arm(const ContactHistory& history, const BodyOnFloor& setup) {
+  if (history.is_ball()) return true;
+  return (history.body().shape == Shape::box || setup.foot.is_even) && !has_several_pieces(history.support());
 }
 
 double settling_speed(const ContactHistory& history, const BodyOnFloor& setup) {
@@ -109,12 +127,15 @@ void plot_rate_so_far(Comparisons& comparisons, Quantity quantity, const Contact
 bool is_level(const Body& body, const Vec3& up) {
   const Vec3 local = rotate(inverse(body.start.orientation), up);
   switch (body.shape) {
-    case Shape::box:
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
+      if (lies_on_side(body, up) || (is_dynamic(body) && foot_of(body, up))) return true;
+      [[fallthrough]];
     case Shape::mesh:
     case Shape::heightfield:
+      return !is_dynamic(body) && flat_top(body) && is_negligible(norm(local - unit_z), 1);
+    case Shape::box:
     case Shape::plane:
       return is_negligible(std::abs(local.x) + std::abs(local.y) + std::abs(local.z) - 1, 1);
     case Shape::capsule:
@@ -125,9 +146,14 @@ bool is_level(const Body& body, const Vec3& up) {
   unknown_shape(body.shape);
 }
 
+bool lies_on_side(const Body& body, const Vec3& up) {
+  return body.shape == Shape::capsule ||
+         (body.shape == Shape::cylinder && is_negligible(dot(rotate(body.start.orientation, unit_z), up), 1));
+}
+
 double tilt_since_start(const Body& body, const BodyState& state, const Vec3& up) {
   if (body.shape == Shape::sphere) return 0;
-  if (body.shape == Shape::capsule) return std::abs(dot(rotate(state.orientation, unit_z), up));
+  if (lies_on_side(body, up)) return std::abs(dot(rotate(state.orientation, unit_z), up));
   return norm(cross(rotate(state.orientation * inverse(body.start.orientation), up), up));
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-// A box or ball that starts lying on a floor, pressed down by a steady force.
+// A ball, or a body on a flat foot, that starts lying on a floor, pressed down by a steady force. What is
+// said of a box holds for a cylinder on its cap, a hull and a compound, with the Foot of faces.hpp for its
+// face.
 //
 // The applied acceleration is p into the floor and f along it. An engine that makes contacts only on
 // overlap lets the body move freely for a step before it holds it. Semi-implicit Euler then moves it p h²
@@ -14,6 +16,7 @@
 // margin t = 1 − μ H / w is positive. The other symbols are listed in allowance.hpp.
 
 #include "properties/measure/contact_history.hpp"
+#include "properties/measure/faces.hpp"
 
 namespace slipcheck {
 
@@ -25,14 +28,15 @@ struct BodyOnFloor {
   Vec3 slip;            // of the point below the centre at the start
   double spin = 0;      // rad/s about the normal at the start
   double height = 0;    // m: of the centre
-  // The half widths of a box's face, as vectors in the body frame. Zero for a ball.
+  // The half widths of a box's face, as vectors in the body frame. Zero for any other shape.
   std::array<Vec3, 2> face{};
+  Foot foot;            // empty for a ball
   double settling = 0;  // m: the settling distance s
 
   // The share of its least half width that a box has to spare before friction tips it.
   double tipping_margin = 1;
 
-  double corner_radius() const { return norm(face[0] + face[1]); }
+  double corner_radius() const { return face[0] == Vec3{} ? foot.radius : norm(face[0] + face[1]); }
 };
 
 // Whether a box stays within its tipping limit by more than settling can upset. slide-stays-flat lets it
@@ -45,18 +49,27 @@ inline bool is_safe_from_tipping(double friction, double height, double half_wid
   return margin > least_margin && most_rocking < margin * half_width;
 }
 
-// Nothing, unless there is no bounce, a box is flat, not turning over and too low for friction to tip
-// it, and a ball's inertia is isotropic.
+// Nothing, unless there is no bounce or rolling friction, a box is flat, not turning over and too low for
+// friction to tip it, and a ball's inertia is isotropic.
 std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history);
 
 constexpr const char* not_a_body_on_a_floor =
-    "the scene is not a ball, or a box within its tipping limit, lying on a floor without restitution";
+    "the scene is not a ball, or a flat body within its tipping limit, lying on a floor without restitution "
+    "or rolling friction";
 
-// Whether `value` is zero but for the rounding of a scene whose terms have size `scale`.
-inline bool is_negligible(double value, double scale) { return std::abs(value) <= 1e-9 * scale; }
+// Whether a spin in place is braked alike by every load on the foot's corners. Over a floor of several
+// pieces, an engine may also load the points where their edges cross the foot.
+bool has_one_braking_arm(const ContactHistory& history, const BodyOnFloor& setup);
 
-// Whether the body starts with a face, or a capsule with its side, at right angles to `up`.
+// Whether the body starts with a face, or a capsule or cylinder with its side, at right angles to `up`. For a
+// body that is not dynamic, that may also be its flat top.
 bool is_level(const Body& body, const Vec3& up);
+
+// Whether a level body is a capsule or a cylinder on its side, and whether it is on a face.
+bool lies_on_side(const Body& body, const Vec3& up);
+inline bool lies_on_face(const Body& body, const Vec3& up) {
+  return body.shape != Shape::sphere && !lies_on_side(body, up);
+}
 
 // The sine of the angle by which a body that started level has left that attitude. A ball never does.
 double tilt_since_start(const Body& body, const BodyState& state, const Vec3& up);

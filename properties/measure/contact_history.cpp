@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/pieces.hpp"
 
 namespace slipcheck {
 namespace {
@@ -19,12 +20,14 @@ constexpr double turn_rate_margin = 2;
 bool can_support(const Body& support, const Body& body) {
   if (!is_dynamic(body)) return false;
   switch (support.shape) {
-    case Shape::box:
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
     case Shape::mesh:
     case Shape::heightfield:
+      if (!flat_top(support)) return false;
+      [[fallthrough]];
+    case Shape::box:
     case Shape::plane:
       return body.shape == Shape::sphere || !is_dynamic(support);
     case Shape::sphere:
@@ -36,13 +39,25 @@ bool can_support(const Body& support, const Body& body) {
 }
 
 bool is_over_face(const ContactHistory& history, int frame) {
-  const Body& support = history.support();
-  if (support.shape != Shape::box) return true;
+  if (!history.top) return true;
   const BodyState& base = history.support_state(frame);
   const Vec3 local = rotate(inverse(base.orientation), history.state(frame).position - base.position);
-  const double radius = outer_radius(history.body());
-  return local.z > 0 && std::abs(local.x) + radius <= support.half_extents.x &&
-         std::abs(local.y) + radius <= support.half_extents.y;
+  // A surface pushes a body out on the side of its centre.
+  const double lowest =
+      is_surface(history.support().shape) ? history.top->centre.z : std::min(0.0, history.top->centre.z);
+  return local.z > lowest && history.top->covers(local, outer_radius(history.body()));
+}
+
+// That of the rims that reach within `level` of the body's lowest point.
+double rim_wander(const Body& body, const BodyState& state, const Vec3& normal, double level) {
+  if (is_basic(body.shape) || body.shape == Shape::hull) return 0;
+  const double depth = extent_along(body, state.orientation, -normal);
+  double most = 0;
+  for (const Piece& piece : pieces_of(body, {.orientation = state.orientation})) {
+    if (piece.disc != Vec3{} && -dot(core_support(piece, -normal), normal) >= depth - level)
+      most = std::max(most, dot(piece.disc, piece.disc) / std::max(norm(cross(piece.disc, normal)), level));
+  }
+  return most;
 }
 
 ContactState read_contact_state(const ContactHistory& history, int frame, double level) {
@@ -52,9 +67,11 @@ ContactState read_contact_state(const ContactHistory& history, int frame, double
   ContactState contact{.next_gap = std::numeric_limits<double>::infinity()};
   contact.normal = support.shape == Shape::sphere ? direction(state.position - base.position)
                                                   : rotate(normalized(base.orientation), unit_z);
-  const double surface = dot(base.position, contact.normal) + support.radius + support.half_extents.z;
+  const double surface =
+      dot(base.position, contact.normal) + (history.top ? history.top->centre.z : support.radius);
   contact.gap = dot(state.position, contact.normal) - surface -
-                extent_along(history.body(), state.orientation, contact.normal);
+                extent_along(history.body(), state.orientation, -contact.normal);
+  contact.wander = rim_wander(history.body(), state, contact.normal, level);
   for (const Vec3& point : low_points(history.body(), state, contact.normal)) {
     const double gap = dot(point, contact.normal) - surface;
     if (gap > contact.gap + level) {
@@ -83,7 +100,7 @@ double normal_uncertainty(const ContactHistory& history, int step, const Judging
                                         : norm(cross(base.angular_velocity, normal)));
   }
   const double conditioning = shape == Shape::plane ? 1 : history.sizes.reach / history.sizes.size;
-  return rounding(judging, conditioning) + (shape == Shape::box ? judging.iteration_tolerance : 0) +
+  return rounding(judging, conditioning) + (history.top ? judging.iteration_tolerance : 0) +
          turn_rate_margin * history.dt() * turn_rate;
 }
 
@@ -142,7 +159,8 @@ std::optional<ContactHistory> read_contact_history(const Scene& scene, const Tra
                          .support_index = 1 - body,
                          .friction = friction_between(scene, 0, 1),
                          .restitution = restitution_between(scene, 0, 1),
-                         .sizes = magnitudes(scene, run)};
+                         .sizes = magnitudes(scene, run),
+                         .top = flat_top(scene.bodies[1 - body])};
   // Corners count as level if rounding explains their difference, up to a chosen 1 % of the size.
   const double level = std::min(rounding(judging, history.sizes.reach), history.sizes.size / 100);
   const int frames = static_cast<int>(run.states.size());

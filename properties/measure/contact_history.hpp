@@ -1,7 +1,7 @@
 #pragma once
 
 // A run of one body against one support, read as contact quantities from the body states alone. The
-// support is a plane, the +z face of a box, or a ball against a ball; it may move or be dynamic.
+// support is a plane, the flat top of faces.hpp, or a ball against a ball; it may move or be dynamic.
 //
 // With F and τ the force and torque of gravity and loads, the contact's impulse in a step and its angular
 // impulse about the body's centre are
@@ -10,10 +10,10 @@
 //
 // A sound engine's normal may differ from ours by the angle
 //
-//   θ = round(c) + tol (on a box only) + 2 h Ω.
+//   θ = round(c) + tol (on a flat top only) + 2 h Ω.
 //
 // A plane's normal is given, so c = 1. Any other comes from a difference of positions of size X over a
-// length of at least ℓ, so c = X / ℓ. Most engines find a box's normal by iteration, hence tol. A normal
+// length of at least ℓ, so c = X / ℓ. Most engines find a face's normal by iteration, hence tol. A normal
 // that turns at the rate Ω may be taken at any time within the step, which gives h Ω. Ω is |ω × n| of a
 // flat support, and the tangential speed over the sum of the radii for two balls.
 //
@@ -26,6 +26,7 @@
 
 #include "properties/measure/allowance.hpp"
 #include "properties/measure/comparisons.hpp"
+#include "properties/measure/faces.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
@@ -37,7 +38,10 @@ struct ContactState {
   Vec3 point;           // the body's lowest point; the middle of an edge or face that lies flat
   int points = 0;       // how many corners or ends share that height
   double next_gap = 0;  // m: of the lowest of the other corners or ends
-  Vec3 velocity;        // of the body at `point`, relative to the support
+  // m/rad: how fast `point` can move over the body as that turns. The lowest point of a rim of radius R,
+  // whose axis is α from the normal, moves by up to R / sin α. Corners stay where they are.
+  double wander = 0;
+  Vec3 velocity;  // of the body at `point`, relative to the support
 
   double approach() const { return -dot(velocity, normal); }
   Vec3 slip() const { return tangential(velocity, normal); }
@@ -66,6 +70,7 @@ struct ContactHistory {
   Magnitudes sizes;
   std::vector<ContactState> contacts;  // up to the last frame in which the body is over the support's face
   std::vector<StepImpulse> impulses;   // one fewer
+  std::optional<FlatTop> top{};        // the support's, unless it is a plane or a ball
   double hardest_push = 0;             // N s: the largest normal impulse of a step that pushes
 
   const Body& body() const { return scene.bodies[body_index]; }
@@ -95,7 +100,7 @@ std::optional<ContactHistory> read_contact_history(const Scene& scene, const Tra
 
 // The reason that a law gives when read_contact_history finds nothing.
 constexpr const char* not_one_body_and_support =
-    "the scene is not one body against a plane, a box's top face or a ball";
+    "the scene is not one body against a plane, a flat top or a ball";
 
 // Counts a step's regimes: open, speculative or overlapping; impact; stick or slip; the point count.
 void reach_contact_regimes(Comparisons& comparisons, const ContactHistory& history, int step);

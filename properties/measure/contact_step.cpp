@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "properties/measure/faces.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "reference/collision/detect.hpp"
@@ -46,11 +47,16 @@ bool is_flat_around(const Body& body, const BodyState& state, const Vec3& point,
   switch (body.shape) {
     case Shape::box:
       return is_clear_of_edges(body, state, point, distance);
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
     case Shape::mesh:
-    case Shape::heightfield:
+    case Shape::heightfield: {
+      const std::optional<FlatTop> top = flat_top(body);
+      const Vec3 local = rotate(inverse(state.orientation), point - state.position);
+      return top && is_negligible(local.z - top->centre.z, outer_radius(body)) &&
+             top->covers(local, distance);
+    }
     case Shape::plane:
       return true;
     case Shape::capsule:

@@ -8,9 +8,9 @@ namespace {
 constexpr double turning_margin = 2;
 
 // λ of the header.
-double leverage(const Body& body) {
+double leverage(const Body& body, double wander = 0) {
   if (body.shape == Shape::sphere || !is_dynamic(body)) return 0;
-  return outer_radius(body) *
+  return (outer_radius(body) + wander) *
          std::sqrt(body.mass / std::min({body.inertia.x, body.inertia.y, body.inertia.z}));
 }
 
@@ -61,7 +61,7 @@ std::optional<Impact> read_impact(const ContactHistory& history) {
     impact.total.uncertainty += impulse.uncertainty;
     if (!one_point) continue;
     impact.turning += turning_margin * history.dt() *
-                      (leverage(history.body()) * history.spin(step) +
+                      (leverage(history.body(), history.contacts[impact.first].wander) * history.spin(step) +
                        leverage(history.support()) * norm(history.support_state(step + 1).angular_velocity));
   }
   const Vec3& normal = history.contacts[impact.first].normal;

@@ -14,7 +14,8 @@
 //   turning = 2 Σ h (λ ω of the body + λ ω of the support).
 //
 // The factor 2 is chosen. It is a margin for the changes that the same turn makes to the point's approach
-// speed and to the arm of the impulse. A ball has λ = 0, since a × n is zero in every attitude.
+// speed and to the arm of the impulse. A ball has λ = 0, since a × n is zero in every attitude. On a rim the
+// point also moves over the body, so ContactState::wander is added to r.
 
 #include "properties/measure/contact_history.hpp"
 

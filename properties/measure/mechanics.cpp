@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 #include <stdexcept>
+#include "properties/measure/geometry.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -30,11 +32,12 @@ double outer_radius(const Body& body) {
       return norm(body.half_extents);
     case Shape::capsule:
       return body.radius + body.half_length;
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
     case Shape::mesh:
     case Shape::heightfield:
+      return norm(furthest_point(body));
     case Shape::plane:
       return 0;
     case Shape::sphere:
@@ -50,9 +53,10 @@ double inner_radius(const Body& body) {
     case Shape::capsule:
     case Shape::sphere:
       return body.radius;
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
+      return model_of(body.shape).inradius(body);
     case Shape::mesh:
     case Shape::heightfield:
     case Shape::plane:
@@ -64,13 +68,13 @@ double inner_radius(const Body& body) {
 double slip_gain(const Body& body) {
   switch (body.shape) {
     case Shape::box:
+    case Shape::cylinder:
+    case Shape::hull:
+    case Shape::compound:
       return 1;
     case Shape::sphere:
       return 1 + body.mass * body.radius * body.radius / body.inertia.x;
     case Shape::capsule:
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
     case Shape::mesh:
     case Shape::heightfield:
     case Shape::plane:

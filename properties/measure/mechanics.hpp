@@ -19,6 +19,19 @@ struct Wrench {
 
 inline bool is_dynamic(const Body& body) { return body.motion == Motion::dynamic; }
 
+// Whether `value` is zero but for the rounding of a scene whose terms have size `scale`.
+inline bool is_negligible(double value, double scale) { return std::abs(value) <= 1e-9 * scale; }
+
+// Whether it is a box, capsule, plane or sphere, whose gaps have closed forms.
+inline bool is_basic(Shape shape) { return shape <= Shape::sphere; }
+
+inline bool is_surface(Shape shape) { return shape == Shape::mesh || shape == Shape::heightfield; }
+
+// Such a body need not be convex.
+inline bool has_several_pieces(const Body& body) {
+  return body.shape == Shape::compound || is_surface(body.shape);
+}
+
 // The part of `v` at right angles to the unit vector `normal`.
 inline Vec3 tangential(const Vec3& v, const Vec3& normal) { return v - dot(v, normal) * normal; }
 
@@ -26,7 +39,8 @@ inline Vec3 point_velocity(const BodyState& state, const Vec3& point) {
   return state.velocity + cross(state.angular_velocity, point - state.position);
 }
 
-// From the centre to the furthest and to the nearest point of the surface. Both are 0 for a plane.
+// From the centre to the furthest point, and ShapeModel::inradius, which is what the laws call a size. Both
+// are 0 for a plane, and the second for any surface.
 double outer_radius(const Body& body);
 double inner_radius(const Body& body);
 
@@ -48,7 +62,7 @@ inline bool is_isotropic(const Body& body) { return inertia_ratio(body) < 1 + 1e
 
 // The change of slip over the change of the centre's velocity, when friction acts on a body that lies on a
 // floor. An impulse J at the bottom of a ball changes v by J / m and R ω by J R² / I, so the ratio is
-// 1 + m R² / I. A flat box does not turn, so its ratio is 1. It throws for any other shape.
+// 1 + m R² / I. A body on a flat face does not turn, so its ratio is 1. It throws for a capsule or a surface.
 double slip_gain(const Body& body);
 
 // Weight and loads on a dynamic body during a step.

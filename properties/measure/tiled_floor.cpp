@@ -4,6 +4,7 @@
 
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/piece_gap.hpp"
 
 namespace slipcheck {
 namespace {
@@ -90,13 +91,21 @@ double gap_along_floor(const Body& tile, const Body& body, const BodyState& stat
   Body column{.shape = Shape::box, .half_extents = tile.half_extents};
   column.half_extents.z =
       2 * (norm(state.position - tile.start.position) + outer_radius(tile) + outer_radius(body));
+  if (!is_basic(body.shape)) {
+    const Vec3 up = rotate(tile.start.orientation, unit_z);
+    Piece sole = pieces_of(body, {}).at(0);
+    if (lies_on_side(body, up)) sole.disc = {};
+    if (body.shape != Shape::cylinder)
+      sole = {.corners = foot_of(body, up).value_or(Foot{.corners = {Vec3{}}}).corners};
+    return piece_gap(pieces_of(column, tile.start).at(0), placed(std::move(sole), state));
+  }
   const Body core{.shape = body.shape, .half_length = body.half_length, .half_extents = body.half_extents};
   return gap_between(column, tile.start, core, state);
 }
 
-bool is_inside_rim(const Body& box, const Vec3& centre, double margin) {
-  const Vec3 local = rotate(inverse(box.start.orientation), centre - box.start.position);
-  return std::abs(local.x) + margin <= box.half_extents.x && std::abs(local.y) + margin <= box.half_extents.y;
+bool is_inside_rim(const Body& floor, const Vec3& centre, double margin) {
+  const std::optional<FlatTop> top = flat_top(floor);
+  return top && top->covers(rotate(inverse(floor.start.orientation), centre - floor.start.position), margin);
 }
 
 }  // namespace slipcheck

@@ -23,10 +23,11 @@ std::optional<TiledFloor> read_tiled_floor(const Scene& scene);
 Scene with_whole_floor(const Scene& scene, const TiledFloor& floor);
 
 // How far the body is from being over the tile, along the floor; negative once it is. A ball counts as its
-// centre and a capsule as its axis, since those are what lies over the points of contact.
+// centre, a capsule or lying cylinder as its axis, and a hull or compound as its foot, since those are what
+// lies over the points of contact.
 double gap_along_floor(const Body& tile, const Body& body, const BodyState& state);
 
-// Whether the body's centre is over a box's top face, and at least `margin` from its rim.
-bool is_inside_rim(const Body& box, const Vec3& centre, double margin);
+// Whether the body's centre is over a floor's flat top, and at least `margin` from its rim.
+bool is_inside_rim(const Body& floor, const Vec3& centre, double margin);
 
 }  // namespace slipcheck

@@ -14,36 +14,65 @@ Vec3 axial(const Vec3& v, const Transform& transform) {
   return rotate(transform.turn, transform.mirror ? Vec3{v.x, -v.y, -v.z} : v);
 }
 
-// Each of these shapes is also its own mirror image in its x axis. One that is not must be reflected here.
-void scale_shape(Body& body, double length) {
+// The orientation of a mirrored body, whose own x axis is mirrored too.
+Quat mirrored(const Quat& q) { return {q.w, q.x, -q.y, -q.z}; }
+
+// A mirror in x would cut the cells along the other diagonal. Exchanging x and y keeps the diagonal, and a
+// quarter turn then makes it that mirror.
+void mirror_heightfield(Body& field) {
+  std::vector<std::vector<double>> columns(field.heights.at(0).size());
+  for (const std::vector<double>& row : field.heights) {
+    for (std::size_t column = 0; column < row.size(); ++column) columns.at(column).push_back(row[column]);
+  }
+  field.heights = std::move(columns);
+  std::swap(field.cell[0], field.cell[1]);
+  field.start.orientation = field.start.orientation * mirrored(normalized({1, 0, 0, 1}));
+}
+
+// In the body's own x axis, before its state is mirrored.
+void mirror_shape(Body& body) {
   switch (body.shape) {
     case Shape::box:
-      body.half_extents = length * body.half_extents;
-      return;
     case Shape::capsule:
-    case Shape::sphere:
-      body.radius *= length;
-      body.half_length *= length;
-      return;
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
+    case Shape::cylinder:
     case Shape::plane:
+    case Shape::sphere:
+      return;  // each is its own mirror image
+    case Shape::hull:
+    case Shape::mesh:
+      for (Vec3& point : body.points) point.x = -point.x;
+      for (Triangle& triangle : body.triangles) std::swap(triangle[1], triangle[2]);
+      return;
+    case Shape::compound:
+      for (Part& part : body.parts) {
+        for (Vec3& point : part.points) point.x = -point.x;
+        part.position.x = -part.position.x;
+        part.orientation = mirrored(part.orientation);
+      }
+      return;
+    case Shape::heightfield:
+      mirror_heightfield(body);
       return;
   }
   unknown_shape(body.shape);
 }
 
+// Of a Body or a Part.
+template <class Solid>
+void scale_sizes(Solid& solid, double length) {
+  solid.radius *= length;
+  solid.half_length *= length;
+  solid.half_extents = length * solid.half_extents;
+  for (Vec3& point : solid.points) point = length * point;
+}
+
 }  // namespace
 
 BodyState transformed(const BodyState& state, const Transform& transform, double elapsed) {
-  // Every shape is its own mirror image in its x axis, so a mirrored body is only a turned one.
   const Quat& q = state.orientation;
   return {
       transform.length * (polar(state.position, transform) + transform.offset + elapsed * transform.boost),
-      transform.turn * (transform.mirror ? Quat{q.w, q.x, -q.y, -q.z} : q),
+      transform.turn * (transform.mirror ? mirrored(q) : q),
       transform.length / transform.time * (polar(state.velocity, transform) + transform.boost),
       axial(state.angular_velocity, transform) / transform.time};
 }
@@ -60,6 +89,7 @@ Scene transformed(Scene scene, const Transform& transform) {
   world.restitution_threshold *= length / transform.time;
   for (Body& body : scene.bodies) {
     if (body.motion == Motion::fixed && transform.boost != Vec3{}) body.motion = Motion::kinematic;
+    if (transform.mirror) mirror_shape(body);
     scale_shape(body, length);
     body.mass *= transform.mass;
     body.inertia = transform.mass * length * length * body.inertia;
@@ -70,6 +100,28 @@ Scene transformed(Scene scene, const Transform& transform) {
     load.torque = transform.mass * acceleration * length * axial(load.torque, transform);
   }
   return scene;
+}
+
+void scale_shape(Body& body, double length) {
+  scale_sizes(body, length);
+  for (Part& part : body.parts) {
+    scale_sizes(part, length);
+    part.position = length * part.position;
+  }
+  for (std::vector<double>& row : body.heights) {
+    for (double& height : row) height *= length;
+  }
+  for (double& side : body.cell) side *= length;
+}
+
+void move_frame(Body& body, const Vec3& origin, const Quat& axes) {
+  for (Vec3& point : body.points) point = rotate(inverse(axes), point - origin);
+  for (Part& part : body.parts) {
+    part.position = rotate(inverse(axes), part.position - origin);
+    part.orientation = inverse(axes) * part.orientation;
+  }
+  body.start.position += rotate(body.start.orientation, origin);
+  body.start.orientation = body.start.orientation * axes;
 }
 
 Scene reordered(Scene scene, const std::vector<int>& order) {

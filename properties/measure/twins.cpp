@@ -88,7 +88,9 @@ bool within(const Scene& scene, const Frame& a, const Frame& b, double speed, do
 // A of the header, in the original's units.
 double speed_allowance(const Scene& scene, const Twin& twin, const Magnitudes& sizes,
                        const Judging& judging) {
-  const double friction = scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : most_friction(scene);
+  // A couple of μ_r J_n acts on the spin as a friction of μ_r / ℓ does.
+  const double friction = (scene.bodies.size() == 2 ? friction_between(scene, 0, 1) : most_friction(scene)) +
+                          scene.world.rolling_friction / sizes.size;
   return judging.iteration_tolerance * sizes.speed +
          rounding(judging, sizes.speed + norm(twin.transform.boost), scene.world.steps) +
          rounded_positions * corner_gain * (1 + friction_paths * friction) *

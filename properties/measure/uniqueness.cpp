@@ -15,20 +15,30 @@ bool is_frictionless_balls(const Scene& scene) {
   const auto simple = [](const Body& body) {
     return body.shape == Shape::sphere || body.shape == Shape::plane;
   };
-  return most_friction(scene) == 0 && scene.world.spinning_friction == 0 && most_restitution(scene) == 0 &&
-         scene.pairs.empty() && std::ranges::all_of(scene.bodies, simple);
+  return most_friction(scene) == 0 && scene.world.spinning_friction == 0 &&
+         scene.world.rolling_friction == 0 && most_restitution(scene) == 0 && scene.pairs.empty() &&
+         std::ranges::all_of(scene.bodies, simple);
 }
 
 // With W the response of the point's velocity to a unit normal impulse, friction changes the normal
 // velocity by at most μ |W_t| J_n. The solution is unique while that is less than W_n J_n, which is
 // Painlevé's condition. Staying under half of it is a chosen margin, since errors grow without bound at
-// the limit.
+// the limit. A couple of μ_r J_n adds at most μ_r J_n times the spin that a unit normal impulse causes.
 bool is_below_jamming(const ContactHistory& history, int step) {
   const ContactState& contact = history.contacts[step];
   const Vec3 response =
       point_response(history.body(), history.state(step), contact.point, contact.normal) +
       point_response(history.support(), history.support_state(step), contact.point, contact.normal);
-  return history.friction * norm(tangential(response, contact.normal)) < dot(response, contact.normal) / 2;
+  const auto spin_of = [&](const Body& body, const BodyState& state) {
+    return is_dynamic(body)
+               ? norm(spin_from(body, state, cross(contact.point - state.position, contact.normal)))
+               : 0;
+  };
+  const double by_rolling =
+      history.scene.world.rolling_friction * (spin_of(history.body(), history.state(step)) +
+                                              spin_of(history.support(), history.support_state(step)));
+  return history.friction * norm(tangential(response, contact.normal)) + by_rolling <
+         dot(response, contact.normal) / 2;
 }
 
 bool only_slides_or_spins(const ContactHistory& history) {
@@ -36,11 +46,11 @@ bool only_slides_or_spins(const ContactHistory& history) {
   if (!setup) return false;
   const bool slides =
       !is_negligible(norm(setup->velocity) + history.dt() * norm(setup->sideways), history.sizes.speed);
-  return !slides || setup->spin == 0;
+  return setup->spin == 0 || (!slides && has_one_braking_arm(history, *setup));
 }
 
 int unique_steps(const ContactHistory& history) {
-  const bool centred = history.support().shape != Shape::box || !is_dynamic(history.support());
+  const bool centred = !history.top || !is_dynamic(history.support());
   if ((history.is_ball() && centred) || only_slides_or_spins(history)) return history.steps();
   const int impact = history.first_push();
   if (impact == history.steps()) return impact;
