@@ -3,6 +3,7 @@
 #include <array>
 #include <numbers>
 
+#include "properties/measure/faces.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck::findings {
@@ -31,7 +32,7 @@ Vec3 main_normal(const Scene& scene) {
   }
   if (scene.bodies.size() < 2) return unit_z;
   const bool is_on_a_ball = scene.bodies[0].shape == Shape::sphere && scene.bodies[1].shape == Shape::sphere;
-  const Body& flat = scene.bodies[scene.bodies[0].shape == Shape::box ? 0 : 1];
+  const Body& flat = scene.bodies[flat_top(scene.bodies[0]) ? 0 : 1];
   return is_on_a_ball ? direction(scene.bodies[1].start.position - scene.bodies[0].start.position)
                       : rotate(flat.start.orientation, unit_z);
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "properties/measure/faces.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/moments.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck::findings {
@@ -70,6 +72,12 @@ std::vector<Trait> list_traits() {
   add("a force or torque", [](const Scene& scene) { return !scene.loads.empty(); });
   add("bodies with their own materials", has_materials);
   add("spinning friction", [](const Scene& scene) { return scene.world.spinning_friction > 0; });
+  add("rolling friction", [](const Scene& scene) { return scene.world.rolling_friction > 0; });
+  add("uneven ground", some_body([](const Body& body) { return is_surface(body.shape) && !flat_top(body); }));
+  add("a centre of mass away from the centroid", some_body([](const Body& body) {
+        return is_dynamic(body) && !is_basic(body.shape) &&
+               norm(moments_of(body).centroid()) > inner_radius(body) / 100;
+      }));
   add("unequal moments of inertia",
       some_body([](const Body& body) { return is_dynamic(body) && !is_isotropic(body); }));
   add_with_opposite(traits, "friction", [](const Scene& scene) { return most_friction(scene) > 0; });

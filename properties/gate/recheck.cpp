@@ -24,7 +24,8 @@ std::vector<Vec3> directions_in(const Scene& scene) {
     const BodyState& start = body.start;
     directions.insert(directions.end(), {start.velocity, start.position - scene.bodies[0].start.position,
                                          rotate(start.orientation, {0, 0, 1})});
-    if (body.motion == Motion::dynamic && body.shape == Shape::box)
+    if (body.motion == Motion::dynamic &&
+        (body.shape == Shape::box || body.shape == Shape::hull || body.shape == Shape::compound))
       directions.push_back(rotate(start.orientation, {1, 0, 0}));
   }
   return directions;

@@ -4,9 +4,11 @@
 #include <numbers>
 #include <numeric>
 
+#include "properties/generate/solids.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/transform.hpp"
 #include "scene/ranges.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
@@ -113,6 +115,12 @@ double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size)
   return draw.chance(0.25) && engine.has_feature("spinning_friction") ? length : 0;
 }
 
+double draw_rolling_friction(Draw& draw, const EngineInfo& engine, double size) {
+  if (!engine.has_feature("rolling_friction")) return 0;
+  const double length = size * draw.scale(0.002, 0.3, 0.05);
+  return draw.chance(0.3) ? length : 0;
+}
+
 double draw_speed(Draw& draw, double size, double dt) {
   const double fastest = fastest_speed(draw, size, dt);
   const double slowest = std::clamp(draw.ranges().speed.value_or(ValueRange{}).least, fastest / 200, fastest);
@@ -171,9 +179,15 @@ Body draw_body(Draw& draw, Shape shape, double size, double mass) {
     case Shape::sphere:
       body.radius = size;
       break;
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
+      shape_cylinder(body, size, stretched ? stretch : Vec3{1, 1, 1});
+      break;
     case Shape::hull:
+      shape_hull(draw, body, size, stretched ? stretch : Vec3{1, 1, 1});
+      break;
     case Shape::compound:
+      shape_compound(draw, body, size, stretched ? stretch : Vec3{1, 1, 1});
+      break;
     case Shape::mesh:
     case Shape::heightfield:
     case Shape::plane:
@@ -227,11 +241,15 @@ void make_isotropic(Body& body) {
   body.inertia = {moment, moment, moment};
 }
 
+void skip_to(Draw& draw, std::size_t place) {
+  while (draw.used() < place) draw.index(1);
+}
+
 std::vector<Shape> known_solids(const EngineInfo& engine) {
-  constexpr std::array partners{Shape::plane, Shape::sphere, Shape::box, Shape::capsule};
   std::vector<Shape> solids;
-  for (const Shape shape : {Shape::sphere, Shape::box, Shape::capsule}) {
-    if (std::ranges::any_of(partners, [&](Shape other) { return engine.has_pair(shape, other); })) {
+  for (const Shape shape :
+       {Shape::sphere, Shape::box, Shape::capsule, Shape::cylinder, Shape::hull, Shape::compound}) {
+    if (std::ranges::any_of(all_shapes(), [&](Shape other) { return engine.has_pair(shape, other); })) {
       solids.push_back(shape);
     }
   }

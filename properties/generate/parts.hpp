@@ -44,6 +44,9 @@ double draw_restitution(Draw& draw, const EngineInfo& engine);
 // Mostly 0, and always for an engine without it.
 double draw_spinning_friction(Draw& draw, const EngineInfo& engine, double size);
 
+// Mostly 0. An engine without it gets 0, and no choice is read.
+double draw_rolling_friction(Draw& draw, const EngineInfo& engine, double size);
+
 // A speed that moves a body by at most 0.3 of its size in a step, so that no sound engine tunnels.
 double draw_speed(Draw& draw, double size, double dt);
 
@@ -81,6 +84,9 @@ void draw_inertia(Draw& draw, Body& body);
 
 // Gives all three axes the body's largest moment.
 void make_isotropic(Body& body);
+
+// Reads and drops choices until `place` have been read.
+void skip_to(Draw& draw, std::size_t place);
 
 // The solids that appear in any of the engine's pairs.
 std::vector<Shape> known_solids(const EngineInfo& engine);

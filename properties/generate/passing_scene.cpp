@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "properties/generate/ground.hpp"
 #include "properties/generate/placement.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
@@ -65,7 +66,10 @@ void send_past(Draw& draw, Scene& scene, double speed) {
   body.start.velocity = speed * direction(tangential(heading, away_from_nearest(scene, body)));
   Body earlier = body;
   earlier.start = coasted(body.start, -draw.uniform(0, 2.5) * scene.world.dt);
-  const bool has_room = clearance(scene, earlier) >= std::min(0.0, clearance(scene, body));
+  // There is room under a surface too, but a body may meet it only from above.
+  const bool is_over_surface = std::ranges::any_of(scene.bodies, is_surface, &Body::shape);
+  const bool has_room = (!is_over_surface || is_negligible(body.start.velocity.z, 1000 * speed)) &&
+                        clearance(scene, earlier) >= std::min(0.0, clearance(scene, body));
   scene.bodies.push_back(has_room ? earlier : body);
 }
 
@@ -85,10 +89,14 @@ std::optional<Scene> draw_passing_scene(Draw& draw, const EngineInfo& engine, Su
   world.steps = 4 + draw.index(is_fast ? 8 : 21);
   world.restitution = draw.chance(0.5) ? draw_restitution(draw, engine) : 0;
   world.spinning_friction = draw_spinning_friction(draw, engine, ranges.size);
+  world.rolling_friction = draw_rolling_friction(draw, engine, ranges.size);
 
   const int layout = surroundings == Surroundings::none ? 0 : draw.index(5);
   const bool is_tiled = layout > 2 && engine.has_pair(shape, Shape::box);
-  if (layout > 0)
+  if (std::optional<Body> ground =
+          layout > 0 ? sometimes_draw_ground(draw, engine, shape, ranges.size) : std::nullopt)
+    scene.bodies = {std::move(*ground)};
+  else if (layout > 0)
     scene.bodies =
         is_tiled ? draw_tiled_floor(draw, ranges.size) : draw_fixed_solids(draw, engine, shape, ranges.size);
   const bool supported = !scene.bodies.empty();
@@ -107,10 +115,6 @@ std::optional<Scene> draw_passing_scene(Draw& draw, const EngineInfo& engine, Su
   }
   if (scene.bodies.size() < 2) return std::nullopt;
   return draw_viewpoint(draw, std::move(scene), ranges.size);
-}
-
-void skip_to(Draw& draw, std::size_t place) {
-  while (draw.used() < place) draw.index(1);
 }
 
 }  // namespace

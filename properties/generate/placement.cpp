@@ -4,11 +4,30 @@
 #include <limits>
 #include <numbers>
 
+#include "properties/generate/solids.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
 namespace {
+
+// The least gap, or `beyond` if that is less.
+double clearance_up_to(const Scene& scene, const Body& body, double beyond) {
+  for (const Body& other : scene.bodies)
+    beyond = std::min(beyond, gap_between(other, other.start, body, body.start, beyond));
+  return beyond;
+}
+
+// How far from `target` along `from` the body's centre must be for it to be beyond every bounded body.
+double beyond_all(const Scene& scene, const Body& body, const Vec3& target, const Vec3& from) {
+  double furthest = 0;
+  for (const Body& other : scene.bodies) {
+    if (other.shape != Shape::plane)
+      furthest = std::max(furthest, dot(other.start.position - target, from) +
+                                        extent_along(other, other.start.orientation, from));
+  }
+  return furthest + outer_radius(body);
+}
 
 // Brings a body from far along `from` towards `target`, until its least gap is `gap`.
 void lower_into_place(const Scene& scene, Body& body, const Vec3& target, const Vec3& from, double gap) {
@@ -16,11 +35,19 @@ void lower_into_place(const Scene& scene, Body& body, const Vec3& target, const 
   if (scene.bodies.empty()) return;
   const auto is_clear = [&](double distance) {
     body.start.position = target + distance * from;
-    return clearance(scene, body) >= gap;
+    return clearance_up_to(scene, body, gap) >= gap;
   };
   double near = 0;
   double far = outer_radius(body);
+  const bool has_hollows = has_several_pieces(body) || std::ranges::any_of(scene.bodies, has_several_pieces);
+  if (has_hollows) far = beyond_all(scene, body, target, from) + gap;
   for (; !is_clear(far); far *= 2) near = far;
+  // A body is also clear under a surface or between parts, so it comes in by steps that cannot skip a piece.
+  if (has_hollows) {
+    const double stride = inner_radius(body);
+    for (near = std::max(0.0, far - stride); near > 0 && is_clear(near); near = std::max(0.0, near - stride))
+      far = near;
+  }
   for (int bit = 0; bit < std::numeric_limits<double>::digits; ++bit) {
     const double middle = (near + far) / 2;
     (is_clear(middle) ? far : near) = middle;
@@ -40,7 +67,7 @@ Body draw_next_body(Draw& draw, const Scene& scene, Shape shape, const BodyRange
   const Quat on_side = normalized({1, 1, 0, 0});
   const Quat yawed = rotation({0, 0, draw.uniform(0, std::numbers::pi)});
   const Quat orderly = draw.one_of({Quat{}, Quat{}, yawed, on_side, yawed * on_side, on_edge});
-  body.start.orientation = ranges.stacked ? orderly : any;
+  body.start.orientation = !ranges.stacked ? any : is_basic(shape) ? orderly : orderly * face_down(body);
   if (twin && scene.bodies.back().shape == shape) {
     const double mass = body.mass;
     body = scene.bodies.back();
@@ -62,12 +89,7 @@ std::vector<Shape> compatible_shapes(const Draw& draw, const EngineInfo& engine,
   return shapes;
 }
 
-double clearance(const Scene& scene, const Body& body) {
-  double least = std::numeric_limits<double>::infinity();
-  for (const Body& other : scene.bodies)
-    least = std::min(least, gap_between(other, other.start, body, body.start));
-  return least;
-}
+double clearance(const Scene& scene, const Body& body) { return clearance_up_to(scene, body, HUGE_VAL); }
 
 void add_body(Draw& draw, Scene& scene, Shape shape, const BodyRanges& ranges, bool supported) {
   Body body = draw_next_body(draw, scene, shape, ranges);

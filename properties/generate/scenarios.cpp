@@ -2,22 +2,32 @@
 
 #include <algorithm>
 
+#include "properties/measure/faces.hpp"
+#include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck {
 namespace {
 
-// The arm at which friction brakes the spin of a flat box. A ball has none, and its radius sets the scale.
+// How far the body's lowest point is under the next, with `up` in its own frame.
+double lead_of_lowest(const Body& body, const Vec3& up) {
+  std::vector<Vec3> points = low_points(body, {}, up);
+  std::ranges::sort(points, {}, [&](const Vec3& point) { return dot(point, up); });
+  return dot(points.at(1) - points.at(0), up);
+}
+
+// The arm at which friction brakes the spin of a flat body. A ball has none, and its radius sets the scale.
 double braking_arm(const Body& body) {
   switch (body.shape) {
     case Shape::box:
       return std::hypot(body.half_extents.x, body.half_extents.y);
     case Shape::sphere:
       return body.radius;
-    case Shape::capsule:
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
+      return foot_of(body, unit_z).value_or(Foot{}).radius;
+    case Shape::capsule:
     case Shape::mesh:
     case Shape::heightfield:
     case Shape::plane:
@@ -44,13 +54,12 @@ void aim(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, int steps_after)
   world.steps = static_cast<int>(gap / travel) + 1 + steps_after;
 }
 
-Quat upright(const Vec3& up, const Vec3& yaw) {
-  const Vec3 axis = cross(up, unit_z);
-  return rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * normalized({1 + up.z, axis.x, axis.y, axis.z});
-}
-
 void stand_on_corner(Draw& draw, TwoBodyScene& draft) {
-  const Vec3 up = direction({draw.uniform(1, 0.3), draw.uniform(1, 0.3), draw.uniform(1, 0.3)});
+  Vec3 up = direction({draw.uniform(1, 0.3), draw.uniform(1, 0.3), draw.uniform(1, 0.3)});
+  if (const Body& body = draft.body(); body.shape == Shape::hull || body.shape == Shape::compound) {
+    const std::array ways{up, -up, Vec3{-up.x, up.y, up.z}, Vec3{up.x, -up.y, up.z}, Vec3{up.x, up.y, -up.z}};
+    up = std::ranges::max(ways, {}, [&](const Vec3& way) { return lead_of_lowest(body, way); });
+  }
   draft.start().orientation = upright(up, draw_heading(draw));
 }
 
@@ -58,6 +67,7 @@ void throw_at_support(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft)
   World& world = draft.world();
   world.restitution = draw_restitution(draw, engine);
   world.spinning_friction = draw_spinning_friction(draw, engine, draft.size());
+  world.rolling_friction = draw_rolling_friction(draw, engine, draft.size());
   if (draw.chance(0.4)) world.gravity = {};
   draft.start().orientation = draw.orientation();
   const double speed = draw_speed(draw, draft.size(), world.dt);
@@ -70,8 +80,7 @@ void throw_at_support(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft)
 }
 
 std::optional<Trial> draw_frictionless_throw(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, every_solid, Supports::floors);
   if (!draft) return std::nullopt;
   throw_at_support(draw, engine, *draft);
   draft->world().friction = 0;
@@ -116,7 +125,7 @@ void slide(Draw& draw, TwoBodyScene& draft, double steps_to_stop) {
 }
 
 void spin_in_place(Draw& draw, TwoBodyScene& draft, double steps_to_stop) {
-  lay_flat(draw, draft);
+  lay_flat(draw, draft, Footing::even);
   const Body& body = draft.body();
   const World& world = draft.world();
   const double arm = braking_arm(body);

@@ -2,6 +2,7 @@
 
 // The motions that several laws share. Each sets a Stage's velocities, position and step count.
 
+#include "properties/generate/solids.hpp"
 #include "properties/generate/two_body_scene.hpp"
 
 namespace slipcheck {
@@ -10,10 +11,7 @@ namespace slipcheck {
 // The moment of impact is anywhere in a step, and often at zero gap or the speculative distance.
 void aim(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, int steps_after);
 
-// The orientation that takes the body's unit vector `up` to z, and then turns x towards the heading `yaw`.
-Quat upright(const Vec3& up, const Vec3& yaw);
-
-// Turns a box or capsule so that one corner or end is clearly the lowest.
+// Turns a body so that one corner, end or point of a rim is clearly the lowest.
 void stand_on_corner(Draw& draw, TwoBodyScene& draft);
 
 // An oblique impact in any attitude, often with spin, with or without gravity.

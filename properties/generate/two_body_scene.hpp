@@ -3,12 +3,17 @@
 // One body and one support while a generator arranges them: z is up and they meet at the origin.
 
 #include "properties/generate/parts.hpp"
+#include "properties/generate/solids.hpp"
 #include "slipcheck/law.hpp"
 
 namespace slipcheck {
 
 struct TwoBodyScene {
   Scene scene;  // the support first
+  // The shape that a box support takes in the end, when its extents are known; see recast_support.
+  std::optional<Shape> recast{};
+
+  Shape support_shape() const { return recast.value_or(scene.bodies[0].shape); }
 
   World& world() { return scene.world; }
   Body& support() { return scene.bodies[0]; }
@@ -20,10 +25,15 @@ struct TwoBodyScene {
 };
 
 enum class Supports {
-  floors,  // a static plane, or a static box that is wide enough
-  any,     // for a ball, also another ball, static or free, and a free box
-  free,    // only those that are dynamic
+  floors,        // a static plane, or a static box or other flat top that is wide enough
+  whole_floors,  // the same, but only a ball gets one of several pieces
+  thick_floors,  // only the plane or the box
+  any,           // for a ball, also another ball, static or free, and a free flat top
+  free,          // only those that are dynamic
 };
+
+inline constexpr std::initializer_list<Shape> every_solid{Shape::sphere,   Shape::box,  Shape::capsule,
+                                                          Shape::cylinder, Shape::hull, Shape::compound};
 
 // A body of one of `shapes` at rest on a support, from the pairs that the engine has. A shape that is
 // listed twice is twice as likely.
@@ -33,9 +43,16 @@ std::optional<TwoBodyScene> draw_two_body_scene(Draw& draw, const EngineInfo& en
 // Sets the body's height for its present orientation.
 void set_gap(TwoBodyScene& draft, double gap);
 
-// Lays a box or ball down at any yaw, touching or barely overlapping. A box becomes flat enough that
+// Lays a body down at any yaw, touching or barely overlapping. One with faces becomes flat enough that
 // this friction cannot tip it, and a ball's inertia becomes isotropic.
-void lay_flat(Draw& draw, TwoBodyScene& draft);
+void lay_flat(Draw& draw, TwoBodyScene& draft, Footing footing = Footing::any);
+
+// Turns a capsule, and half of all cylinders, from standing to lying along its own y axis. Tells whether it
+// did.
+bool sometimes_lay_on_side(Draw& draw, Body& body);
+
+// Gives a box support the shape that was drawn for it. finish() does so itself.
+void recast_support(Draw& draw, TwoBodyScene& draft);
 
 // Adds a steady force of `acceleration` times the mass: a load if the engine has them, or else by
 // tilting gravity.

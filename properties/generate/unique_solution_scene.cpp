@@ -13,7 +13,8 @@ std::optional<Trial> draw_frictionless_balls(Draw& draw, const EngineInfo& engin
       with_only_pairs(engine, {{Shape::plane, Shape::sphere}, {Shape::sphere, Shape::sphere}});
   std::optional<Scene> scene = draw_whole_scene(draw, balls_only, Surroundings::still, 3);
   if (!scene) return std::nullopt;
-  scene->world.friction = scene->world.spinning_friction = scene->world.restitution = 0;
+  scene->world.friction = scene->world.spinning_friction = scene->world.rolling_friction =
+      scene->world.restitution = 0;
   return Trial{.scene = std::move(*scene)};
 }
 
@@ -21,16 +22,23 @@ std::optional<TwoBodyScene> draw_on_floor(Draw& draw, const EngineInfo& engine, 
   std::optional<TwoBodyScene> draft =
       kind == Kind::bounce ? draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors)
       : kind == Kind::corner
-          ? draw_two_body_scene(draw, engine, {Shape::box, Shape::capsule}, Supports::floors)
-          : draw_two_body_scene(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+          ? draw_two_body_scene(draw, engine,
+                                {Shape::box, Shape::capsule, Shape::cylinder, Shape::hull, Shape::compound},
+                                Supports::floors)
+          : draw_two_body_scene(
+                draw, engine,
+                {Shape::box, Shape::box, Shape::sphere, Shape::cylinder, Shape::hull, Shape::compound},
+                kind == Kind::spin ? Supports::whole_floors : Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   if (kind == Kind::bounce) {
     drop_ball(draw, engine, *draft);
+    world.rolling_friction = draw_rolling_friction(draw, engine, draft->size());
     world.steps /= 2;
   } else if (kind == Kind::corner) {
     world.friction = std::max(world.friction / 4, draw.ranges().friction.value_or(ValueRange{}).least);
     world.restitution = draw_restitution(draw, engine);
+    world.rolling_friction = draw_rolling_friction(draw, engine, draft->size()) / 4;
     stand_on_corner(draw, *draft);
     const double speed = draw_speed(draw, draft->size(), world.dt) / 3;
     aim(draw, *draft, speed * direction(draw_heading(draw) - Vec3{0, 0, 1}), 2);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "properties/generate/ground.hpp"
 #include "properties/generate/passing_scene.hpp"
 #include "properties/generate/placement.hpp"
 #include "properties/generate/scenarios.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 // Whatever stands around the origin, with room above it.
 std::vector<Body> draw_supports(Draw& draw, const EngineInfo& engine, Shape first, double size) {
+  if (std::optional<Body> ground = sometimes_draw_ground(draw, engine, first, size))
+    return {std::move(*ground)};
   const int layout = draw.index(8);
   const double lean = draw.uniform(0.5, 1.48);  // rad; the last is a wedge of 10 degrees
   const double width = size * draw.scale(1, 30, 10);
@@ -65,6 +68,7 @@ std::optional<PlacedScene> draw_bodies(Draw& draw, const EngineInfo& engine, Sur
   Scene scene{.world = draw_world(draw, ranges.size)};
   ranges.speed = draw_speed(draw, ranges.size, scene.world.dt);
   scene.world.spinning_friction = draw_spinning_friction(draw, engine, ranges.size);
+  scene.world.rolling_friction = draw_rolling_friction(draw, engine, ranges.size);
 
   Shape shape = solids[draw.index(static_cast<int>(solids.size()))];
   if (surroundings != Surroundings::none) scene.bodies = draw_supports(draw, engine, shape, ranges.size);

@@ -9,7 +9,7 @@
 namespace slipcheck {
 
 enum class Surroundings {
-  any,    // a floor, a corner, a wedge, a moving support, or nothing
+  any,    // a floor, bumpy ground, a corner, a wedge, a moving support, or nothing
   still,  // the same without moving supports
   none,   // two or more free bodies
 };

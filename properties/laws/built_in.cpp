@@ -1,4 +1,5 @@
 #include "properties/laws/built_in.hpp"
+#include "properties/generate/repertoire.hpp"
 
 // One line for each law. NAME.cpp defines laws::NAME::law(), in a namespace of its own so that the files
 // can be compiled as one.
@@ -48,4 +49,11 @@
 
 SLIPCHECK_EACH_LAW(SLIPCHECK_DECLARE)
 
-std::vector<slipcheck::Law> slipcheck::built_in_laws() { return {SLIPCHECK_EACH_LAW(SLIPCHECK_LIST)}; }
+std::vector<slipcheck::Law> slipcheck::built_in_laws() {
+  std::vector<Law> all{SLIPCHECK_EACH_LAW(SLIPCHECK_LIST)};
+  for (Law& law : all) {
+    law.generate = mostly_basic(std::move(law.generate));
+    law.explore = mostly_basic(std::move(law.explore));
+  }
+  return all;
+}

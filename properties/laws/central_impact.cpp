@@ -11,12 +11,13 @@
 
 #include "properties/generate/scenarios.hpp"
 #include "properties/laws/restitution.hpp"
+#include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 
 namespace slipcheck::laws::central_impact {
 namespace {
 
-// From the centre to the point that strikes, in the body frame.
+// From the point that strikes to the centre, in the body frame.
 Vec3 striking_direction(const Body& body) {
   switch (body.shape) {
     case Shape::box:
@@ -24,9 +25,10 @@ Vec3 striking_direction(const Body& body) {
     case Shape::capsule:
     case Shape::sphere:
       return unit_z;
-    case Shape::cylinder:  // UNMAPPED
+    case Shape::cylinder:
     case Shape::hull:
     case Shape::compound:
+      return -direction(furthest_point(body));
     case Shape::mesh:
     case Shape::heightfield:
     case Shape::plane:
@@ -36,8 +38,11 @@ Vec3 striking_direction(const Body& body) {
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft = draw_two_body_scene(
-      draw, engine, {Shape::capsule, Shape::capsule, Shape::box, Shape::sphere}, Supports::floors);
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine,
+                          {Shape::capsule, Shape::capsule, Shape::box, Shape::sphere, Shape::cylinder,
+                           Shape::hull, Shape::compound},
+                          Supports::floors);
   if (!draft || !engine.has_feature("restitution")) return std::nullopt;
   World& world = draft->world();
   world.gravity = {};
@@ -59,7 +64,8 @@ Law law() {
   central.statement =
       "a body of any shape that strikes with its centre over the contact rebounds at e times its approach";
   central.conditions =
-      "A ball, a capsule on its end or a box on its corner meets a floor, without friction, gravity or spin.";
+      "A body meets a floor with the point that is furthest from its centre, without friction, gravity or "
+      "spin.";
   central.allowance = "That of restitution, whose share for turning is zero here.";
   central.generate = generate;
   central.symptom = "A head-on bounce is too fast or too slow";

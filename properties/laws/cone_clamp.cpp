@@ -39,8 +39,7 @@ constexpr double negligible_impulse = 1e-12;
 constexpr double least_push_share = 1e-3;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, every_solid, Supports::any);
   if (!draft) return std::nullopt;
   if (draw.chance(0.3) && draft->body().shape != Shape::capsule && draft->support().shape == Shape::plane) {
     draft->world().steps = 15;

@@ -29,6 +29,7 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   make_isotropic(draft->body());
   if (draw.chance(0.6)) {
     throw_at_support(draw, engine, *draft);
+    draft->world().rolling_friction = 0;
   } else {
     drop_ball(draw, engine, *draft);
     draft->world().steps /= 2;
@@ -58,8 +59,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
   if (!history) return undecided(not_one_body_and_support);
   const Body& ball = history->body();
-  if (!history->is_ball() || !is_isotropic(ball) || !history->on_floor()) {
-    return undecided("the scene is not a ball of isotropic inertia on a floor");
+  if (!history->is_ball() || !is_isotropic(ball) || !history->on_floor() ||
+      trial.scene.world.rolling_friction > 0) {
+    return undecided("the scene is not a ball of isotropic inertia on a floor, without rolling friction");
   }
   Comparisons comparisons(judging, runs[0]);
   const double terms = (ball.mass * ball.radius + ball.inertia.x / ball.radius) * history->sizes.speed;
@@ -90,7 +92,9 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 Law law() {
   return {.name = "contact-angular-momentum",
           .statement = "a ball on a fixed plane keeps m v R + I ω",
-          .conditions = "Isotropic inertia. What loads and gravity along the floor add is taken off first.",
+          .conditions =
+              "Isotropic inertia, no rolling friction. What loads and gravity along the floor add is taken "
+              "off first.",
           .allowance =
               "Exact, step by step: the rounding of the momentum, and of a lever arm found from positions.",
           .driver = "gap at the largest friction impulse / radius",

@@ -40,7 +40,7 @@ constexpr double largest_deviation = 0.5;
 double tipping_share(const Body& box, const Vec3& box_position, const Body& rider, const Vec3& rider_position,
                      const Vec3& up, double friction) {
   const Vec3 shift = rider.mass / (rider.mass + box.mass) * (rider_position - box_position);
-  const double height = extent_along(box, box.start.orientation, up) + dot(shift, up);
+  const double height = extent_along(box, box.start.orientation, -up) + dot(shift, up);
   return (friction * height + norm(tangential(shift, up))) / least_half_width(box, up);
 }
 
@@ -49,7 +49,7 @@ void add_rider(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
   const Shape shape = draw.one_of({Shape::box, Shape::sphere});
   const double mass = draft.body().mass * draw.scale(0.2, 2, 1);
   Body rider = draw_body(draw, shape, draft.size() / 4, mass);
-  if (!engine.has_pair(shape, Shape::box) || !engine.has_pair(shape, draft.support().shape)) return;
+  if (!engine.has_pair(shape, Shape::box) || !engine.has_pair(shape, draft.support_shape())) return;
   const Vec3& extents = draft.body().half_extents;
   if (shape == Shape::box) rider.half_extents = {extents.x / 2, extents.y / 2, extents.z / 4};
   rider.name = "rider";
@@ -65,8 +65,9 @@ void add_rider(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::box, Shape::box, Shape::sphere, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.01);
@@ -179,7 +180,7 @@ Law law() {
   return {.name = "coulomb-slide",
           .statement = "a sliding body slows at μ N / m, with N from gravity or from a load",
           .conditions =
-              "A flat box without spin, or a ball, pushed only along its slip; a box may carry a second "
+              "A flat body without spin, or a ball, pushed only along its slip; a box may carry a second "
               "body. The rate is a line fit of friction against normal impulse, while theory leaves a "
               "quarter of the slip.",
           .allowance =

@@ -31,7 +31,7 @@
 //   than by its final velocity. It counts only as far as a sound engine can cause it. Moving with v⁻ in
 //   place of v⁺ gives at most m h g · Δv. Removing overlap gives at most m g D, where D is the sum of the
 //   depths of all overlaps, since each level of a stack raises all that is above it. Among three or more
-//   bodies a wedge can multiply D; see wedge_gain. Any lift beyond these and round(X) is an error.
+//   bodies or pieces a wedge can multiply D; see wedge_gain. Any lift beyond these and round(X) is an error.
 // - (3) m g d, for a lift that term 2 cannot see, because the body came down by as much before it was
 //   stopped. d is the deepest overlap at either end of the step, but at most the travel h |J| / m that can
 //   hide it. For an engine that substeps, d is at least the overlap that it can make and remove between
@@ -45,6 +45,7 @@
 #include "properties/generate/scenarios.hpp"
 #include "properties/generate/whole_scene.hpp"
 #include "properties/measure/contact_history.hpp"
+#include "properties/measure/faces.hpp"
 #include "properties/measure/geometry.hpp"
 #include "scene/materials.hpp"
 
@@ -81,7 +82,8 @@ constexpr double tumbling_margin = 2;
 std::optional<Trial> without_known_gain(Draw& draw, const EngineInfo& engine, std::optional<Scene> scene) {
   if (!scene) return std::nullopt;
   if (scene->world.steps == 1 && draw.chance(0.5)) scene->world.restitution = draw_restitution(draw, engine);
-  if (scene->world.restitution > 0) scene->world.friction = scene->world.spinning_friction = 0;
+  if (scene->world.restitution > 0)
+    scene->world.friction = scene->world.spinning_friction = scene->world.rolling_friction = 0;
   if (draw.chance(0.3)) scene->world.gravity = {};
   return as_trial(std::move(scene));
 }
@@ -118,11 +120,13 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
     return without_known_gain(draw, engine, draw_whole_scene(draw, engine, Surroundings::still, 3));
   if (kind == 0) {
     drop_ball(draw, engine, *draft);
+    draft->world().rolling_friction = draw_rolling_friction(draw, engine, draft->size());
     if (!draw.chance(0.5)) draft->world().restitution = restitution_near(draw, engine, 1);
     if (!draw.chance(0.5)) draft->start() = {draft->start().position};
   } else {
     throw_at_support(draw, engine, *draft);
-    if (draft->support().shape == Shape::box && is_dynamic(draft->support())) draft->world().friction = 0;
+    if (draft->support().shape == Shape::box && is_dynamic(draft->support()))
+      draft->world().friction = draft->world().rolling_friction = 0;
   }
   return finish(draw, engine, std::move(*draft));
 }
@@ -140,11 +144,17 @@ bool meets_conditions(const Scene& scene) {
     // Impacts at once with different restitutions can gain energy, even without friction.
     const bool bounces_alike = std::ranges::all_of(
         scene.bodies, [&](const Body& body) { return body.restitution == scene.bodies[0].restitution; });
-    const bool is_smooth = most_friction(scene) == 0 && scene.world.spinning_friction == 0;
+    const bool is_smooth =
+        most_friction(scene) == 0 && scene.world.spinning_friction == 0 && scene.world.rolling_friction == 0;
     return scene.pairs.empty() && (most_restitution(scene) == 0 || (bounces_alike && is_smooth));
   }
-  const auto is_central = [](const Body& body) { return body.shape == Shape::sphere || !is_dynamic(body); };
-  return restitution_between(scene, 0, 1) == 0 || friction_between(scene, 0, 1) == 0 ||
+  // A ball can meet uneven ground at several points at once.
+  const auto is_central = [](const Body& body) {
+    return body.shape == Shape::sphere ||
+           (!is_dynamic(body) && (!has_several_pieces(body) || flat_top(body)));
+  };
+  return restitution_between(scene, 0, 1) == 0 ||
+         (friction_between(scene, 0, 1) == 0 && scene.world.rolling_friction == 0) ||
          std::ranges::all_of(scene.bodies, is_central);
 }
 
@@ -184,8 +194,8 @@ double removable_overlap(const Scene& scene, const Frame& before, const Frame& a
       const Body& a = scene.bodies[i];
       const Body& b = scene.bodies[j];
       if (!is_dynamic(a) && !is_dynamic(b)) continue;
-      sum -= std::min(
-          {0.0, gap_between(a, before[i], b, before[j]), gap_between(a, uncorrected[i], b, uncorrected[j])});
+      sum -= std::min({0.0, gap_between(a, before[i], b, before[j], 0),
+                       gap_between(a, uncorrected[i], b, uncorrected[j], 0)});
     }
   }
   return sum;
@@ -202,7 +212,8 @@ double allowed_lift(const Scene& scene, const Frame& before, const Frame& after,
       std::max(scene.world.dt * dot(gravity, after[i].velocity - before[i].velocity), 0.0);
   const double without_overlap = by_earlier_velocity + norm(gravity) * position_rounding;
   if (lift <= without_overlap) return lift;
-  const double gain = scene.bodies.size() > 2 ? wedge_gain : 1;
+  const double gain =
+      scene.bodies.size() > 2 || std::ranges::any_of(scene.bodies, has_several_pieces) ? wedge_gain : 1;
   return std::min(lift, without_overlap + norm(gravity) * gain * removable_overlap(scene, before, after));
 }
 
@@ -307,7 +318,8 @@ Law law() {
           .allowance =
               "Converged: iteration tolerance × the largest kinetic energy, plus rounding. Each contact step "
               "adds m (g h)² / 4 and the lift from removing overlap. That lift is at most the depths of the "
-              "overlaps added up, or 6 times that among three or more bodies, which can form a wedge, plus h "
+              "overlaps added up, or 6 times that among three or more bodies or pieces, which can form a "
+              "wedge, plus h "
               "× the upward speed lost in the step. A tumbling body adds 2 ΔI ω² × h ω in a contact step, "
               "and h ω times that in flight. Rounded positions add M (ε R / h)² / 2, for a mass M within R "
               "of the origin.",

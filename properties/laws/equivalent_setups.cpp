@@ -16,6 +16,7 @@
 
 #include "properties/generate/unique_solution_scene.hpp"
 #include "properties/measure/mechanics.hpp"
+#include "properties/measure/transform.hpp"
 #include "properties/measure/twins.hpp"
 
 namespace slipcheck::laws::equivalent_setups {
@@ -41,22 +42,31 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 
 // The same solid from another description: a quarter turn about its own z, with x and y exchanged.
 void turn_description(Body& body) {
+  const Quat quarter_turn = normalized({1, 0, 0, 1});
   switch (body.shape) {
     case Shape::box:
       std::swap(body.half_extents.x, body.half_extents.y);
       break;
-    case Shape::capsule:
-    case Shape::cylinder:  // UNMAPPED
     case Shape::hull:
     case Shape::compound:
     case Shape::mesh:
+      move_frame(body, {}, quarter_turn);
+      std::swap(body.inertia.x, body.inertia.y);
+      return;
     case Shape::heightfield:
+      // A quarter turn would change the diagonal of its cells, so it gets two.
+      std::ranges::reverse(body.heights);
+      std::ranges::for_each(body.heights, std::ranges::reverse);
+      body.start.orientation = body.start.orientation * quarter_turn;
+      break;
+    case Shape::capsule:
+    case Shape::cylinder:
     case Shape::plane:
     case Shape::sphere:
       break;  // symmetric about z
   }
   std::swap(body.inertia.x, body.inertia.y);
-  body.start.orientation = body.start.orientation * normalized({1, 0, 0, 1});
+  body.start.orientation = body.start.orientation * quarter_turn;
 }
 
 Twin twin(const Trial& trial) {

@@ -21,7 +21,8 @@
 // Passage. An engine with the feature `continuous` promises more, in any attitude and with any spin. The
 // trial's parameter needs_continuous asks for these:
 //
-// - A body that starts over a face of a fixed box stays on that side, while it is too far from the rim to get
+// - A body that starts over a face of a fixed box, or over another flat top, stays on that side, while it is
+// too far from the rim to get
 //   round. Its centre may be up to r beyond the far face, since only then is it wholly through.
 // - Two centres do not pass within half the sum of the inner radii in a step, which is a chosen depth. This
 //   needs their paths. Those are straight in a step without an impulse. Two balls by themselves stay on their
@@ -31,11 +32,13 @@
 
 #include <algorithm>
 
+#include "properties/generate/ground.hpp"
 #include "properties/generate/two_body_scene.hpp"
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/impact.hpp"
 #include "properties/measure/paths.hpp"
+#include "properties/measure/piece_gap.hpp"
 #include "properties/measure/tiled_floor.hpp"
 
 namespace slipcheck::laws::fast_impact {
@@ -60,11 +63,15 @@ Vec3 thick_half_extents(const Body& body, double travel, double sideways) {
 }
 
 std::optional<Trial> draw_bounce(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, every_solid, Supports::thick_floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   Body& body = draft->body();
+  if (body.shape == Shape::hull || body.shape == Shape::compound) {
+    shape_with_foot(draw_side_tape(draw), body, draft->size(), 1, Footing::any);
+    draw_inertia(draw, body);
+  }
+  const Quat standing = body.start.orientation;
   const double size = draft->size();
   const double travel = draw_fast_travel(draw, size, world);
   world.gravity = {};
@@ -74,7 +81,8 @@ std::optional<Trial> draw_bounce(Draw& draw, const EngineInfo& engine) {
   const Vec3 yaw = draw_heading(draw);
   const bool on_side = draw.chance(0.5);
   body.start.orientation =
-      rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * (on_side ? normalized({1, 1, 0, 0}) : Quat{});
+      rotation({0, 0, std::atan2(yaw.y, yaw.x)}) *
+      (on_side && body.points.empty() && body.parts.empty() ? normalized({1, 1, 0, 0}) : standing);
   set_gap(*draft, (1 + draw_phase_between_substeps(draw)) * travel);
   body.start.velocity.z = -travel / world.dt;
   const double slant = draw.uniform(0, 0.8);
@@ -107,8 +115,7 @@ Body draw_tumbling_body(Draw& draw, Shape shape, double size, double mass, doubl
 // A body comes down on a thin wall whose top is at z = 0, on another body, or on one that lies before such a
 // wall.
 std::optional<Trial> draw_passage(Draw& draw, const EngineInfo& engine) {
-  const std::optional<std::array<Shape, 2>> pair =
-      draw_pair(draw, engine, {Shape::sphere, Shape::box, Shape::capsule});
+  const std::optional<std::array<Shape, 2>> pair = draw_pair(draw, engine, every_solid);
   if (!pair) return std::nullopt;
   const auto [shape, other_shape] = *pair;
   const int kind = draw.index(3);
@@ -149,6 +156,13 @@ std::optional<Trial> draw_passage(Draw& draw, const EngineInfo& engine) {
     scene.bodies.insert(scene.bodies.begin(),
                         tiles_between(edges, edges, size * draw.scale(0.02, 1, 0.2))[0]);
     scene.bodies[0].name = "wall";
+    const auto holds_both = [&](Shape sheet) {
+      return engine.has_pair((*pair)[0], sheet) && engine.has_pair((*pair)[1], sheet);
+    };
+    for (const Shape sheet : {Shape::mesh, Shape::heightfield}) {
+      if (scene.bodies[0].shape == Shape::box && holds_both(sheet) && draw.chance(0.3))
+        scene.bodies[0] = recast_box(draw, scene.bodies[0], sheet, size);
+    }
   }
   return Trial{draw_viewpoint(draw, std::move(scene), size), {{needs_continuous, 1}}};
 }
@@ -202,7 +216,8 @@ std::optional<Bounce> read_bounce(const Scene& scene) {
   const Vec3 normal = rotate(support.start.orientation, unit_z);
   const Bounce bounce{index, 1 - index, normal, gap_between(support, support.start, body, body.start),
                       -world.dt * dot(body.start.velocity, normal)};
-  const bool has_friction = friction_between(scene, 0, 1) > 0 || world.spinning_friction > 0;
+  const bool has_friction =
+      friction_between(scene, 0, 1) > 0 || world.spinning_friction > 0 || world.rolling_friction > 0;
   const bool holds = support.shape == Shape::plane ||
                      (support.shape == Shape::box && is_thick(support, body, bounce, world));
   const bool is_whole = bounce.gap > 0 && bounce.gap < (world.steps - Impact::steps) * bounce.travel;
@@ -272,23 +287,38 @@ Measure judge_bounce(const Scene& scene, std::span<const Trajectory> runs, const
   return comparisons.result(bounce->travel / sizes.size);
 }
 
-// The box's z axis is the one across the wall.
+// The wall has a flat top, and its z axis is the one across the wall.
 void judge_wall(const Scene& scene, const Trajectory& run, std::size_t wall_index, std::size_t index,
                 double speed, Comparisons& comparisons) {
   const Body& wall = scene.bodies[wall_index];
   const Body& body = scene.bodies[index];
   const std::size_t pair = index * scene.bodies.size() + wall_index;
   const Vec3 across = rotate(wall.start.orientation, unit_z);
-  const double start_height = dot(body.start.position - wall.start.position, across);
-  if (std::abs(start_height) < wall.half_extents.z + inner_radius(body)) return;
+  const auto [low, high] = bounds_of(wall);
+  const double half_thickness = (high.z - low.z) / 2;
+  const Vec3 middle = wall.start.position + (high.z + low.z) / 2 * across;
+  const double start_height = dot(body.start.position - middle, across);
+  // Only a box is as flat from below.
+  if ((wall.shape == Shape::box ? std::abs(start_height) : start_height) <
+      half_thickness + inner_radius(body))
+    return;
   const Vec3 normal = std::copysign(1, start_height) * across;
   const double radius = outer_radius(body);
   for (int step = 1; step <= scene.world.steps; ++step) {
     if (!is_inside_rim(wall, run.states[step - 1][index].position, radius + scene.world.dt * speed)) return;
-    const double height = dot(run.states[step][index].position - wall.start.position, normal);
-    comparisons.at_most(beyond_wall.of(pair), step, -height - wall.half_extents.z, 0, radius, 2 * radius);
+    const double height = dot(run.states[step][index].position - middle, normal);
+    comparisons.at_most(beyond_wall.of(pair), step, -height - half_thickness, 0, radius, 2 * radius);
     comparisons.reach(scene.bodies.size() > 2 ? "struck towards a wall" : "thin wall");
   }
+}
+
+// Of the largest ball about the centre that one piece holds. The centre of a compound may be in none.
+double solid_radius(const Body& body) {
+  if (body.shape != Shape::hull && body.shape != Shape::compound) return inner_radius(body);
+  double depth = 0;
+  for (const Piece& piece : pieces_of(body, {}))
+    depth = std::max(depth, -piece_gap(piece, {.corners = {Vec3{}}}));
+  return depth;
 }
 
 void judge_pair(const Scene& scene, const Trajectory& run, std::size_t a, std::size_t b, double tolerance,
@@ -297,7 +327,8 @@ void judge_pair(const Scene& scene, const Trajectory& run, std::size_t a, std::s
   const Body& second = scene.bodies[b];
   const bool are_lone_balls =
       scene.bodies.size() == 2 && first.shape == Shape::sphere && second.shape == Shape::sphere;
-  const double radii = inner_radius(first) + inner_radius(second);
+  if (solid_radius(first) == 0 || solid_radius(second) == 0) return;
+  const double radii = solid_radius(first) + solid_radius(second);
   for (int step = 1; step <= scene.world.steps; ++step) {
     const Frame& from = run.states[step - 1];
     const Frame& to = run.states[step];
@@ -328,7 +359,7 @@ Measure judge_passage(const Scene& scene, const Trajectory& run, const Judging& 
       const Body& other = scene.bodies[j];
       if (is_dynamic(other)) {
         if (j < i) judge_pair(scene, run, i, j, rounding(judging, sizes.speed), comparisons);
-      } else if (other.shape == Shape::box) {
+      } else if (flat_top(other)) {
         judge_wall(scene, run, j, i, sizes.speed, comparisons);
       }
     }
@@ -349,7 +380,8 @@ Law law() {
               "a body that moves half to ten times its size in a step bounces as a slow one does, and with "
               "the feature continuous it passes through nothing",
           .conditions =
-              "For every engine: a ball, a flat box or a level or upright capsule meets a plane or a box too "
+              "For every engine: a ball, a flat body or a level or upright capsule or cylinder meets a plane "
+              "or a box too "
               "thick to cross in a step, without gravity, and without friction unless a ball comes head on. "
               "For one that declares continuous: thin walls, pairs and a body struck towards a wall, in any "
               "attitude and with spin.",

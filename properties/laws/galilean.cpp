@@ -26,7 +26,10 @@ namespace {
 std::optional<Trial> draw_on_smooth_plane(Draw& draw, const EngineInfo& engine) {
   return draw_frictionless_throw(draw, with_only_pairs(engine, {{Shape::plane, Shape::box},
                                                                 {Shape::plane, Shape::capsule},
-                                                                {Shape::plane, Shape::sphere}}));
+                                                                {Shape::plane, Shape::sphere},
+                                                                {Shape::plane, Shape::cylinder},
+                                                                {Shape::plane, Shape::hull},
+                                                                {Shape::plane, Shape::compound}}));
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {

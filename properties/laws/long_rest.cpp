@@ -29,10 +29,13 @@
 // a² / (R − c) × (1 + k Ω² h²): a face that turns by φ in a step about its point of contact enters the ball
 // by R φ² / 2.
 //
+// What is said of a box holds for any body on a face, and for any flat top.
+//
 // The symbols are listed in measure/allowance.hpp.
 
 #include <algorithm>
 
+#include "properties/generate/ground.hpp"
 #include "properties/generate/two_body_scene.hpp"
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
@@ -61,22 +64,25 @@ double rocking_rate(const Body& body, double height, double radius, double gravi
 void set_on_ball(Draw& draw, TwoBodyScene& draft) {
   World& world = draft.world();
   Body& body = draft.body();
-  const double height = extent_along(body, body.start.orientation, unit_z);
+  const double height = extent_along(body, body.start.orientation, -unit_z);
+  const bool is_slab = lies_on_face(body, unit_z);
   const double radius = height * draw.scale(10, 500, 100);
   draft.support() = {.name = "globe", .motion = Motion::fixed, .radius = radius, .start = {{0, 0, -radius}}};
   const double gravity = draft.pressing();
   double longest = draw.uniform(0.99, 0.3) / rocking_rate(body, height, radius, gravity);
-  if (body.shape != Shape::box)
+  if (!is_slab)
     longest = std::min(longest, 0.99 * most_unstable_growth * std::sqrt(radius / gravity) / world.steps);
-  world.dt = step_for(draw, body.shape == Shape::box ? longest : std::min(world.dt, longest), 0);
+  world.dt = step_for(draw, is_slab ? longest : std::min(world.dt, longest), 0);
   world.gravity = std::pow(std::min(1.0, longest / world.dt), 2) * world.gravity;
-  const double offset = draw.uniform(0, 0.1) * std::min(world.friction, 1.0) * draft.size();
-  if (body.shape == Shape::box) body.start.position = offset * draw_heading(draw);
+  const double offset = draw.uniform(0, 0.1) * std::min(world.friction, 1.0) * std::min(draft.size(), height);
+  if (is_slab) body.start.position = offset * draw_heading(draw);
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const std::optional<std::array<Shape, 2>> pair =
-      draw_pair(draw, engine, {Shape::plane, Shape::box, Shape::sphere});
+      draw_pair(draw, engine,
+                {Shape::plane, Shape::box, Shape::sphere, Shape::cylinder, Shape::hull, Shape::compound,
+                 Shape::mesh, Shape::heightfield});
   if (!pair) return std::nullopt;
   const auto [shape, support] = *pair;
   const double size = draw_size(draw);
@@ -87,23 +93,23 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   world.steps = least_steps;
   if (support == Shape::sphere) world.friction = draw_friction(draw, least_holding_friction);
   lay_flat(draw, draft);
-  if (shape == Shape::capsule)
-    draft.start().orientation = draft.start().orientation * normalized({1, 1, 0, 0});
+  sometimes_lay_on_side(draw, draft.body());
 
   if (support == Shape::sphere) {
     set_on_ball(draw, draft);
   } else {
     const double slope = draw.uniform(0, 0.45) * world.friction;
     const Vec3 downhill = draw_heading(draw);
-    if (draw.chance(0.4) && shape == Shape::box && world.friction >= least_holding_friction)
+    if (draw.chance(0.4) && lies_on_face(draft.body(), unit_z) && world.friction >= least_holding_friction)
       world.gravity -= slope * world.gravity.z * downhill;
   }
-  if (support == Shape::box) {
+  if (support != Shape::plane && support != Shape::sphere) {
     const double half_width = outer_radius(draft.body()) * draw.scale(4, 100, 10);
     const std::array edges{-half_width, half_width};
     draft.support() = tiles_between(edges, edges, size * draw.scale(1, 10, 2))[0];
     draft.support().name = "floor";
     draft.start().position = half_width / 4 * Vec3{draw.around_zero(1), draw.around_zero(1), 0};
+    if (support != Shape::box) draft.support() = recast_box(draw, draft.support(), support, half_width / 4);
   }
   set_gap(draft, 0);
   return Trial{.scene = draw_viewpoint(draw, std::move(draft.scene), size)};
@@ -121,14 +127,14 @@ struct Balance {
 
 bool read_balance_on_ball(const Scene& scene, const Body& body, const Body& globe, Balance& balance) {
   const double gravity = norm(scene.world.gravity);
-  const double height = extent_along(body, body.start.orientation, balance.normal);
+  const double height = extent_along(body, body.start.orientation, -balance.normal);
   const Vec3 from_centre = body.start.position - globe.start.position;
   const double offset = norm(tangential(from_centre, balance.normal));
   const double lever = globe.radius - height;
   if (lever < height || dot(from_centre, balance.normal) < 0) return false;
   balance.rate = body.shape == Shape::sphere ? 0 : rocking_rate(body, height, globe.radius, gravity);
   if (balance.rate * scene.world.dt > 1) return false;
-  if (body.shape != Shape::box) {
+  if (!lies_on_face(body, balance.normal)) {
     const double time = scene.world.steps * scene.world.dt;
     return is_negligible(offset, globe.radius) &&
            time * std::sqrt(gravity / globe.radius) <= most_unstable_growth;
@@ -141,15 +147,15 @@ bool read_balance_on_ball(const Scene& scene, const Body& body, const Body& glob
 }
 
 bool is_balanced_on_flat(const Scene& scene, const Body& body, const Body& floor, const Balance& balance) {
-  if (floor.shape == Shape::box && (!is_inside_rim(floor, body.start.position, 2 * outer_radius(body)) ||
-                                    dot(body.start.position - floor.start.position, balance.normal) < 0))
+  if (floor.shape != Shape::plane && (!is_inside_rim(floor, body.start.position, 2 * outer_radius(body)) ||
+                                      dot(body.start.position - floor.start.position, balance.normal) < 0))
     return false;
   const double pressing = -dot(scene.world.gravity, balance.normal);
   const double slope = norm(tangential(scene.world.gravity, balance.normal)) / pressing;
   const double friction = friction_between(scene, 0, 1);
   if (is_negligible(slope, 1)) return true;
   return balance.held && slope <= friction / 2 &&
-         is_safe_from_tipping(friction, extent_along(body, body.start.orientation, balance.normal),
+         is_safe_from_tipping(friction, extent_along(body, body.start.orientation, -balance.normal),
                               least_half_width(body, balance.normal),
                               (1 + friction) * pressing * scene.world.dt * scene.world.dt);
 }
@@ -164,7 +170,8 @@ std::optional<Balance> read_balance(const Scene& scene) {
   const Body& support = scene.bodies[1 - balance.body];
   const bool on_ball = support.shape == Shape::sphere;
   balance.normal = on_ball ? direction(-world.gravity) : rotate(support.start.orientation, unit_z);
-  balance.held = body.shape == Shape::box && friction_between(scene, 0, 1) >= least_holding_friction;
+  balance.held =
+      lies_on_face(body, balance.normal) && friction_between(scene, 0, 1) >= least_holding_friction;
   const double fall = -dot(world.gravity, balance.normal) * world.dt * world.dt;
   if (!is_dynamic(body) || support.motion != Motion::fixed || support.shape == Shape::capsule ||
       body.start.velocity != Vec3{} || body.start.angular_velocity != Vec3{} ||
@@ -179,7 +186,7 @@ std::optional<Balance> read_balance(const Scene& scene) {
 // θ of the top of the file, without the tilt.
 double normal_error(const Body& body, const Body& support, const Magnitudes& sizes, const Judging& judging) {
   if (support.shape == Shape::plane) return rounding(judging, 1);
-  if (support.shape == Shape::box)
+  if (support.shape != Shape::sphere)
     return rounding(judging, sizes.reach / sizes.size) + judging.iteration_tolerance;
   const double iterated = body.shape == Shape::sphere ? 0 : judging.iteration_tolerance;
   return most_unstable_growth * (rounding(judging, sizes.reach / support.radius) + iterated);
@@ -204,10 +211,12 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Vec3& settled = runs[0].states[settled_step][balance->body].position;
 
   Comparisons comparisons(judging, runs[0]);
+  const std::optional<FlatTop> top = flat_top(support);
+  const double radius = outer_radius(body);
   double tilt = 0;
   for (int step = 1; step <= scene.world.steps; ++step) {
     const BodyState& state = runs[0].states[step][balance->body];
-    if (!balance->held && body.shape == Shape::box && support.shape == Shape::box)
+    if (!balance->held && top && lies_on_face(body, balance->normal))
       tilt = std::max(tilt, tilt_since_start(body, state, balance->normal));
     const double lean = balance->held ? 0 : least_lean + 2 * tilt;
     const double base = settling + step * eps * own_reach;
@@ -231,7 +240,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       comparisons.reach_if_sharp("resting", drift_allowance, free_fall);
       comparisons.reach(support.shape == Shape::sphere ? "on a ball" : "on a floor");
     }
-    if (support.shape == Shape::box && !is_inside_rim(support, state.position, outer_radius(body))) break;
+    if (top &&
+        !top->covers(rotate(inverse(support.start.orientation), state.position - support.start.position),
+                     radius))
+      break;
   }
   return comparisons.result(fall / sizes.size);
 }
@@ -243,7 +255,8 @@ Law law() {
           .statement = "over 2,000 steps a resting body neither drifts, rolls off, sinks nor gains energy",
           .conditions =
               "One body in balance, without restitution, on a floor or on top of a fixed ball of radius R. A "
-              "box may stand on a slope of up to μ / 2, or rock on the ball by up to a radian of its cycle a "
+              "flat body may stand on a slope of up to μ / 2, or rock on the ball by up to a radian of its "
+              "cycle a "
               "step. A round body on the ball is judged only in a run shorter than 2 √(R / g).",
           .allowance =
               "First order: 8 (1 + μ) g h² for settling, plus 2 × iteration tolerance × g h² a step, plus "

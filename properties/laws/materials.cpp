@@ -116,8 +116,9 @@ void arrange(Draw& draw, TwoBodyScene& draft, bool strikes, double friction) {
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (!engine.has_feature("materials")) return std::nullopt;
   const bool wants_strike = draw.chance(0.6);
-  std::optional<TwoBodyScene> sliding =
-      draw_two_body_scene(draw, engine, {Shape::box, Shape::sphere}, Supports::floors);
+  std::optional<TwoBodyScene> sliding = draw_two_body_scene(
+      draw, engine, {Shape::box, Shape::sphere, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::floors);
   std::optional<TwoBodyScene> striking = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::any);
   if (!sliding && !striking) return std::nullopt;
   const bool strikes = striking && (wants_strike || !sliding);

@@ -37,8 +37,7 @@ double jamming_friction(const Body& body) {
 
 // A grazing touch: the slip is fast, and one step's impulse changes it little.
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, every_solid, Supports::any);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   Body& support = draft->support();

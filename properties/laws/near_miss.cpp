@@ -24,11 +24,13 @@
 
 #include <algorithm>
 
+#include "properties/generate/ground.hpp"
 #include "properties/generate/parts.hpp"
 #include "properties/measure/comparisons.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "properties/measure/paths.hpp"
+#include "scene/shapes/shapes.hpp"
 
 namespace slipcheck::laws::near_miss {
 namespace {
@@ -81,7 +83,7 @@ BodyState flown(const Body& body, const Vec3& gravity, double time) {
 }
 
 // The point of a solid that lies furthest along `way`, from its centre.
-Vec3 furthest_point(const Body& body, const Vec3& way) {
+Vec3 furthest_along(const Body& body, const Vec3& way) {
   const Vec3 unit = direction(way);
   return std::ranges::max(low_points(body, {.orientation = body.start.orientation}, -unit), {},
                           [&](const Vec3& point) { return dot(point, unit); });
@@ -89,6 +91,7 @@ Vec3 furthest_point(const Body& body, const Vec3& way) {
 
 Body draw_obstacle(Draw& draw, const EngineInfo& engine, Shape shape, double size) {
   if (shape == Shape::plane) return wall("floor", {});
+  if (is_surface(shape)) return draw_bumps(draw, shape, size);
   const double own_size = draw_related_size(draw, size, 1, 5);
   const double mass = draw_mass(draw);
   Body obstacle = draw_body(draw, shape, own_size, mass);
@@ -103,7 +106,7 @@ void draw_attitude(Draw& draw, Body& body, bool aligned, double dt) {
   const Vec3 axis = draw.unit_vector();
   const double turn = draw.scale(0.002, 0.3, 0.01);  // rad a step
   const bool spins = draw.chance(0.4) && is_dynamic(body);
-  if (!aligned && body.shape != Shape::plane) body.start.orientation = any;
+  if (!aligned && model_of(body.shape).solid) body.start.orientation = any;
   if (!spins) return;
   make_isotropic(body);
   body.start.angular_velocity = turn / dt * (aligned ? unit_z : axis);
@@ -113,8 +116,8 @@ void draw_attitude(Draw& draw, Body& body, bool aligned, double dt) {
 // level faces leave a choice, these are the corners that come together first.
 void arrange_graze(Body& obstacle, Body& body, double speed) {
   constexpr double lean = 1e-6;
-  const Vec3 top = furthest_point(obstacle, {-lean, lean * lean, 1});
-  const Vec3 bottom = furthest_point(body, {lean, lean * lean, -1});
+  const Vec3 top = furthest_along(obstacle, {-lean, lean * lean, 1});
+  const Vec3 bottom = furthest_along(body, {lean, lean * lean, -1});
   obstacle.start.position = -top;
   body.start.position = -bottom;
   const Vec3 by_spins =
@@ -143,7 +146,9 @@ Scene lifted_clear(const Scene& graze, double lead, double gap) {
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const std::optional<std::array<Shape, 2>> pair =
-      draw_pair(draw, engine, {Shape::sphere, Shape::box, Shape::capsule, Shape::plane});
+      draw_pair(draw, engine,
+                {Shape::sphere, Shape::box, Shape::capsule, Shape::plane, Shape::cylinder, Shape::hull,
+                 Shape::compound, Shape::mesh, Shape::heightfield});
   if (!pair) return std::nullopt;
   const double size = draw_size(draw);
   const double mass = draw_mass(draw);

@@ -53,8 +53,7 @@ void pull_away(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, every_solid, Supports::any);
   if (!draft) return std::nullopt;
   (draw.chance(0.4) ? pull_away : throw_at_support)(draw, engine, *draft);
   return finish(draw, engine, std::move(*draft));

@@ -46,8 +46,7 @@ constexpr int removal_steps = 40;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const int kind = draw.index(4);
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, every_solid, Supports::any);
   if (!draft || kind > 1) return as_trial(draw_whole_scene(draw, engine, Surroundings::any, 3));
   World& world = draft->world();
   if (kind == 0) {

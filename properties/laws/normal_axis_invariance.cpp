@@ -44,7 +44,9 @@ constexpr double threshold_margin = 2;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(
-      draw, engine, {Shape::sphere, Shape::box, Shape::box, Shape::capsule}, Supports::any);
+      draw, engine,
+      {Shape::sphere, Shape::box, Shape::box, Shape::capsule, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::any);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.gravity = {};
@@ -72,8 +74,9 @@ std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
 
 bool meets_conditions(const ContactHistory& history) {
   const Scene& scene = history.scene;
-  return history.friction == 0 && scene.world.spinning_friction == 0 && scene.world.gravity == Vec3{} &&
-         scene.loads.empty() && history.body().start.angular_velocity == Vec3{} &&
+  return history.friction == 0 && scene.world.spinning_friction == 0 && scene.world.rolling_friction == 0 &&
+         scene.world.gravity == Vec3{} && scene.loads.empty() &&
+         history.body().start.angular_velocity == Vec3{} &&
          history.support().start.angular_velocity == Vec3{} && history.contacts[0].points == 1 &&
          history.contacts[0].approach() > 0;
 }
@@ -142,7 +145,7 @@ Law law() {
           "a frictionless impact acts along the normal through the contact, at whatever gap it is caught",
       .conditions = "One point, no friction, spin, gravity or loads. Two gaps are compared only if e > 0.",
       .allowance =
-          "Converged. A box or capsule also gets a first-order share, 2 h ω r √(m/I) for each step of the "
+          "Converged. Any body but a ball also gets a first-order share, 2 h ω r √(m/I) for each step of the "
           "impact, because an engine that substeps turns it meanwhile.",
       .driver = "gap at the impact (mm)",
       .regimes = {"impact"},

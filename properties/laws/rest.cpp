@@ -1,5 +1,5 @@
-// Rest: a stack in balance has the solution v = ω = 0, so no body moves. A box that friction holds is
-// judged by its displacement and by ℓ times its angle of turn. Any other body can roll or slide off on the
+// Rest: a stack in balance has the solution v = ω = 0, so no body moves. A body on a face that friction holds
+// is judged by its displacement and by ℓ times its angle of turn. Any other body can roll or slide off on the
 // least tilt, so only its height counts.
 //
 // An engine that makes contacts only on overlap finds the stack from the floor up, while all that is above
@@ -21,6 +21,7 @@
 #include "properties/generate/two_body_scene.hpp"
 #include "properties/measure/body_on_floor.hpp"
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/tiled_floor.hpp"
 #include "scene/materials.hpp"
 
 namespace slipcheck::laws::rest {
@@ -32,27 +33,42 @@ constexpr double largest_mass_ratio = 100;
 constexpr double steps_to_find_a_level = 2;
 constexpr double fall_per_level_squared = steps_to_find_a_level * steps_to_find_a_level / 2;  // of g h²
 
-// The next body up: on a box any shape, within its middle; on a ball only a ball, exactly above.
+// The next body up: on a box or a cap any shape, within its middle; on a ball only a ball, exactly above.
 Body draw_level(Draw& draw, const Body& below, Shape shape, double size, double mass) {
   Body body = draw_body(draw, shape, size, mass);
   const Vec3 yaw = draw_heading(draw);
   const Vec3 shift = size / 12 * Vec3{draw.around_zero(1), draw.around_zero(1), 0};
-  const bool untidy = draw.chance(0.6) && below.shape == Shape::box;
-  body.start.orientation = shape == Shape::capsule ? normalized({1, 1, 0, 0}) : Quat{};
+  const bool untidy = draw.chance(0.6) && lies_on_face(below, unit_z);
+  if (!is_basic(shape)) {
+    shape_with_foot(draw_side_tape(draw), body, size, shape == Shape::cylinder ? 1.5 : 1, Footing::any);
+    draw_inertia(draw, body);
+  }
+  sometimes_lay_on_side(draw, body);
   if (untidy) body.start.orientation = rotation({0, 0, std::atan2(yaw.y, yaw.x)}) * body.start.orientation;
   if (shape == Shape::box) {
     body.half_extents.z = inner_radius(body);
     draw_inertia(draw, body);
   }
   const double rise = extent_along(below, below.start.orientation, unit_z) +
-                      extent_along(body, body.start.orientation, unit_z);
+                      extent_along(body, body.start.orientation, -unit_z);
   body.start.position = below.start.position + rise * unit_z + (untidy ? shift : Vec3{});
   return body;
 }
 
+Shape draw_top_shape(Draw& draw, const EngineInfo& engine, Shape below) {
+  std::vector shapes{below, below, Shape::sphere};
+  for (const Shape shape : {Shape::cylinder, Shape::hull, Shape::compound}) {
+    if (engine.has_pair(shape, below)) shapes.push_back(shape);
+  }
+  return shapes[draw.index(static_cast<int>(shapes.size()))];
+}
+
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft = draw_two_body_scene(
-      draw, engine, {Shape::box, Shape::box, Shape::box, Shape::sphere, Shape::capsule}, Supports::floors);
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine,
+                          {Shape::box, Shape::box, Shape::box, Shape::sphere, Shape::capsule, Shape::cylinder,
+                           Shape::hull, Shape::compound},
+                          Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.1);
@@ -68,14 +84,14 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   bodies[1] = draw_level(draw, {}, bodies[1].shape, size, draw_level_mass());
   for (int more = draw.index(5); more > 0; --more) {
     const Body& below = bodies.back();
-    const Shape shape = below.shape == Shape::box && more == 1
-                            ? draw.one_of({Shape::box, Shape::box, Shape::sphere})
-                            : below.shape;
-    const bool stacks =
-        below.shape == Shape::box || (below.shape == Shape::sphere && bodies[0].shape == Shape::plane);
-    if (!stacks ||
-        !std::ranges::all_of(bodies, [&](const Body& body) { return engine.has_pair(shape, body.shape); }))
-      break;
+    const bool is_flat =
+        (below.shape == Shape::box || below.shape == Shape::cylinder) && lies_on_face(below, unit_z);
+    const Shape shape = is_flat && more == 1 ? draw_top_shape(draw, engine, below.shape) : below.shape;
+    const bool stacks = is_flat || (below.shape == Shape::sphere && bodies[0].shape == Shape::plane);
+    const auto meets = [&](const Body& body) {
+      return engine.has_pair(shape, is_dynamic(body) ? body.shape : draft->support_shape());
+    };
+    if (!stacks || !std::ranges::all_of(bodies, meets)) break;
     bodies.push_back(draw_level(draw, below, shape, size, draw_level_mass()));
     bodies.back().name += std::to_string(bodies.size() - 1);
   }
@@ -91,17 +107,20 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 // Whether `body` stays put above `base`, which is anywhere beneath it in the stack.
 bool is_balanced_on(const Body& base, const Body& body, const Vec3& up) {
   const double offset = norm(tangential(body.start.position - base.start.position, up));
+  if (!is_basic(base.shape) && !is_dynamic(base) && flat_top(base))
+    return is_negligible(norm(rotate(base.start.orientation, unit_z) - up), 1) &&
+           is_inside_rim(base, body.start.position, outer_radius(body));
   switch (base.shape) {
     case Shape::box:
+    case Shape::cylinder:
       return offset < least_half_width(base, up) / 2 &&
              (!is_dynamic(base) || offset < inner_radius(body) / 2);
     case Shape::capsule:
-      return false;
-    case Shape::cylinder:  // UNMAPPED
     case Shape::hull:
     case Shape::compound:
     case Shape::mesh:
     case Shape::heightfield:
+      return false;
     case Shape::plane:
       return true;
     case Shape::sphere:
@@ -163,7 +182,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
       const Vec3 moved = state.position - body.start.position;
       // What can roll or slide freely runs off on the least tilt, so only its height counts.
       const bool held =
-          body.shape == Shape::box && friction_between(scene, stack[level - 1], stack[level]) >= 0.1;
+          lies_on_face(body, up) && friction_between(scene, stack[level - 1], stack[level]) >= 0.1;
       const double turned =
           inner_radius(body) * norm(rotation_vector(state.orientation * inverse(body.start.orientation)));
       comparisons.at_most(drift.of(level), step,

@@ -16,7 +16,7 @@
 //   two balls; see speed_across_normal.
 // - X / h is the speed that closes a rounded gap in a step, and κ V X / ℓ comes from a rounded lever arm.
 //
-// A box that is dropped flat must also leave without spin: r |ω| may be 4 times that allowance.
+// A body that is dropped flat must also leave without spin: r |ω| may be 4 times that allowance.
 //
 // The symbols are listed in measure/allowance.hpp.
 
@@ -37,6 +37,10 @@ constexpr Quantity flat_spin{"corner speed from spin after a flat impact", "m/s"
 void drop_flat(Draw& draw, TwoBodyScene& draft) {
   World& world = draft.world();
   world.gravity = {};
+  if (!is_basic(draft.body().shape)) {
+    shape_with_foot(draw_side_tape(draw), draft.body(), draft.size(), 1, Footing::any);
+    draw_inertia(draw, draft.body());
+  }
   const double travel = std::min(draw.uniform(0.1, 0.3) * draft.size(), top_speed(draw, HUGE_VAL) * world.dt);
   set_gap(draft, (1 + draw_phase_between_substeps(draw)) * travel);
   draft.start().velocity.z = -travel / world.dt;
@@ -65,11 +69,14 @@ void strike_once(Draw& draw, const EngineInfo& engine, TwoBodyScene& draft) {
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft = draw_two_body_scene(
-      draw, engine, {Shape::sphere, Shape::sphere, Shape::box, Shape::capsule}, Supports::any);
+  std::optional<TwoBodyScene> draft =
+      draw_two_body_scene(draw, engine,
+                          {Shape::sphere, Shape::sphere, Shape::box, Shape::capsule, Shape::cylinder,
+                           Shape::hull, Shape::compound},
+                          Supports::any);
   if (!draft || !engine.has_feature("restitution")) return std::nullopt;
   draft->world().restitution = draw_restitution(draw, engine);
-  if (draw.chance(0.5) && draft->body().shape == Shape::box) {
+  if (draw.chance(0.5) && lies_on_face(draft->body(), unit_z)) {
     drop_flat(draw, *draft);
   } else {
     strike_once(draw, engine, *draft);
@@ -81,10 +88,9 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 bool is_clean_flat_drop(const ContactHistory& history, const Judging& judging) {
   const ContactState& contact = history.contacts[0];
   const double travel = contact.approach() * history.dt();
-  const Vec3 up =
-      rotate(inverse(history.body().start.orientation), rotate(history.support().start.orientation, unit_z));
-  return contact.points == 4 && is_negligible(std::abs(up.x) + std::abs(up.y) + std::abs(up.z) - 1, 1) &&
-         history.pull(0) == Vec3{} && history.body().start.angular_velocity == Vec3{} &&
+  const Vec3 up = rotate(history.support().start.orientation, unit_z);
+  return contact.points > 2 && is_level(history.body(), up) && history.pull(0) == Vec3{} &&
+         history.body().start.angular_velocity == Vec3{} &&
          norm(contact.slip()) <= rounding(judging, history.sizes.speed) && contact.gap > 0 &&
          !ends_a_substep(contact.gap / travel, rounding(judging, history.sizes.reach) / travel);
 }
@@ -127,9 +133,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const double kick = -history->dt() * dot(history->pull(0), contact.normal);
   const double speed = history->sizes.speed;
   // One central point needs no iteration to stop it, so there the tolerance is on the rebound alone.
-  const double iterated = history->is_ball() && history->support().shape != Shape::box
-                              ? history->restitution * approach
-                              : approach;
+  const double iterated = history->is_ball() && !history->top ? history->restitution * approach : approach;
   const double from_normal_error = impact->total.normal_error * speed_across_normal(*history, *impact);
   const double allowance =
       judging.iteration_tolerance * iterated + from_normal_error + impact->turning * speed +

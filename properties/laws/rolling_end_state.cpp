@@ -44,8 +44,10 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const Vec3 normal = rotate(history->support().start.orientation, unit_z);
   const Vec3& gravity = trial.scene.world.gravity;
   if (!history->is_ball() || !is_isotropic(ball) || !history->on_floor() || !trial.scene.loads.empty() ||
+      trial.scene.world.rolling_friction > 0 ||
       !is_negligible(norm(tangential(gravity, normal)), norm(gravity))) {
-    return undecided("the scene is not a ball of isotropic inertia on a level floor, without loads");
+    return undecided(
+        "the scene is not a ball of isotropic inertia on a level floor, without loads or rolling friction");
   }
   const auto along = [&](const BodyState& state) {
     return tangential(state.velocity - history->support().start.velocity, normal);
@@ -92,7 +94,8 @@ Law law() {
   return {.name = "rolling-end-state",
           .statement = "a ball on a level floor ends rolling at (v0 + k R ω0) / (1 + k), with k = I / (m R²)",
           .conditions =
-              "Isotropic inertia, no loads, and 1.4 times the normal impulse that ending the slip needs.",
+              "Isotropic inertia, no loads or rolling friction, and 1.4 times the normal impulse that ending "
+              "the slip needs.",
           .allowance = "Converged: rounding over the run, plus iteration tolerance × the slip at the start.",
           .driver = "gap at the first impact / radius",
           .regimes = {"rolling", "impact"},

@@ -37,7 +37,7 @@
 // ahead, and the run that is nearest to the twin counts. If the runs are over d apart, and all within an
 // eighth of a step's travel less d, then each of the n − 1 entries stops at most one of them, with up to
 // eight substeps. The comparison ends at an entry for which that does not hold. A ghost contact stops them
-// all.
+// all. Cylinders, hulls and compounds have edges too, and count as boxes in this.
 //
 // The symbols are listed in measure/allowance.hpp.
 
@@ -70,9 +70,11 @@ void set_fall(const Draw& draw, World& world, double travel, double fall) {
   world.gravity.z = std::max(world.gravity.z, -fall / (world.dt * world.dt));
 }
 
-// A ball gets any spin. The others spin about the normal only without friction, and with it a capsule rolls.
-void set_moving(Draw& draw, TwoBodyScene& draft, const Vec3& velocity) {
+// A ball gets any spin. The others spin about the normal only without friction, and with it one on its side
+// rolls.
+void set_moving(Draw& draw, TwoBodyScene& draft, const Vec3& velocity, bool is_level_floor) {
   Body& body = draft.body();
+  const bool on_side = (is_level_floor || body.shape == Shape::capsule) && sometimes_lay_on_side(draw, body);
   const bool has_friction = draft.world().friction > 0;
   const Vec3 rolling = cross(unit_z, velocity) / inner_radius(body);
   const Vec3 axis = draw.unit_vector();
@@ -81,13 +83,13 @@ void set_moving(Draw& draw, TwoBodyScene& draft, const Vec3& velocity) {
   body.start.velocity = velocity;
   if (body.shape == Shape::sphere) {
     body.start.angular_velocity = spins ? 3 * rate * axis : rolling;
-  } else if (body.shape == Shape::capsule && has_friction) {
+  } else if (on_side && has_friction) {
     body.start.orientation = rotation(std::numbers::pi / 2 * -direction(velocity));
     body.start.angular_velocity = rolling;
     make_isotropic(body);
   } else {
-    if (body.shape == Shape::capsule)
-      body.start.orientation = body.start.orientation * normalized({1, 1, 0, 0});
+    // About an axis that is not principal, a spin would tip it.
+    if (spins && !is_basic(body.shape)) make_isotropic(body);
     if (spins && !has_friction) body.start.angular_velocity = rate * unit_z;
   }
 }
@@ -110,10 +112,16 @@ std::vector<Body> draw_tiles(Draw& draw, const TwoBodyScene& draft, double half_
 }
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  const EngineInfo on_boxes = with_only_pairs(
-      engine, {{Shape::box, Shape::box}, {Shape::box, Shape::sphere}, {Shape::box, Shape::capsule}});
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, on_boxes, {Shape::box, Shape::sphere, Shape::capsule}, Supports::floors);
+  const EngineInfo on_boxes = with_only_pairs(engine, {{Shape::box, Shape::box},
+                                                       {Shape::box, Shape::sphere},
+                                                       {Shape::box, Shape::capsule},
+                                                       {Shape::box, Shape::cylinder},
+                                                       {Shape::box, Shape::hull},
+                                                       {Shape::box, Shape::compound}});
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, on_boxes,
+      {Shape::box, Shape::sphere, Shape::capsule, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::thick_floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   const double size = draft->size();
@@ -134,11 +142,12 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   const double any_angle = draw.around_zero(1);
   const double angle = draw.chance(0.6) ? any_angle : 0;
   const Vec3 heading{std::cos(angle), std::sin(angle), 0};
-  set_moving(draw, *draft, travel / world.dt * heading);
+  set_moving(draw, *draft, travel / world.dt * heading, slope == 0);
   const double overlap = std::min(draft->pressing() * world.dt * world.dt / 20, size / 2000);
   set_gap(*draft, draw.chance(0.25) ? -overlap : 0);
   const Body& body = draft->body();
-  const double front = extent_along(body, body.start.orientation, {1, 0, 0}) - body.radius;
+  const double front =
+      extent_along(body, body.start.orientation, {1, 0, 0}) - (is_basic(body.shape) ? body.radius : 0);
   draft->start().position.x = -front - draw.uniform(1.5, 3.5) * travel * heading.x;
 
   std::vector<Body> bodies =
@@ -150,29 +159,21 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
 // Whether friction's force is the same however the load is spread over the tiles.
 bool has_unique_friction(const Body& body, const Vec3& normal, const World& world, double friction) {
   const BodyState& start = body.start;
-  const double height = extent_along(body, start.orientation, normal);
+  const double height = extent_along(body, start.orientation, -normal);
   const double speed = norm(start.velocity);
-  switch (body.shape) {
-    case Shape::box:
-      return start.angular_velocity == Vec3{} &&
-             is_safe_from_tipping(friction, height, least_half_width(body, normal),
-                                  (1 + friction) * -dot(world.gravity, normal) * world.dt * world.dt);
-    case Shape::capsule:
-      return is_negligible(norm(tangential(world.gravity, normal)), norm(world.gravity)) &&
-             is_negligible(dot(start.velocity, rotate(start.orientation, unit_z)), speed) &&
-             is_negligible(norm(height * start.angular_velocity - cross(normal, start.velocity)), speed);
-    case Shape::sphere:
-      return true;
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      break;
+  if (body.shape == Shape::sphere) return true;
+  if (lies_on_face(body, normal)) {
+    return start.angular_velocity == Vec3{} &&
+           is_safe_from_tipping(friction, height, least_half_width(body, normal),
+                                (1 + friction) * -dot(world.gravity, normal) * world.dt * world.dt);
   }
-  unknown_shape(body.shape);
+  return is_negligible(norm(tangential(world.gravity, normal)), norm(world.gravity)) &&
+         is_negligible(dot(start.velocity, rotate(start.orientation, unit_z)), speed) &&
+         is_negligible(norm(height * start.angular_velocity - cross(normal, start.velocity)), speed);
 }
+
+// Whether the body has an edge that can meet the side of a tile.
+bool has_edges(const Body& body) { return body.shape != Shape::sphere && body.shape != Shape::capsule; }
 
 // The fastest that a point which may touch the floor rises or sinks.
 double bobbing_speed(const Body& body, const BodyState& state, const Vec3& normal) {
@@ -185,11 +186,15 @@ double bobbing_speed(const Body& body, const BodyState& state, const Vec3& norma
 // Nothing, unless the body lies on the floor and its motion has one right answer.
 std::optional<TiledFloor> read_floor(const Scene& scene) {
   std::optional<TiledFloor> floor = read_tiled_floor(scene);
-  if (!floor || !scene.loads.empty() || scene.world.spinning_friction > 0) return std::nullopt;
+  if (!floor || !scene.loads.empty() || scene.world.spinning_friction > 0 || scene.world.rolling_friction > 0)
+    return std::nullopt;
   const Body& body = scene.bodies[floor->body];
   const double fall = -dot(scene.world.gravity, floor->normal) * scene.world.dt * scene.world.dt;
   const double friction = friction_between(scene, floor->body, floor->tiles[0]);
-  const bool lies = is_level(body, floor->normal) &&
+  // What overhangs a foot, or a second foot, would meet a tile at another time.
+  const bool has_one_front = is_basic(body.shape) || body.shape == Shape::cylinder ||
+                             foot_of(body, floor->normal).value_or(Foot{}).is_outermost;
+  const bool lies = has_one_front && is_level(body, floor->normal) &&
                     std::abs(gap_between(floor->whole, floor->whole.start, body, body.start)) < fall / 4 &&
                     std::abs(least_gap(scene, first_frame(scene), fall)) < fall / 4 &&
                     is_negligible(bobbing_speed(body, body.start, floor->normal), norm(body.start.velocity));
@@ -205,7 +210,7 @@ std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   const std::optional<TiledFloor> floor = read_floor(scene);
   if (!floor) return all;
   const Body& body = scene.bodies[floor->body];
-  const std::size_t count = body.shape == Shape::box ? floor->tiles.size() : 1;
+  const std::size_t count = has_edges(body) ? floor->tiles.size() : 1;
   const Vec3 ahead = spread_of_runs * scene.world.dt / static_cast<double>(count) * body.start.velocity;
   while (all.size() < count) {
     all.push_back(all.back());
@@ -307,7 +312,7 @@ class Crossing {
     if (!is_inside_rim(floor_.whole, whole(step - 1).position, margin) ||
         !is_inside_rim(floor_.whole, tiled(0, step - 1).position, margin))
       return false;
-    if (body_.shape != Shape::box || floor_.drop > sinking()) return true;
+    if (!has_edges(body_) || floor_.drop > sinking()) return true;
     return entries_ < floor_.tiles.size() && std::ranges::all_of(floor_.tiles, [&](int index) {
              return stops_at_most_one(scene_.bodies[index], step);
            });
@@ -315,8 +320,9 @@ class Crossing {
 
   Allowances allowances(int step) const {
     const double dt = scene_.world.dt;
-    const double lean = (body_.radius > 0 ? std::sqrt(2 * sinking() / body_.radius) : 0) + 2 * tilt_ +
-                        judging_.iteration_tolerance + rounding(judging_, sizes_.reach / sizes_.size);
+    const double lean = (!lies_on_face(body_, floor_.normal) ? std::sqrt(2 * sinking() / body_.radius) : 0) +
+                        2 * tilt_ + judging_.iteration_tolerance +
+                        rounding(judging_, sizes_.reach / sizes_.size);
     const double off = 2 * lean * sizes_.speed + 2 * twin_bobbing_ +
                        settling_steps * sizes_.acceleration * dt + rounding(judging_, sizes_.reach / dt, 0);
     const double along = 2 * friction_between(scene_, floor_.body, floor_.tiles[0]) * off +
@@ -411,7 +417,8 @@ Law law() {
           "a floor cut into flush tiles acts as the whole floor does, and a step down holds nothing back",
       .conditions =
           "One body lies on fixed boxes that fill a rectangle, without restitution or loads. With friction "
-          "the tiles are flush, and it is a ball, a rolling capsule or a box that slides without spin. A box "
+          "the tiles are flush, and it is a ball, a rolling capsule or cylinder, or a flat body that slides "
+          "without spin. One with edges "
           "is run once for each tile, a little further ahead each time, and the best run counts, since one "
           "that has sunk can meet an edge by luck.",
       .allowance =

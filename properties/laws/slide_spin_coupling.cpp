@@ -39,7 +39,8 @@ constexpr double face_axes = 2;
 constexpr std::array shares_of_spin{0.3, 0.5, 0.7};
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::box}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::box, Shape::cylinder, Shape::hull, Shape::compound}, Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.02);
@@ -70,6 +71,15 @@ double most_work(const std::array<Vec3, 2>& face, double x, double y, const Vec3
   return std::max(work_at(std::abs(x + y) - 1), work_at(1 - std::abs(x - y)));
 }
 
+// The same for any foot within the distance ρ of the middle, with the load centred at c. A point's squared
+// slip speed is at most u² + Ω² ρ² + 2 u · Ω × a, which is linear in its place a. The root is concave, so the
+// mean over any load is at most the root of that at c. Two points on the rim of a disc attain it.
+double most_work_within(double radius, const Vec3& centre, const Vec3& velocity, const Vec3& spin) {
+  const Vec3 load = std::min(norm(centre), radius) * direction(centre);
+  return std::sqrt(std::max(0.0, dot(velocity, velocity) + dot(spin, spin) * radius * radius +
+                                     2 * dot(velocity, cross(spin, load))));
+}
+
 void judge_step(const ContactHistory& history, const BodyOnFloor& setup, int step, const Judging& judging,
                 Comparisons& comparisons) {
   const StepImpulse& impulse = history.impulses[step];
@@ -77,18 +87,21 @@ void judge_step(const ContactHistory& history, const BodyOnFloor& setup, int ste
   const Quat& orientation = history.state(step).orientation;
   const std::array face{rotate(orientation, setup.face[0]), rotate(orientation, setup.face[1])};
   const double radius = setup.corner_radius();
-  const double half_width = std::min(norm(face[0]), norm(face[1]));
+  const Body& body = history.body();
+  const bool is_box = body.shape == Shape::box;
+  const double half_width = is_box ? std::min(norm(face[0]), norm(face[1])) : setup.foot.half_width;
   // The couple about the middle of the face, whose tangential part locates the centre of pressure.
   const Vec3 couple = impulse.angular + setup.height * cross(normal, impulse.linear);
   const Vec3 centre = cross(normal, couple) / impulse.normal;
-  const double x = std::clamp(dot(centre, face[0]) / dot(face[0], face[0]), -1.0, 1.0);
-  const double y = std::clamp(dot(centre, face[1]) / dot(face[1], face[1]), -1.0, 1.0);
-
-  const Body& body = history.body();
+  const auto work_against = [&](const Vec3& velocity, const Vec3& spin) {
+    if (!is_box) return most_work_within(radius, centre, velocity, spin);
+    const auto share_of = [&](const Vec3& half) {
+      return std::clamp(dot(centre, half) / dot(half, half), -1.0, 1.0);
+    };
+    return most_work(face, share_of(face[0]), share_of(face[1]), velocity, spin);
+  };
   const double mu = history.friction;
-  const double tilt = (std::abs(dot(face[0], normal)) + std::abs(dot(face[1], normal)) +
-                       std::abs(history.contacts[step].gap)) /
-                      half_width;
+  const double tilt = (setup.rocking(orientation) / 2 + std::abs(history.contacts[step].gap)) / half_width;
   const double couple_uncertainty =
       rounding(judging, inertia_ratio(body) * norm(body.inertia) * history.spin(step) +
                             history.sizes.reach * impulse.normal) +
@@ -103,7 +116,7 @@ void judge_step(const ContactHistory& history, const BodyOnFloor& setup, int ste
     const double by_spin = shares_of_spin.at(motion);
     const Vec3 velocity = (by_spin - 1) * direction(impulse.friction);
     const double spin = -std::copysign(by_spin / radius, twist);
-    const double limit = impulse.normal * (mu * most_work(face, x, y, velocity, spin * normal) +
+    const double limit = impulse.normal * (mu * work_against(velocity, spin * normal) +
                                            history.scene.world.spinning_friction * std::abs(spin));
     comparisons.at_most(braking.of(motion), step + 1, -dot(impulse.friction, velocity) - twist * spin, limit,
                         allowance, history.friction_effect(step));
@@ -135,7 +148,7 @@ Law law() {
       .name = "slide-spin-coupling",
       .statement =
           "friction's force and torque together stay within what some distribution of the load can give",
-      .conditions = "A flat box. The load may lie anywhere on its face that balances the measured couple.",
+      .conditions = "A flat body. The load may lie anywhere on its face that balances the measured couple.",
       .allowance =
           "First order: μ J_n × (iteration tolerance + the corners' travel in one step and their distance "
           "from the floor, over the half width), plus rounding.",

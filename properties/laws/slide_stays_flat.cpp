@@ -34,8 +34,18 @@ constexpr Quantity rocking{"height of one corner over another", "m"};
 // margin, for the corner that the engine pushes back up meanwhile.
 constexpr double far_corner_gain = 3;
 
+// If the opposite corner is at the distance b′ and not b, that gain is b (b + b′) / (b² + I / m), which is
+// less than 2 times this factor. It is 1 for a box.
+double lopsidedness(const BodyOnFloor& setup) {
+  if (setup.face[0] != Vec3{}) return 1;
+  double nearest = HUGE_VAL;
+  for (const Vec3& corner : setup.foot.corners) nearest = std::min(nearest, norm(corner));
+  return (1 + setup.foot.radius / nearest) / 2;
+}
+
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft = draw_two_body_scene(draw, engine, {Shape::box}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::box, Shape::cylinder, Shape::hull, Shape::compound}, Supports::floors);
   if (!draft) draft = draw_two_body_scene(draw, engine, {Shape::sphere}, Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
@@ -59,7 +69,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
   const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
   const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
   if (!setup) return undecided(not_a_body_on_a_floor);
-  if (setup->spin != 0 && !history->is_ball()) return undecided("the box spins");
+  if (setup->spin != 0 && !history->is_ball()) return undecided("the body spins");
   Comparisons comparisons(judging, runs[0]);
   for (int frame = 0; frame <= history->steps(); ++frame) {
     const double unconverged = judging.iteration_tolerance * setup->settling * frame;
@@ -68,11 +78,11 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
                         setup->settling + unconverged + position_rounding, history->sizes.size);
     comparisons.reach_if_sharp("slip", setup->settling + position_rounding, setup->height);
     if (history->is_ball()) continue;
-    const Vec3 up = rotate(inverse(history->state(frame).orientation), setup->normal);
-    const double difference = 2 * (std::abs(dot(up, setup->face[0])) + std::abs(dot(up, setup->face[1])));
+    const double difference = setup->rocking(history->state(frame).orientation);
     comparisons.at_most(
         rocking, frame, difference, 0,
-        (far_corner_gain + 1 / setup->tipping_margin) * setup->settling + unconverged + position_rounding,
+        lopsidedness(*setup) * (far_corner_gain + 1 / setup->tipping_margin) * setup->settling + unconverged +
+            position_rounding,
         history->sizes.size);
   }
   return result_with_contact(comparisons, *history, judging, norm(setup->slip));
@@ -84,7 +94,7 @@ Law law() {
   return {.name = "slide-stays-flat",
           .statement = "a box within its tipping limit neither lifts nor rocks, at any speed",
           .conditions =
-              "A flat box without spin whose half width exceeds μ × its half height; a ball if the engine "
+              "A flat body without spin whose half width exceeds μ × its half height; a ball if the engine "
               "has no box.",
           .allowance =
               "First order: s = (1 + μ) g h², the fall of one step without contact, for lift; (3 + 1/t) s "

@@ -3,8 +3,8 @@
 //
 //   |K · n| = (μ ρ + μ_s) J_n,
 //
-// where ρ is the load-weighted mean distance of the points from the axis (m). It is 0 for a ball. A box
-// may stand on its four corners or on uniform pressure, and is held to whichever ρ is nearer. The arm
+// where ρ is the load-weighted mean distance of the points from the axis (m). It is 0 for a ball. A foot
+// may stand on its corners or rim, or on uniform pressure, and is held to whichever ρ is nearer. The arm
 // b = μ ρ + μ_s is measured as the slope of a line through the running totals of the two sides.
 //
 // With N the total normal impulse of the k steps in the fit, the allowance on the slope is
@@ -43,8 +43,9 @@ constexpr double most_spin_lost = 0.75;
 constexpr double largest_deviation = 0.25;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::box, Shape::box, Shape::sphere, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::whole_floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.02);
@@ -63,6 +64,23 @@ double uniform_pressure_radius(double a, double b) {
   return d / 3 + a * a / (6 * b) * std::log((b + d) / a) + b * b / (6 * a) * std::log((a + d) / b);
 }
 
+// The same for an even foot. A disc has 2 R / 3. The triangle from the centre to an edge of half length b at
+// the distance a has the area a b, and the integral of the distance over it is a (b R + a² asinh(b / a)) / 3.
+double uniform_pressure_radius(const Body& body, const BodyOnFloor& setup) {
+  if (body.shape == Shape::box) return uniform_pressure_radius(norm(setup.face[0]), norm(setup.face[1]));
+  const Foot& foot = setup.foot;
+  if (body.shape == Shape::cylinder) return 2 * foot.radius / 3;
+  double area = 0, moment = 0;
+  for (std::size_t i = 0; i < foot.corners.size(); ++i) {
+    const Vec3& next = foot.corners[(i + 1) % foot.corners.size()];
+    const double a = norm(foot.corners[i] + next) / 2;
+    const double b = norm(foot.corners[i] - next) / 2;
+    area += a * b;
+    moment += a * (b * foot.radius + a * a * std::asinh(b / a)) / 3;
+  }
+  return moment / area;
+}
+
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {
   const std::optional<ContactHistory> history = read_contact_history(trial.scene, runs[0], judging);
   const std::optional<BodyOnFloor> setup = history ? read_body_on_floor(*history) : std::nullopt;
@@ -74,6 +92,8 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
                      surface_speed)) {
     return undecided("the body does not spin in place");
   }
+  if (!has_one_braking_arm(*history, *setup))
+    return undecided("the foot is uneven, or the floor has several pieces, so the load may lie anywhere");
   const double mu = history->friction;
   const double twist = trial.scene.world.spinning_friction;
   const double on_corners = mu * setup->corner_radius() + twist;
@@ -95,7 +115,7 @@ Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judg
 
   double expected = on_corners;
   if (!history->is_ball()) {
-    const double on_area = mu * uniform_pressure_radius(norm(setup->face[0]), norm(setup->face[1])) + twist;
+    const double on_area = mu * uniform_pressure_radius(body, *setup) + twist;
     if (std::abs(rate.slope - on_area) < std::abs(rate.slope - on_corners)) expected = on_area;
   }
   const double turn = history->dt() * setup->spin;
@@ -119,7 +139,8 @@ Law law() {
       .name = "spin-down",
       .statement = "a slab's spin decays at the rate for its support, and a ball's only by spinning_friction",
       .conditions =
-          "A flat box or a ball spins in place. A box may stand on its four corners or on uniform pressure. "
+          "A ball, or a body on an even foot, spins in place. A foot may stand on its corners or rim, or on "
+          "uniform pressure. "
           "The rate is a line fit of angular against normal impulse.",
       .allowance =
           "Converged: iteration tolerance × the rate, plus the rounding of the fit, plus second-order "

@@ -36,8 +36,9 @@ constexpr std::array refinements{1, 3, 9};
 constexpr double settling_distances = 4;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
-  std::optional<TwoBodyScene> draft =
-      draw_two_body_scene(draw, engine, {Shape::sphere, Shape::box}, Supports::floors);
+  std::optional<TwoBodyScene> draft = draw_two_body_scene(
+      draw, engine, {Shape::sphere, Shape::box, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.1);
@@ -106,7 +107,7 @@ Law law() {
   return {.name = "step-convergence",
           .statement = "the error of a slide shrinks as the step does",
           .conditions =
-              "A flat box slides to a stop, or a ball until it rolls, at the scene's step, a third and a "
+              "A flat body slides to a stop, or a ball until it rolls, at the scene's step, a third and a "
               "ninth of it.",
           .allowance =
               "First order at each step size: h × the speed lost, twice the error of either Euler method, "

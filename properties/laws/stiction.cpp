@@ -47,7 +47,9 @@ constexpr double edge_margin = 5;
 
 std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   std::optional<TwoBodyScene> draft = draw_two_body_scene(
-      draw, engine, {Shape::box, Shape::box, Shape::box, Shape::sphere}, Supports::floors);
+      draw, engine,
+      {Shape::box, Shape::box, Shape::box, Shape::sphere, Shape::cylinder, Shape::hull, Shape::compound},
+      Supports::floors);
   if (!draft) return std::nullopt;
   World& world = draft->world();
   world.friction = draw_friction(draw, 0.02);
@@ -151,7 +153,7 @@ Law law() {
   return {.name = "stiction",
           .statement = "inside the friction cone nothing creeps, and just outside it the body goes",
           .conditions =
-              "A flat box, or a ball that then rolls, starts at rest under a steady sideways force. Creep "
+              "A flat body, or a ball that then rolls, starts at rest under a steady sideways force. Creep "
               "is the mean slip over the second half of the run.",
           .allowance =
               "Converged: iteration tolerance × the speed that the forces add in one step (inside the cone) "

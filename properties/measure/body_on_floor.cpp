@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "properties/measure/geometry.hpp"
+#include "scene/shapes/polyhedron.hpp"
 
 namespace slipcheck {
 namespace {
@@ -76,6 +77,12 @@ std::optional<BodyOnFloor> read_body_on_floor(const ContactHistory& history) {
                            is_negligible(dot(setup.velocity, setup.normal), history.sizes.speed);
   const bool shape_fits = lies_flat(body, history.friction, setup);
   return is_touching && shape_fits ? std::optional(setup) : std::nullopt;
+}
+
+double BodyOnFloor::rocking(const Quat& orientation) const {
+  const Vec3 up = rotate(inverse(orientation), normal);
+  if (face[0] != Vec3{}) return 2 * (std::abs(dot(up, face[0])) + std::abs(dot(up, face[1])));
+  return support_of(foot.corners, up) + support_of(foot.corners, -up);
 }
 
 bool has_one_braking_arm(const ContactHistory& history, const BodyOnFloor& setup) {

@@ -36,6 +36,9 @@ struct BodyOnFloor {
   // The share of its least half width that a box has to spare before friction tips it.
   double tipping_margin = 1;
 
+  // m: the height of the highest corner over the lowest, in this orientation.
+  double rocking(const Quat& orientation) const;
+
   double corner_radius() const { return face[0] == Vec3{} ? foot.radius : norm(face[0] + face[1]); }
 };
 

@@ -6,6 +6,7 @@
 #include "properties/measure/faces.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
+#include "properties/measure/pieces.hpp"
 #include "reference/collision/detect.hpp"
 
 namespace slipcheck {
@@ -75,6 +76,29 @@ double unexplained_travel(const Body& body, const BodyState& before, const BodyS
   const double turn = norm(rotation_vector(after.orientation * inverse(steady.orientation)));
   return norm(after.position - steady.position) +
          (body.shape == Shape::sphere ? 0 : outer_radius(body) * turn);
+}
+
+bool has_edges(const Body& body) { return body.shape == Shape::box || !is_basic(body.shape); }
+
+// Whether a cap of the body may be what touches along `normal`.
+bool faces_with_cap(const Body& body, const BodyState& state, const Vec3& normal) {
+  if (body.shape != Shape::cylinder && body.shape != Shape::compound) return false;
+  return std::ranges::any_of(pieces_of(body, state), [&](const Piece& piece) {
+    return std::abs(dot(piece.disc, normal)) > norm(piece.disc) / 2;
+  });
+}
+
+// Whether engines may soundly take other points than these, with another result. Each has its own polygon for
+// a rim. One that goes by triangles also has points where their edges cross a face, and friction there has
+// other arms.
+bool has_points_of_choice(const Scene& scene, const Frame& frame, const Manifold& manifold) {
+  if (manifold.points.size() < 2) return false;
+  const Vec3 normal = reference::rounded(manifold.points[0].normal);
+  const bool has_friction = friction_between(scene, manifold.a, manifold.b) > 0;
+  return std::ranges::any_of(std::array{manifold.a, manifold.b}, [&](int index) {
+    const Body& body = scene.bodies[index];
+    return faces_with_cap(body, frame[index], normal) || (has_friction && is_surface(body.shape));
+  });
 }
 
 double fastest_closing(const ContactMotion& contact) {
@@ -179,12 +203,13 @@ bool ContactStep::is_left_to_other_laws(const Manifold& manifold, const ContactM
   return may_bounce || contact.gap < -deepest_judged_overlap * pair_size(scene_, manifold);
 }
 
-// Two boxes near each other may have no point in our manifold and still have some in the engine's.
+// Two bodies with edges that are near each other may have no point in our manifold and still have some in the
+// engine's.
 void ContactStep::exclude_doubtful_boxes(const std::vector<Manifold>& manifolds) {
   const std::vector<Body>& bodies = scene_.bodies;
   for (int a = 0; a < std::ssize(bodies); ++a) {
-    for (int b = a + 1; b < std::ssize(bodies) && bodies[a].shape == Shape::box; ++b) {
-      if (bodies[b].shape != Shape::box || !(is_dynamic(bodies[a]) || is_dynamic(bodies[b]))) continue;
+    for (int b = a + 1; b < std::ssize(bodies) && has_edges(bodies[a]); ++b) {
+      if (!has_edges(bodies[b]) || !(is_dynamic(bodies[a]) || is_dynamic(bodies[b]))) continue;
       if (gap_between(bodies[a], before_[a], bodies[b], before_[b]) > closable_gap(a, b)) continue;
       const auto is_plain = [&](const Manifold& found) {
         return found.a == a && found.b == b && !found.ambiguous;
@@ -206,8 +231,9 @@ std::vector<Manifold> ContactStep::keep_closing_points(std::vector<Manifold> man
       kept.push_back(contact);
       doubtful = doubtful || is_left_to_other_laws(manifold, motion);
     }
-    if (doubtful) excluded_[manifold.a] = excluded_[manifold.b] = true;
     manifold.points = std::move(kept);
+    if (doubtful || has_points_of_choice(scene_, before_, manifold))
+      excluded_[manifold.a] = excluded_[manifold.b] = true;
   }
   std::erase_if(manifolds, [](const Manifold& manifold) { return manifold.points.empty(); });
   return manifolds;
