@@ -25,20 +25,11 @@ const std::vector<std::string>& basic_pairs() {
   return pairs;
 }
 
+}  // namespace
+
 bool goes_beyond_basic(const Scene& scene) {
   return scene.world.rolling_friction > 0 || !std::ranges::all_of(scene.bodies, is_basic, &Body::shape);
 }
-
-// An engine that declares compounds may still lack the shape of a part.
-bool knows_every_part(const EngineInfo& engine, const Scene& scene) {
-  const auto is_known_part = [&](const Part& part) {
-    return std::ranges::count(known_solids(engine), part.shape) > 0;
-  };
-  return std::ranges::all_of(
-      scene.bodies, [&](const Body& body) { return std::ranges::all_of(body.parts, is_known_part); });
-}
-
-}  // namespace
 
 EngineInfo basic_part(EngineInfo engine) {
   std::erase_if(engine.pairs,
@@ -60,7 +51,8 @@ Generator mostly_basic(Generator generate) {
     skip_to(at_choice, Draw::tape_length - 1);
     const bool asks = at_choice.chance(whole_engine_share);
     std::optional<Trial> trial = asks ? generate(whole, engine) : std::nullopt;
-    if (trial && goes_beyond_basic(trial->scene) && knows_every_part(engine, trial->scene)) {
+    // An engine that declares compounds may still lack a pair for one of the parts.
+    if (trial && goes_beyond_basic(trial->scene) && !why_unsupported(engine, trial->scene)) {
       draw = at_choice;  // a tape is saved as far as it was read
       return trial;
     }

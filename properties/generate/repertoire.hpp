@@ -13,6 +13,8 @@ namespace slipcheck {
 // The engine as if it declared only the basic repertoire.
 EngineInfo basic_part(EngineInfo engine);
 
+bool goes_beyond_basic(const Scene& scene);
+
 // Whether the ranges name a shape beyond it.
 bool names_further_shapes(const SceneRanges& ranges);
 

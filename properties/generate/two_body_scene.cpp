@@ -67,7 +67,6 @@ Body draw_support(Draw& draw, const ShapeChoice& choice, double size) {
                               2 * other_size};
       support.inertia = solid_inertia(support);
       break;
-
     case Shape::plane:
       support = {.shape = Shape::plane};
       break;

@@ -93,7 +93,11 @@ struct Facet {
 };
 
 Facet facet_of(const Vec3& a, const Vec3& b, const Vec3& c) {
-  const Vec3 normal = direction(cross(b - a, c - a));
+  // The two long sides of a needle are all but parallel, so the product leaves out the longest.
+  const std::array sides{b - a, c - b, a - c};
+  const auto longest =
+      std::ranges::max_element(sides, {}, [](const Vec3& side) { return dot(side, side); }) - sides.begin();
+  const Vec3 normal = direction(cross(sides.at((longest + 1) % 3), sides.at((longest + 2) % 3)));
   return {{a, b, c}, normal, normal == Vec3{} ? HUGE_VAL : dot(normal, a)};
 }
 
@@ -115,31 +119,53 @@ std::vector<Facet> first_tetrahedron(const CoreDifference& difference, double si
   return {facet_of(a, b, c), facet_of(b, a, d), facet_of(c, b, d), facet_of(a, c, d)};
 }
 
-// Replaces the facets that `point` is more than `margin` outside by a cone from their outline to it.
-void expand_to(std::vector<Facet>& facets, const Vec3& point, double margin) {
-  std::vector<std::array<Vec3, 2>> outline;
-  const auto sees = [&](const Facet& facet) { return dot(facet.normal, point) - facet.offset > margin; };
-  for (const Facet& facet : facets) {
-    if (!sees(facet)) continue;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const Vec3& from = facet.corners.at(i);
-      const Vec3& to = facet.corners.at((i + 1) % 3);
-      if (std::erase(outline, std::array{to, from}) == 0) outline.push_back({from, to});
+// Takes the facet into the hole with this outline, if it shares an edge and the outline stays one simple
+// loop.
+bool widen_hole(std::vector<Vec3>& outline, const Facet& facet) {
+  for (std::size_t i = 0; i < 3; ++i) {
+    const std::size_t count = outline.size();
+    const std::size_t from = std::ranges::find(outline, facet.corners.at((i + 1) % 3)) - outline.begin();
+    if (from == count || outline[(from + 1) % count] != facet.corners.at(i)) continue;
+    const Vec3& third = facet.corners.at((i + 2) % 3);
+    const auto next = outline.begin() + static_cast<std::ptrdiff_t>((from + 1) % count);
+    if (std::ranges::count(outline, third) == 0) {
+      outline.insert(next, third);
+      return true;
+    }
+    if (count > 3 && outline[(from + 2) % count] == third) {
+      outline.erase(next);
+      return true;
     }
   }
-  std::erase_if(facets, sees);
-  for (const auto& [from, to] : outline) facets.push_back(facet_of(from, to, point));
+  return false;
+}
+
+// Replaces `first`, and the facets around it that `point` is not clearly inside, by a cone to that point. The
+// hole grows one facet at a time, so that the surface stays closed whatever rounding says of each.
+void expand_to(std::vector<Facet>& facets, std::vector<Facet>::iterator first, const Vec3& point,
+               double margin) {
+  std::vector<Vec3> outline(first->corners.begin(), first->corners.end());
+  facets.erase(first);
+  const auto is_taken = [&](const Facet& facet) {
+    return dot(facet.normal, point) - facet.offset > -margin && widen_hole(outline, facet);
+  };
+  for (std::size_t before = 0; before != facets.size();) {
+    before = facets.size();
+    std::erase_if(facets, is_taken);
+  }
+  for (std::size_t i = 0; i < outline.size(); ++i)
+    facets.push_back(facet_of(outline[i], outline[(i + 1) % outline.size()], point));
 }
 
 // The best lower bound. Offsets have a sign, so the first polytope need not hold the origin.
 double gap_by_polytope(const CoreDifference& difference, std::vector<Facet> facets, double size) {
   double lower = -HUGE_VAL;
   for (int count = 0; count < most_supports && !facets.empty(); ++count) {
-    const Facet nearest = *std::ranges::min_element(facets, {}, &Facet::offset);
-    const Vec3 point = difference.support(nearest.normal);
-    lower = std::max(lower, -dot(point, nearest.normal));
-    if (-nearest.offset - lower <= bounds_meet * size) break;
-    expand_to(facets, point, bounds_meet * size / 2);
+    const auto nearest = std::ranges::min_element(facets, {}, &Facet::offset);
+    const Vec3 point = difference.support(nearest->normal);
+    lower = std::max(lower, -dot(point, nearest->normal));
+    if (-nearest->offset - lower <= bounds_meet * size) break;
+    expand_to(facets, nearest, point, bounds_meet * size / 16);
   }
   return lower;
 }

@@ -170,7 +170,7 @@ TEST(Repertoire, EveryLawDrawsValidScenesOfFurtherShapesAndKeepsItsOtherTrials) 
       const Trial trial = trial_of(law, engine, index).value_or(Trial{});
       const auto fault = find_fault(trial.scene);
       EXPECT_FALSE(fault) << law.name << index << ": " << fault->cause;
-      const bool is_further = why_unsupported(basic_part(engine), trial.scene).has_value();
+      const bool is_further = goes_beyond_basic(trial.scene);
       EXPECT_TRUE(is_further || trial == trial_of(law, basic_part(engine), index)) << law.name << index;
       further += is_further ? 1 : 0;
     }
@@ -208,8 +208,8 @@ TEST(Repertoire, ThePublicGeneratorIsBasicUnlessAsked) {
   for (int index = 0; index < 20; ++index) {
     const Tape tape = random_tape(1, "public", index);
     Draw plain(tape), asking(tape, wheels);
-    EXPECT_FALSE(why_unsupported(basic_part(engine), draw_scene(plain, engine).value_or(Scene{})));
-    EXPECT_TRUE(why_unsupported(basic_part(engine), draw_scene(asking, engine).value_or(Scene{})));
+    EXPECT_FALSE(goes_beyond_basic(draw_scene(plain, engine).value_or(Scene{})));
+    EXPECT_TRUE(goes_beyond_basic(draw_scene(asking, engine).value_or(Scene{})));
   }
 }
 
@@ -219,7 +219,7 @@ TEST(Measures, ThrowForNoShape) {
   for (const Law& donor : all_laws()) {
     for (int index = 0, given = 0; index < 40 && given < 2; ++index) {
       Trial trial = trial_of(donor, engine, index).value_or(Trial{});
-      if (!why_unsupported(basic_part(engine), trial.scene)) continue;
+      if (!goes_beyond_basic(trial.scene)) continue;
       ++given;
       trial.scene.world.steps = std::min(trial.scene.world.steps, 2);
       trial.scene.loads.clear();
