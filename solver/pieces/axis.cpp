@@ -44,10 +44,8 @@ class AxisSearch {
 
   Axis run(double margin) {
     for (const Piece* piece : {&a_, &b_}) {
-      for (const Vec3& unit : piece->directions) {
-        propose(*piece, unit);
-        if (best_.gap > margin) return best_;
-      }
+      search_faces(*piece, margin);
+      if (best_.gap > margin) return best_;
     }
     if (a_.polytope != nullptr && b_.polytope != nullptr) {
       search_polytopes();
@@ -77,6 +75,25 @@ class AxisSearch {
     propose(b_, unit);
   }
 
+  void search_faces(const Piece& piece, double margin) {
+    // From here on it pays to rule a face out by two corners before all are tried.
+    constexpr std::size_t many_corners = 24;
+    const Piece& other = other_than(piece);
+    const bool is_large = piece.corners.size() + other.corners.size() >= many_corners;
+    int lowest = 0;
+    for (std::size_t i = 0; i < piece.directions.size() && !(best_.gap > margin); ++i) {
+      const Vec3& outward = piece.directions[i];
+      if (is_large && i < piece.face_normals().size() && piece.polytope != nullptr) {
+        if (other.polytope != nullptr) lowest = furthest_corner(other, -outward, lowest);
+        const double depth = other.polytope != nullptr ? other.radius - dot(other.corners[lowest], outward)
+                                                       : extent_along(other, -outward);
+        const Vec3& on_face = piece.corners[piece.polytope->faces[i][0]];
+        if (dot(other.position - piece.position - on_face, outward) - depth <= best_.gap) continue;
+      }
+      propose(piece, outward);
+    }
+  }
+
   void search_polytopes() {
     nearest_ = b_.position - a_.position + b_.corners[0] - a_.corners[0];
     walk_arcs(a_);
@@ -90,12 +107,13 @@ class AxisSearch {
   void walk_arcs(const Piece& piece) {
     const Piece& other = other_than(piece);
     const Vec3 offset = other.position - piece.position;
+    int corner = 0;
     for (const Polytope::Arc& arc : piece.polytope->arcs) {
       const Vec3& first = piece.directions[arc.first];
       const Vec3& last = piece.directions[arc.last];
       const Vec3& from = piece.corners[arc.from];
       const Segment edge{0.5 * (from + piece.corners[arc.to]), 0.5 * (piece.corners[arc.to] - from)};
-      for (int corner = furthest_corner(other, -first);;) {
+      for (corner = furthest_corner(other, -first, corner);;) {
         const Vec3 point = offset + other.corners[corner];
         note_distance(piece, edge, point);
         // An edge that is parallel to this one is lowest along its whole length.

@@ -62,15 +62,18 @@ Piece triangle_piece(const Collider& surface, const std::array<Vec3, 3>& corners
   return piece;
 }
 
-int furthest_corner(const Piece& piece, const Vec3& toward) {
-  int furthest = 0;
-  double most = -HUGE_VAL;
-  for (int i = 0; i < std::ssize(piece.corners); ++i) {
-    const double along = dot(piece.corners[i], toward);
-    furthest = along > most ? i : furthest;
-    most = std::max(most, along);
+// On a convex polytope, a corner without a further neighbour is the furthest of all.
+int furthest_corner(const Piece& piece, const Vec3& toward, int start) {
+  double most = dot(piece.corners[start], toward);
+  for (int corner = start;;) {
+    const int before = corner;
+    for (const int neighbour : piece.polytope->neighbours[before]) {
+      const double along = dot(piece.corners[neighbour], toward);
+      corner = along > most ? neighbour : corner;
+      most = std::max(most, along);
+    }
+    if (corner == before) return corner;
   }
-  return furthest;
 }
 
 double extent_along(const Piece& piece, const Vec3& unit) {

@@ -29,8 +29,8 @@ Piece convex_piece(const Collider& collider, const Polytope* hull);
 // The corners are in the frame of `surface`.
 Piece triangle_piece(const Collider& surface, const std::array<Vec3, 3>& corners);
 
-// The index of the corner that lies furthest along `toward`.
-int furthest_corner(const Piece& piece, const Vec3& toward);
+// The index of the corner that lies furthest along `toward`. The search goes from `start` by the edges.
+int furthest_corner(const Piece& piece, const Vec3& toward, int start = 0);
 
 // How far the piece reaches from its position along a unit vector. A plane must be asked along its normal.
 double extent_along(const Piece& piece, const Vec3& unit);

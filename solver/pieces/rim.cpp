@@ -13,8 +13,8 @@ namespace {
 //     F(w) = (x / (w + c))² + (b y / w)² = 1.
 //
 // The root w > 0 is the nearest foot. The greatest root w < 0, if it is above −c, is a second locally nearest
-// one, on the far side of the major axis. F is convex on both sides, so Newton's method moves steadily from a
-// start where F ≥ 1 to the root, away from w = 0.
+// one, on the far side of the major axis. 1 / √F is concave and almost straight on both sides, so Newton's
+// method on it moves fast and steadily from a start where F ≥ 1 to the root, away from w = 0.
 struct EllipseFoot {
   double x, y, b, c;
 
@@ -24,11 +24,11 @@ struct EllipseFoot {
       if (w + c <= 0) return std::nullopt;
       const double p = x / (w + c);
       const double q = b * y / w;
-      const double excess = p * p + q * q - 1;
+      const double f = p * p + q * q;
       const double slope = -2 * (p * p / (w + c) + q * q / w);
-      if (excess <= 1e-15) break;
+      if (f <= 1 + 1e-15) break;
       if (slope * w >= 0) return std::nullopt;
-      w -= excess / slope;
+      w -= 2 * f * (std::sqrt(f) - 1) / slope;
     }
     return w;
   }
