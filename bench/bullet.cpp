@@ -19,8 +19,7 @@ class TimedBullet final : public TimedEngine {
     world_.setGravity(adapter::to_bullet(scene.world.gravity));
     world_.setForceUpdateAllAabbs(false);
     for (const Body& body : scene.bodies) {
-      shapes_.push_back(adapter::bullet_shape(body, peer_box_rounding));
-      bodies_.push_back(adapter::bullet_body(body, shapes_.back().get(), scene.world));
+      bodies_.push_back(adapter::bullet_body(body, shapes_.add(body), scene.world));
       world_.addRigidBody(bodies_.back().get());
     }
   }
@@ -35,7 +34,7 @@ class TimedBullet final : public TimedEngine {
 
  private:
   btScalar dt_;
-  std::vector<std::unique_ptr<btCollisionShape>> shapes_;
+  adapter::BulletShapes shapes_{{.rounding = peer_box_rounding}};
   std::vector<std::unique_ptr<btRigidBody>> bodies_;  // must outlive the world
   btDefaultCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_{&configuration_};

@@ -43,7 +43,7 @@ Shared& shared() {
 
 // The adapter's settings serve accuracy. These two go back to Jolt's faster defaults.
 JPH::BodyCreationSettings fast_settings(const Body& body, const World& world) {
-  JPH::BodyCreationSettings settings = adapter::body_settings(body, world, peer_box_rounding);
+  JPH::BodyCreationSettings settings = adapter::body_settings(body, world, {.rounding = peer_box_rounding});
   if (body.shape == Shape::box) settings.SetShape(new JPH::BoxShape(adapter::to_jolt(body.half_extents)));
   settings.mApplyGyroscopicForce = false;
   settings.mMassPropertiesOverride.mInertia = JPH::Mat44::sScale(adapter::to_jolt(body.inertia));

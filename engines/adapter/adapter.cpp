@@ -86,18 +86,23 @@ int run(int argc, char** argv, Describe describe, void (*start)()) {
   }
 }
 
-std::vector<std::string> all_pairs() {
-  return {"box-box",       "box-capsule",    "box-plane",    "box-sphere",   "capsule-capsule",
-          "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"};
+std::vector<std::string> pairs_with(std::vector<Shape> surfaces, bool (*collide)(Shape solid, Shape other)) {
+  std::vector<Shape> others = std::move(surfaces);
+  std::vector<std::string> pairs;
+  for (const Shape solid :
+       {Shape::box, Shape::capsule, Shape::compound, Shape::cylinder, Shape::hull, Shape::sphere}) {
+    others.push_back(solid);
+    for (const Shape other : others) {
+      if (collide == nullptr || collide(solid, other)) pairs.push_back(pair_name(solid, other));
+    }
+  }
+  std::ranges::sort(pairs);
+  return pairs;
 }
 
 std::vector<std::string> with_continuous(bool on, std::vector<std::string> features) {
   if (on) features.emplace_back("continuous");
   return features;
-}
-
-double smallest_half_extent(const Body& box) {
-  return std::min({box.half_extents.x, box.half_extents.y, box.half_extents.z});
 }
 
 }  // namespace slipcheck::adapter

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "engines/adapter/geometry.hpp"
 #include "engines/adapter/options.hpp"
 #include "slipcheck/engine.hpp"
 
@@ -52,17 +53,13 @@ using Describe = Adapter (*)(Options&);
 // option.
 int run(int argc, char** argv, Describe describe, void (*start)() = nullptr);
 
-// Every pair of boxes, capsules, planes and spheres that can meet. It is spelt out, so that no adapter
-// declares a new shape before it maps it.
-std::vector<std::string> all_pairs();
+// The pairs of a box, capsule, compound, cylinder, hull or sphere with one of those or of `surfaces`. They
+// are spelt out, so that no adapter declares a new shape before it maps it. `collide` may rule some out.
+std::vector<std::string> pairs_with(std::vector<Shape> surfaces,
+                                    bool (*collide)(Shape solid, Shape other) = nullptr);
 
 // `features`, and `continuous` too if the engine's continuous collision is on.
 std::vector<std::string> with_continuous(bool on, std::vector<std::string> features);
-
-// Engines that collide boxes by GJK round their edges, by default by centimetres. This share of the
-// smallest half extent is too little for a law to see, and not zero, with which GJK can lose contacts.
-constexpr double box_rounding = 1e-4;
-double smallest_half_extent(const Body& box);
 
 template <class Vector>
 Vec3 to_vec3(const Vector& v) {

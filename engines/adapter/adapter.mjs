@@ -11,20 +11,29 @@ import { BadOption, readOptions, splitArgument, untried } from "./options.mjs";
  * @typedef {[number, number, number]} Vec3
  * @typedef {[number, number, number, number]} Quat w first
  *
- * @typedef {object} Body
- * @property {"box" | "capsule" | "plane" | "sphere"} shape
- * @property {"dynamic" | "static" | "kinematic"} motion
+ * @typedef {object} Piece A shape with its sizes. A part of a compound has its pose in the body's frame.
+ * @property {"box" | "capsule" | "compound" | "cylinder" | "heightfield" | "hull" | "mesh" | "plane" | "sphere"} shape
  * @property {number} radius
  * @property {number} half_length
  * @property {Vec3} half_extents
+ * @property {Vec3[]} points
+ * @property {Vec3[]} triangles
+ * @property {number[][]} heights
+ * @property {[number, number]} cell
+ * @property {Piece[]} parts
+ * @property {Vec3} position
+ * @property {Quat} orientation
+ *
+ * @typedef {object} Motion
+ * @property {"dynamic" | "static" | "kinematic"} motion
  * @property {number} mass
  * @property {Vec3} inertia
  * @property {number} [friction] its own, as is restitution
  * @property {number} [restitution]
- * @property {Vec3} position
- * @property {Quat} orientation
  * @property {Vec3} velocity
  * @property {Vec3} angular_velocity
+ *
+ * @typedef {Piece & Motion} Body
  *
  * @typedef {object} World
  * @property {Vec3} gravity
@@ -47,7 +56,7 @@ import { BadOption, readOptions, splitArgument, untried } from "./options.mjs";
  * @property {() => void} [free]
  *
  * @typedef {object} Adapter
- * @property {{ name: string, version: string, precision: string, features: string[],
+ * @property {{ name: string, version: string, precision: string, pairs: string[], features: string[],
  *              combine: { friction: string, restitution: string } }} info
  * @property {Record<string, Kind>} kinds its options; with `continuous` on, that feature is declared
  * @property {Record<string, string[]>} cures the values that are worth trying on a failure
@@ -65,16 +74,21 @@ export class Unsupported extends Error {}
  */
 export const unmapped = (shape) => new Unsupported(`the adapter does not map the shape ${shape}`);
 
-/** As box_rounding in adapter.hpp. */
+/** As box_rounding in geometry.hpp. */
 export const boxRounding = 1e-4;
 
-/** The quarter turn about x that lays a capsule built along y along z. */
+/** The quarter turn about x that lays a shape built along y along z, and takes z to -y. */
 export const yToZ = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };
 
-const allPairs = [
-  ...["box-box", "box-capsule", "box-plane", "box-sphere"],
-  ...["capsule-capsule", "capsule-plane", "capsule-sphere", "plane-sphere", "sphere-sphere"],
-];
+/**
+ * As pairs_with in adapter.hpp.
+ * @param {string[]} surfaces
+ */
+export function pairsWith(...surfaces) {
+  const solids = ["box", "capsule", "compound", "cylinder", "hull", "sphere"];
+  const pairs = solids.flatMap((solid, index) => [...solids.slice(index), ...surfaces].map((other) => [solid, other]));
+  return pairs.map((pair) => pair.sort().join("-")).sort();
+}
 
 /**
  * @param {Simulator} simulator
@@ -155,7 +169,7 @@ export async function serve(adapter) {
   console.log = console.error;
   const given = readArguments(adapter);
   const features = [...adapter.info.features, ...(given.continuous ? ["continuous"] : []), "sampling"];
-  send({ protocol: 1, ...adapter.info, pairs: allPairs, features, options: untried(adapter.cures, given, adapter.kinds) });
+  send({ protocol: 1, ...adapter.info, features, options: untried(adapter.cures, given, adapter.kinds) });
   for await (const line of createInterface({ input: process.stdin })) {
     if (line.trim() !== "") send(answer(adapter, given, JSON.parse(line)));
   }

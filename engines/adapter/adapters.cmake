@@ -11,7 +11,7 @@ set(conda_prefix "${SLIPCHECK_ENGINE_CACHE}/slipcheck-conda")
 set(adapter_folder "${CMAKE_CURRENT_BINARY_DIR}")
 set(installed_folder libexec/slipcheck)
 
-slipcheck_library(adapter SOURCES adapter/adapter.cpp adapter/options.cpp LINK slipcheck_protocol)
+slipcheck_library(adapter SOURCES adapter/adapter.cpp adapter/geometry.cpp adapter/options.cpp LINK slipcheck_protocol)
 add_custom_target(adapters)
 
 # Nothing found is cached, so a change of CMAKE_PREFIX_PATH takes effect in an existing build tree.

@@ -15,10 +15,11 @@ constexpr double friction_cap = 10;  // Bullet clamps the combined coefficient t
 
 struct Settings {
   btContactSolverInfo solver;
-  double rounding = box_rounding;
+  ShapeSettings shapes;
   bool continuous = false;
   double breaking_threshold = 0.02;  // as a share of a shape's radius: the gap within which a point is kept
   bool plane_multipoint = false;     // more points a step, from copies of the body that are turned a little
+  bool convex_multipoint = false;    // the same between two convex shapes
   int gyroscopic = BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY;
 };
 
@@ -47,21 +48,40 @@ void sweep_sphere(btRigidBody& made, const Body& body) {
   made.setCcdMotionThreshold(scalar(0.5 * inradius));
 }
 
+// Bullet's remedy for the inner edges of a surface, which its user calls for each new contact point.
+bool adjust_at_inner_edges(btManifoldPoint& point, const btCollisionObjectWrapper* first, int /*part*/,
+                           int /*index*/, const btCollisionObjectWrapper* second, int part, int index) {
+  btAdjustInternalEdgeContacts(point, second, first, part, index);
+  return true;
+}
+
+// Bullet's own rule weighs each body's rolling friction by the other's sliding friction. Ours is the pair's.
+void start_bullet() {
+  gCalculateCombinedRollingFrictionCallback = [](const btCollisionObject* a, const btCollisionObject* /*b*/) {
+    return a->getRollingFriction();
+  };
+  gContactAddedCallback = adjust_at_inner_edges;  // for bodies that ask for it
+}
+
 class BulletSimulator final : public Simulator {
  public:
-  BulletSimulator(const Scene& scene, const Settings& settings) : scene_(scene) {
+  BulletSimulator(const Scene& scene, const Settings& settings) : scene_(scene), shapes_(settings.shapes) {
     if (most_friction(scene) > friction_cap) throw Unsupported("Bullet caps friction at 10");
     gContactBreakingThreshold = scalar(settings.breaking_threshold);  // a global, so every scene sets it
     if (settings.plane_multipoint) configuration_.setPlaneConvexMultipointIterations();
+    if (settings.convex_multipoint) configuration_.setConvexConvexMultipointIterations();
     world_.getSolverInfo() = settings.solver;
     world_.getSolverInfo().m_restitutionVelocityThreshold = scalar(scene.world.restitution_threshold);
     world_.getSolverInfo().m_maxGyroscopicForce = BT_LARGE_FLOAT;  // a cap on the explicit term alone
     world_.setGravity(to_bullet(scene.world.gravity));
     for (const Body& body : scene.bodies) {
-      shapes_.push_back(bullet_shape(body, settings.rounding));
-      bodies_.push_back(bullet_body(body, shapes_.back().get(), scene.world));
+      bodies_.push_back(bullet_body(body, shapes_.add(body), scene.world));
       bodies_.back()->setFlags(settings.gyroscopic);
       if (settings.continuous && body.motion == Motion::dynamic) sweep_sphere(*bodies_.back(), body);
+      if (settings.shapes.internal_edges && (body.shape == Shape::mesh || body.shape == Shape::heightfield)) {
+        bodies_.back()->setCollisionFlags(bodies_.back()->getCollisionFlags() |
+                                          btCollisionObject::CF_CUSTOM_MATERIAL_CALLBACK);
+      }
       world_.addRigidBody(bodies_.back().get());
     }
   }
@@ -90,7 +110,7 @@ class BulletSimulator final : public Simulator {
  private:
   const Scene& scene_;
   int steps_ = 0;
-  std::vector<std::unique_ptr<btCollisionShape>> shapes_;
+  BulletShapes shapes_;
   std::vector<std::unique_ptr<btRigidBody>> bodies_;  // must outlive the world
   btDefaultCollisionConfiguration configuration_{small_pools()};
   btCollisionDispatcher dispatcher_{&configuration_};
@@ -120,31 +140,39 @@ Adapter describe(Options& options) {
   Settings settings;
   read_solver(options, settings.solver);
   options.flag("continuous", settings.continuous);
-  options.number("box_rounding", settings.rounding, 0, 1);
+  options.number("box_rounding", settings.shapes.rounding, 0, 1);
+  options.flag("polyhedral", settings.shapes.polyhedral);
+  options.flag("internal_edges", settings.shapes.internal_edges);
+  options.flag("convex_multipoint", settings.convex_multipoint);
   options.number("breaking_threshold", settings.breaking_threshold, 0, 1);
   options.flag("plane_multipoint", settings.plane_multipoint);
   settings.gyroscopic =
       options.choice<int>("gyroscopic", {{"implicit_body", BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_BODY},
                                          {"implicit_world", BT_ENABLE_GYROSCOPIC_FORCE_IMPLICIT_WORLD},
                                          {"explicit", BT_ENABLE_GYROSCOPIC_FORCE_EXPLICIT}});
-  return {
-      {.name = "bullet",
-       .version = fmt::format("{}.{:02}", btGetVersion() / 100, btGetVersion() % 100),
-       .precision = std::is_same_v<btScalar, float> ? Precision::float32 : Precision::float64,
-       .pairs = all_pairs(),
-       .features = with_continuous(settings.continuous, {"restitution", "loads", "kinematic", "materials"}),
-       .friction_combine = CombineRule::product,
-       .restitution_combine = CombineRule::product,
-       .options = {{"split_threshold", {"0"}},
-                   {"plane_multipoint", {"on"}},
-                   {"breaking_threshold", {"0.00001"}},
-                   {"iterations", {"200"}},
-                   {"gyroscopic", {"explicit"}},
-                   {"two_friction_directions", {"on"}}}},
-      [settings](const Scene& scene) { return std::make_unique<BulletSimulator>(scene, settings); }};
+  return {{.name = "bullet",
+           .version = fmt::format("{}.{:02}", btGetVersion() / 100, btGetVersion() % 100),
+           .precision = std::is_same_v<btScalar, float> ? Precision::float32 : Precision::float64,
+           .pairs = pairs_with({Shape::plane, Shape::mesh, Shape::heightfield}),
+           .features = with_continuous(
+               settings.continuous, {"restitution", "loads", "kinematic", "materials", "rolling_friction"}),
+           .friction_combine = CombineRule::product,
+           .restitution_combine = CombineRule::product,
+           .options = {{"split_threshold", {"0"}},
+                       {"plane_multipoint", {"on"}},
+                       {"convex_multipoint", {"on"}},
+                       {"internal_edges", {"on"}},
+                       {"breaking_threshold", {"0.00001"}},
+                       {"iterations", {"200"}},
+                       {"gyroscopic", {"explicit"}},
+                       {"two_friction_directions", {"on"}}}},
+          [settings](const Scene& scene) { return std::make_unique<BulletSimulator>(scene, settings); }};
 }
 
 }  // namespace
 }  // namespace slipcheck::adapter
 
-int main(int argc, char** argv) { return slipcheck::adapter::run(argc, argv, slipcheck::adapter::describe); }
+int main(int argc, char** argv) {
+  using namespace slipcheck::adapter;
+  return run(argc, argv, describe, start_bullet);
+}

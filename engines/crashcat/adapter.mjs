@@ -5,9 +5,9 @@ import { createRequire } from "node:module";
 
 import * as crashcat from "crashcat";
 
-import { boxRounding, serve, unmapped, yToZ } from "../adapter/adapter.mjs";
+import { boxRounding, pairsWith, serve, unmapped, Unsupported, yToZ } from "../adapter/adapter.mjs";
 
-/** @import { Body, Pair, Scene, Simulator, World } from "../adapter/adapter.mjs" */
+/** @import { Body, Pair, Piece, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
 /** @import { Kind, Options } from "../adapter/options.mjs" */
 
 /** @type {Record<string, Kind>} */
@@ -21,6 +21,8 @@ const kinds = {
   warm_start: "flag",
   contact_cache: "flag",
   continuous: "flag",
+  edge_removal: "flag",
+  manifold_reduction: "flag",
   kinematic_gravity: "flag", // it moves no kinematic body, but enters the bounce off one
 };
 
@@ -28,6 +30,8 @@ const cures = {
   contact_cache: ["off"],
   iterations: ["100"],
   slop: ["0"],
+  edge_removal: ["on"],
+  manifold_reduction: ["off"],
   kinematic_gravity: ["off"],
   speculative_distance: ["0"],
   continuous: ["on"],
@@ -36,23 +40,74 @@ const cures = {
 const noSpeedCap = 1e100;
 const planeHalfExtent = 1e7; // m; it only bounds the plane for the broad phase
 
+/** @param {crashcat.Shape} shape built along y */
+const alongZ = (shape) =>
+  crashcat.transformed.create({ shape, position: [0, 0, 0], quaternion: [yToZ.x, yToZ.y, yToZ.z, yToZ.w] });
+
 /**
- * @param {Body} body
- * @param {Options} options
+ * crashcat takes the centroid of a hull or compound for its centre of mass.
+ * @param {crashcat.Shape} shape
  */
-function shapeOf(body, options) {
+function centredOnOrigin(shape) {
+  const [x, y, z] = shape.centerOfMass;
+  return crashcat.offsetCenterOfMass.create({ shape, offset: [-x, -y, -z] });
+}
+
+/**
+ * The greatest direction · x over the points x.
+ * @param {Vec3[]} points
+ * @param {number[]} direction
+ */
+const support = (points, [a, b, c]) => points.reduce((most, [x, y, z]) => Math.max(most, a * x + b * y + c * z), -Infinity);
+
+/**
+ * @param {Vec3[]} points
+ * @param {number} rounding
+ */
+function hullOf(points, rounding) {
+  const axes = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+  const size = Math.min(...axes.map((axis) => support(points, axis) + support(points, axis.map((x) => -x)))) / 2;
+  let hull;
+  try {
+    // By default it drops corners of up to 1 mm.
+    hull = crashcat.convexHull.create({ positions: points.flat(), convexRadius: rounding * size, hullTolerance: 1e-6 * size });
+  } catch (error) {
+    throw new Unsupported(`crashcat refuses a hull: ${error}`);
+  }
+  if (hull.planes.some(({ normal, constant }) => support(points, normal) + constant > 10 * boxRounding * size)) {
+    throw new Unsupported("crashcat leaves out corners of a hull, of which it holds at most 256");
+  }
+  return hull;
+}
+
+/**
+ * @param {Piece} body
+ * @param {number} rounding
+ * @returns {crashcat.Shape}
+ */
+function shapeOf(body, rounding) {
   switch (body.shape) {
     case "box":
-      return crashcat.box.create({
-        halfExtents: body.half_extents,
-        convexRadius: (options.box_rounding ?? boxRounding) * Math.min(...body.half_extents),
-      });
+      return crashcat.box.create({ halfExtents: body.half_extents, convexRadius: rounding * Math.min(...body.half_extents) });
     case "capsule":
-      return crashcat.transformed.create({
-        shape: crashcat.capsule.create({ halfHeightOfCylinder: body.half_length, radius: body.radius }),
-        position: [0, 0, 0],
-        quaternion: [yToZ.x, yToZ.y, yToZ.z, yToZ.w],
+      return alongZ(crashcat.capsule.create({ halfHeightOfCylinder: body.half_length, radius: body.radius }));
+    case "compound": {
+      const children = body.parts.map((part) => {
+        const [w, x, y, z] = part.orientation;
+        return /** @type {crashcat.compound.CompoundShapeChild} */ ({ shape: shapeOf(part, rounding), position: part.position, quaternion: [x, y, z, w] });
       });
+      return crashcat.compound.create({ children });
+    }
+    case "cylinder": {
+      const convexRadius = rounding * Math.min(body.radius, body.half_length);
+      return alongZ(crashcat.cylinder.create({ halfHeight: body.half_length, radius: body.radius, convexRadius }));
+    }
+    case "heightfield":
+      throw new Unsupported("crashcat has no heightfield");
+    case "hull":
+      return hullOf(body.points, rounding);
+    case "mesh": // by default it drops small triangles
+      return crashcat.triangleMesh.create({ positions: body.points.flat(), indices: body.triangles.flat(), degenerateTolerance: 1e-18 });
     case "plane":
       return crashcat.plane.create({ plane: { normal: [0, 0, 1], constant: 0 }, halfExtent: planeHalfExtent });
     case "sphere":
@@ -64,10 +119,10 @@ function shapeOf(body, options) {
 
 /**
  * Everything is in object layer 0, which collides with itself.
- * @param {World} world
+ * @param {Scene} scene
  * @param {Options} options
  */
-function settingsFor(world, options) {
+function settingsFor({ world, bodies }, options) {
   const settings = crashcat.createWorldSettings();
   const layer = crashcat.addObjectLayer(settings, crashcat.addBroadphaseLayer(settings));
   crashcat.enableCollision(settings, layer, layer);
@@ -76,6 +131,7 @@ function settingsFor(world, options) {
   settings.sleeping.allowSleeping = false;
   narrowphase.speculativeContactDistance = options.speculative_distance ?? world.speculative_distance;
   narrowphase.useBodyPairContactCache = Boolean(options.contact_cache ?? narrowphase.useBodyPairContactCache);
+  narrowphase.collideWithBackfaces = bodies.some((body) => body.shape === "mesh"); // which has two sides
   solver.minVelocityForRestitution = world.restitution_threshold;
   solver.velocityIterations = options.iterations ?? solver.velocityIterations;
   solver.positionIterations = options.position_iterations ?? solver.positionIterations;
@@ -95,8 +151,11 @@ function addBody(physics, body, world, options) {
   const { STATIC, KINEMATIC, DYNAMIC } = crashcat.MotionType;
   const { DISCRETE, LINEAR_CAST } = crashcat.MotionQuality;
   const [w, x, y, z] = body.orientation;
+  const shape = shapeOf(body, options.box_rounding ?? boxRounding);
   const made = crashcat.rigidBody.create(physics, {
-    shape: shapeOf(body, options),
+    shape: shape.centerOfMass.some(Boolean) ? centredOnOrigin(shape) : shape,
+    useManifoldReduction: options.manifold_reduction !== 0,
+    enhancedInternalEdgeRemoval: Boolean(options.edge_removal),
     objectLayer: 0,
     motionType: { static: STATIC, kinematic: KINEMATIC, dynamic: DYNAMIC }[body.motion],
     position: body.position,
@@ -153,7 +212,7 @@ function overrides(pairs, bodies) {
  * @returns {Simulator}
  */
 function build(scene, options) {
-  const physics = crashcat.createWorld(settingsFor(scene.world, options));
+  const physics = crashcat.createWorld(settingsFor(scene, options));
   const bodies = scene.bodies.map((body) => addBody(physics, body, scene.world, options));
   const dynamic = bodies.filter((_, index) => scene.bodies[index].motion === "dynamic");
   const listener = scene.pairs && overrides(scene.pairs, bodies);
@@ -187,5 +246,6 @@ function installedVersion() {
 crashcat.registerAll();
 const features = ["restitution", "loads", "kinematic", "pair_overrides", "materials"];
 const combine = { friction: "geometric-mean", restitution: "max" };
-const info = { name: "crashcat", version: installedVersion(), precision: "float64", features, combine };
+const pairs = pairsWith("plane", "mesh");
+const info = { name: "crashcat", version: installedVersion(), precision: "float64", pairs, features, combine };
 await serve({ info, kinds, cures, build });

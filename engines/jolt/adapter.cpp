@@ -45,18 +45,32 @@ class PairOverrides final : public JPH::ContactListener {
 struct Settings {
   JPH::PhysicsSettings physics;
   int substeps = 1;
-  double rounding = box_rounding;
+  ShapeTolerances shapes;
+  std::optional<double> height_error;  // m
+  bool edge_removal = false;
   bool continuous = false;
   bool kinematic_gravity = true;  // it moves no kinematic body, but enters the bounce off one
   std::optional<double> speculative_distance;
 };
 
+// What the rounding of its edges may do to the smallest dynamic body.
+double unseen_length(const Scene& scene) {
+  double size = HUGE_VAL;
+  for (const Body& body : scene.bodies) {
+    if (body.motion == Motion::dynamic) size = std::min(size, smallest_half_extent(body));
+  }
+  return box_rounding * size;
+}
+
 class JoltSimulator final : public Simulator {
  public:
   JoltSimulator(const Scene& scene, Settings settings)
       : dt_(single(scene.world.dt)), substeps_(settings.substeps), overrides_(scene) {
+    decline_bodies_behind_surfaces(scene, "Jolt");
+    settings.shapes.height_error = settings.height_error.value_or(unseen_length(scene));
     const auto bodies = static_cast<JPH::uint>(scene.bodies.size());
-    const JPH::uint pairs = 32 * bodies + 32;
+    JPH::uint pairs = 32;
+    for (const Body& body : scene.bodies) pairs += body.shape == Shape::compound ? 256 : 32;
     system_.Init(bodies + 1, 0, pairs, pairs, layers_, broad_filter_, pair_filter_);
     settings.physics.mMinVelocityForRestitution = single(scene.world.restitution_threshold);
     settings.physics.mSpeculativeContactDistance =
@@ -85,7 +99,8 @@ class JoltSimulator final : public Simulator {
  private:
   void add(const Body& body, const World& world, const Settings& settings) {
     JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
-    JPH::BodyCreationSettings creation = body_settings(body, world, settings.rounding);
+    JPH::BodyCreationSettings creation = body_settings(body, world, settings.shapes);
+    creation.mEnhancedInternalEdgeRemoval = settings.edge_removal;
     if (settings.continuous && body.motion == Motion::dynamic)
       creation.mMotionQuality = JPH::EMotionQuality::LinearCast;
     if (!settings.kinematic_gravity && body.motion == Motion::kinematic) creation.mGravityFactor = 0;
@@ -118,16 +133,19 @@ Adapter describe(Options& options) {
   options.number("substeps", settings.substeps, 1, 64);
   options.number("slop", settings.physics.mPenetrationSlop, 0, 1);
   options.number("baumgarte", settings.physics.mBaumgarte, 0, 1);
-  options.number("box_rounding", settings.rounding, 0, 1);
+  options.number("box_rounding", settings.shapes.rounding, 0, 1);
+  options.number("height_error", settings.height_error, 0, 1000);
+  options.flag("edge_removal", settings.edge_removal);
   options.number("speculative_distance", settings.speculative_distance, 0, 1000);
   options.flag("kinematic_gravity", settings.kinematic_gravity);
+  options.flag("manifold_reduction", settings.physics.mUseManifoldReduction);
   options.flag("warm_start", settings.physics.mConstraintWarmStart);
   options.flag("contact_cache", settings.physics.mUseBodyPairContactCache);
   options.flag("continuous", settings.continuous);
   return {{.name = "jolt",
            .version = fmt::format("{}.{}.{}", JPH_VERSION_MAJOR, JPH_VERSION_MINOR, JPH_VERSION_PATCH),
            .precision = Precision::float32,  // a double-precision build widens positions only
-           .pairs = all_pairs(),
+           .pairs = pairs_with({Shape::plane, Shape::mesh, Shape::heightfield}),
            .features = with_continuous(settings.continuous,
                                        {"restitution", "loads", "kinematic", "pair_overrides", "materials"}),
            .friction_combine = CombineRule::geometric_mean,
@@ -135,6 +153,7 @@ Adapter describe(Options& options) {
            .options = {{"contact_cache", {"off"}},
                        {"iterations", {"255"}},
                        {"slop", {"0"}},
+                       {"edge_removal", {"on"}},
                        {"kinematic_gravity", {"off"}},
                        {"speculative_distance", {"0"}},
                        {"continuous", {"on"}}}},

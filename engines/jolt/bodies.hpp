@@ -7,51 +7,16 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Body/Body.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
-#include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/RegisterTypes.h>
-#include <fmt/format.h>
 
-#include "engines/adapter/adapter.hpp"
+#include "engines/jolt/shapes.hpp"
 
 namespace slipcheck::adapter {
 
 constexpr float no_speed_cap = 1e15F;
-constexpr float plane_half_extent = 1e7F;  // m; it only bounds the plane for the broad phase
-
-inline float single(double value) { return static_cast<float>(value); }
-inline JPH::Vec3 to_jolt(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
-inline JPH::Quat to_jolt(const Quat& q) { return {single(q.x), single(q.y), single(q.z), single(q.w)}; }
 
 inline JPH::RVec3 to_position(const Vec3& v) {
   return {static_cast<JPH::Real>(v.x), static_cast<JPH::Real>(v.y), static_cast<JPH::Real>(v.z)};
-}
-
-inline JPH::ShapeSettings::ShapeResult jolt_shape(const Body& body, double rounding) {
-  switch (body.shape) {
-    case Shape::box:
-      return JPH::BoxShapeSettings(to_jolt(body.half_extents), single(rounding * smallest_half_extent(body)))
-          .Create();
-    case Shape::capsule: {
-      const JPH::Quat y_to_z = JPH::Quat::sRotation(JPH::Vec3::sAxisX(), JPH::JPH_PI / 2);
-      const JPH::Ref<JPH::ShapeSettings> along_y =
-          new JPH::CapsuleShapeSettings(single(body.half_length), single(body.radius));
-      return JPH::RotatedTranslatedShapeSettings(JPH::Vec3::sZero(), y_to_z, along_y.GetPtr()).Create();
-    }
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      return JPH::PlaneShapeSettings(JPH::Plane(JPH::Vec3::sAxisZ(), 0), nullptr, plane_half_extent).Create();
-    case Shape::sphere:
-      return JPH::SphereShapeSettings(single(body.radius)).Create();
-  }
-  decline(body.shape);
 }
 
 inline JPH::EMotionType motion_type(Motion motion) {
@@ -59,11 +24,9 @@ inline JPH::EMotionType motion_type(Motion motion) {
   return motion == Motion::dynamic ? JPH::EMotionType::Dynamic : JPH::EMotionType::Kinematic;
 }
 
-inline JPH::BodyCreationSettings body_settings(const Body& body, const World& world, double rounding) {
-  const JPH::ShapeSettings::ShapeResult shape = jolt_shape(body, rounding);
-  if (shape.HasError())
-    throw Unsupported(fmt::format("Jolt refuses {}: {}", body.name, shape.GetError().c_str()));
-  JPH::BodyCreationSettings settings(shape.Get(), to_position(body.start.position),
+inline JPH::BodyCreationSettings body_settings(const Body& body, const World& world,
+                                               const ShapeTolerances& tolerances) {
+  JPH::BodyCreationSettings settings(jolt_shape(body, tolerances), to_position(body.start.position),
                                      to_jolt(body.start.orientation), motion_type(body.motion), 0);
   settings.mLinearVelocity = to_jolt(body.start.velocity);
   settings.mAngularVelocity = to_jolt(body.start.angular_velocity);

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "engines/adapter/adapter.hpp"
+#include "engines/mujoco/geoms.hpp"
 
 namespace slipcheck::adapter {
 namespace {
@@ -30,12 +30,9 @@ struct Settings {
   double margin = 0;
   int condim = 0;  // 0: the least that the scene's friction needs
   bool warm_start = true;
+  bool multiccd = true;   // several points between two convex shapes
+  bool nativeccd = true;  // MuJoCo's own GJK and EPA, in place of libccd
 };
-
-template <class Number>
-void store(Number* out, const Vec3& v) {
-  for (int axis = 0; axis < 3; ++axis) out[axis] = v[axis];
-}
 
 void set_options(mjOption& option, const World& world, const Settings& settings) {
   option.timestep = world.dt;
@@ -49,40 +46,20 @@ void set_options(mjOption& option, const World& world, const Settings& settings)
   option.impratio = settings.impratio;
   option.disableflags |= mjDSBL_AUTORESET;  // which would hide a state that has blown up
   if (!settings.warm_start) option.disableflags |= mjDSBL_WARMSTART;
-}
-
-void set_shape(mjsGeom& geom, const Body& body) {
-  const auto set = [&](mjtGeom type, const Vec3& size) {
-    geom.type = type;
-    store(geom.size, size);
-  };
-  switch (body.shape) {
-    case Shape::box:
-      return set(mjGEOM_BOX, body.half_extents);
-    case Shape::capsule:
-      return set(mjGEOM_CAPSULE, {body.radius, body.half_length, 0});
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      return set(mjGEOM_PLANE, {0, 0, 1});  // endless, with a grid spacing for drawing that must be positive
-    case Shape::sphere:
-      return set(mjGEOM_SPHERE, {body.radius, 0, 0});
-  }
-  decline(body.shape);
+  if (!settings.multiccd) option.disableflags |= mjDSBL_MULTICCD;
+  if (!settings.nativeccd) option.disableflags |= mjDSBL_NATIVECCD;
 }
 
 // A contact takes the greater friction and the greater condim of its two geoms.
 void set_material(mjsGeom& geom, double friction, const World& world, const Settings& settings) {
   // MuJoCo raises any coefficient to 1e-5, so no friction has to mean no rows for it.
-  if (friction == 0 && world.spinning_friction > 0) {
-    throw Unsupported("MuJoCo has no torsional friction without sliding friction");
+  if (friction == 0 && (world.spinning_friction > 0 || world.rolling_friction > 0)) {
+    throw Unsupported("MuJoCo has no torsional or rolling friction without sliding friction");
   }
   geom.condim = world.spinning_friction > 0 ? 4 : friction > 0 ? 3 : 1;
+  if (world.rolling_friction > 0) geom.condim = 6;
   if (settings.condim > 0) geom.condim = settings.condim;
-  store(geom.friction, {friction, world.spinning_friction, 0});
+  store(geom.friction, {friction, world.spinning_friction, world.rolling_friction});
   geom.solref[0] = settings.solref_time;
   geom.solref[1] = settings.solref_damping;
   store(geom.solimp, {settings.solimp_min, settings.solimp_max, settings.solimp_width});
@@ -105,43 +82,48 @@ void add_pair(mjSpec& spec, const mjsGeom& a, const mjsGeom& b, double solreffri
   pair->solreffriction[1] = a.solref[1];
 }
 
-void add_pairs(mjSpec& spec, const Scene& scene, const std::vector<mjsGeom*>& geoms, double solreffriction) {
-  for (std::size_t b = 0; b < geoms.size(); ++b) {
-    mjs_setName(geoms[b]->element, std::to_string(b).c_str());
-    for (std::size_t a = 0; a < b; ++a) {
-      if (scene.bodies[a].motion == Motion::dynamic || scene.bodies[b].motion == Motion::dynamic)
-        add_pair(spec, *geoms[a], *geoms[b], solreffriction);
+struct OwnedGeom {
+  const mjsGeom* geom;
+  const Body* owner;
+};
+
+void add_pairs(mjSpec& spec, const std::vector<OwnedGeom>& geoms, double solreffriction) {
+  for (std::size_t second = 0; second < geoms.size(); ++second) {
+    const OwnedGeom& b = geoms[second];
+    for (const OwnedGeom& a : std::span(geoms).first(second)) {
+      if (a.owner != b.owner && (a.owner->motion == Motion::dynamic || b.owner->motion == Motion::dynamic))
+        add_pair(spec, *a.geom, *b.geom, solreffriction);
     }
   }
 }
 
-// Returns the body's geom.
-mjsGeom* add_body(mjSpec& spec, const Body& body, const World& world, const Settings& settings) {
+// Appends the body's geoms to `geoms`.
+void add_body(mjSpec& spec, const Body& body, const World& world, const Settings& settings,
+              std::vector<OwnedGeom>& geoms) {
   mjsBody* made = mjs_addBody(mjs_findBody(&spec, "world"), nullptr);
-  const Quat& q = body.start.orientation;
-  store(made->pos, body.start.position);
-  made->quat[0] = q.w;
-  store(made->quat + 1, {q.x, q.y, q.z});
-  mjsGeom* geom = mjs_addGeom(made, nullptr);
-  set_shape(*geom, body);
-  set_material(*geom, body.friction.value_or(world.friction), world, settings);
-  if (body.motion != Motion::dynamic) return geom;
+  store_pose(made->pos, made->quat, body.start);
+  for (const Body& piece : pieces_of(body)) {
+    mjsGeom* geom = mjs_addGeom(made, nullptr);
+    set_shape(spec, *geom, piece, std::to_string(geoms.size()));
+    set_material(*geom, body.friction.value_or(world.friction), world, settings);
+    geoms.push_back({geom, &body});
+  }
+  if (body.motion != Motion::dynamic) return;
   mjs_addFreeJoint(made);
   made->explicitinertial = 1;
   made->mass = body.mass;
   store(made->ipos, {});
   store(made->inertia, body.inertia);
-  return geom;
 }
 
 mjModel* compile(const Scene& scene, const Settings& settings) {
   const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(mj_makeSpec(), mj_deleteSpec);
   spec->compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
   set_options(spec->option, scene.world, settings);
-  std::vector<mjsGeom*> geoms;
-  geoms.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) geoms.push_back(add_body(*spec, body, scene.world, settings));
-  if (settings.solreffriction) add_pairs(*spec, scene, geoms, *settings.solreffriction);
+  decline_bodies_behind_surfaces(scene, "MuJoCo");
+  std::vector<OwnedGeom> geoms;
+  for (const Body& body : scene.bodies) add_body(*spec, body, scene.world, settings, geoms);
+  if (settings.solreffriction) add_pairs(*spec, geoms, *settings.solreffriction);
   mjModel* model = mj_compile(spec.get(), nullptr);
   if (model == nullptr)
     throw Unsupported(fmt::format("MuJoCo refuses the scene: {}", mjs_getError(spec.get())));
@@ -214,6 +196,8 @@ Settings read_settings(Options& options) {
   options.number("solimp_width", settings.solimp_width, 1e-9, 1000);
   options.number("margin", settings.margin, 0, 1000);
   options.flag("warm_start", settings.warm_start);
+  options.flag("multiccd", settings.multiccd);
+  options.flag("nativeccd", settings.nativeccd);
   return settings;
 }
 
@@ -231,8 +215,8 @@ Adapter describe(Options& options) {
   return {{.name = "mujoco",
            .version = mj_versionString(),
            .precision = Precision::float64,
-           .pairs = all_pairs(),
-           .features = {"loads", "spinning_friction", "materials"},
+           .pairs = pairs_with({Shape::plane, Shape::heightfield}),
+           .features = {"loads", "spinning_friction", "materials", "rolling_friction"},
            .friction_combine = CombineRule::max,
            .options = {{"cone", {"elliptic"}},
                        {"noslip_iterations", {"10"}},

@@ -12,8 +12,9 @@ import warp
 from newton._src.geometry import narrow_phase
 
 import slipcheck
+from newton_sides import decline_bodies_behind_surfaces
 from newton_solvers import PENALTY, SOLVERS
-from slipcheck import Body, Option, Scene, Unsupported
+from slipcheck import Body, Option, Part, Scene, Unsupported
 
 OPTIONS = {  # beside those of the chosen solver
     "solver": Option("xpbd", choices=list(SOLVERS)),
@@ -21,13 +22,48 @@ OPTIONS = {  # beside those of the chosen solver
     "gap": Option("scene", choices=["scene", "default"], cures=["default"]),
 }
 
+SHAPES = ["box", "capsule", "compound", "cylinder", "heightfield", "hull", "mesh", "plane", "sphere"]
 WORLD = -1  # the body to which static shapes belong
 W_FIRST = [0, 1, 2, 6, 3, 4, 5]  # a transform's numbers in the protocol's order
 
 
-def transform_of(body: Body) -> Any:
+def transform_of(body: Body | Part) -> Any:
     w, x, y, z = body.orientation
     return warp.transform(warp.vec3(*body.position), warp.quat(x, y, z, w))
+
+
+def mesh_of(piece: Body | Part) -> Any:
+    return newton.Mesh(piece.points, numpy.ravel(piece.triangles), compute_inertia=False)
+
+
+def heightfield_of(body: Body) -> Any:
+    rows, columns = numpy.shape(body.heights)
+    return newton.Heightfield(
+        body.heights, rows, columns, hx=body.cell[0] * (columns - 1) / 2, hy=body.cell[1] * (rows - 1) / 2
+    )
+
+
+def add_piece(builder: Any, owner: int, piece: Body | Part, pose: Any, config: Any) -> None:
+    common = {"body": owner, "cfg": config, "xform": pose}
+    match piece.shape:
+        case "sphere":
+            builder.add_shape_sphere(radius=piece.radius, **common)
+        case "box":
+            builder.add_shape_box(**dict(zip(("hx", "hy", "hz"), piece.half_extents, strict=True)), **common)
+        case "capsule":
+            builder.add_shape_capsule(radius=piece.radius, half_height=piece.half_length, **common)
+        case "cylinder":
+            builder.add_shape_cylinder(radius=piece.radius, half_height=piece.half_length, **common)
+        case "hull":
+            builder.add_shape_convex_hull(mesh=mesh_of(piece), **common)
+        case "mesh":
+            builder.add_shape_mesh(mesh=mesh_of(piece), **common)
+        case "heightfield" if isinstance(piece, Body):
+            builder.add_shape_heightfield(heightfield=heightfield_of(piece), xform=pose, cfg=config)
+        case "plane":
+            builder.add_shape_plane(width=0, length=0, **common)  # without bounds
+        case _:
+            raise Unsupported(f"the adapter does not map the shape {piece.shape}")
 
 
 def add_shape(builder: Any, owner: int, body: Body, scene: Scene) -> None:
@@ -38,22 +74,15 @@ def add_shape(builder: Any, owner: int, body: Body, scene: Scene) -> None:
         mu=world.friction if body.friction is None else body.friction,
         restitution=world.restitution if body.restitution is None else body.restitution,
         mu_torsional=world.spinning_friction,
-        mu_rolling=0,
+        mu_rolling=world.rolling_friction,
         gap=world.speculative_distance / 2 if options["gap"] == "scene" else None,  # two shapes' gaps add up
         **{key: options[key] for key in PENALTY if key in options},
     )
-    common = {"body": owner, "cfg": config, "xform": transform_of(body) if owner == WORLD else None}
-    match body.shape:
-        case "sphere":
-            builder.add_shape_sphere(radius=body.radius, **common)
-        case "box":
-            builder.add_shape_box(**dict(zip(("hx", "hy", "hz"), body.half_extents, strict=True)), **common)
-        case "capsule":
-            builder.add_shape_capsule(radius=body.radius, half_height=body.half_length, **common)
-        case "plane":
-            builder.add_shape_plane(width=0, length=0, **common)  # without bounds
-        case _:
-            raise Unsupported(f"the adapter does not map the shape {body.shape}")
+    pose = transform_of(body) if owner == WORLD else warp.transform_identity()
+    if body.shape != "compound":
+        add_piece(builder, owner, body, pose, config)
+    for part in body.get("parts", []):
+        add_piece(builder, owner, part, warp.transform_multiply(pose, transform_of(part)), config)
 
 
 def make_model(scene: Scene) -> tuple[Any, dict[int, int]]:
@@ -86,6 +115,7 @@ def check_threshold(scene: Scene) -> None:
 
 def simulate(scene: Scene) -> Iterator[slipcheck.Frame]:
     check_threshold(scene)
+    decline_bodies_behind_surfaces(scene)
     substeps = scene.options["substeps"]
     model, moving = make_model(scene)
     pipeline = newton.CollisionPipeline(model)
@@ -128,6 +158,7 @@ if __name__ == "__main__":
         name="newton",
         version=newton.__version__,
         precision="float32",
+        pairs=slipcheck.pairs_of(SHAPES),
         features=["loads", "materials", *chosen.features],
         combine=chosen.combine,
         options={**OPTIONS, **chosen.options},

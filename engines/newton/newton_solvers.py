@@ -51,7 +51,7 @@ SOLVERS = {
             "inelastic_pass": Option(True, cures=[False]),  # whether the restitution pass also enforces e = 0
         },
         combine={"friction": "average", "restitution": "average"},
-        features=["restitution", "spinning_friction"],
+        features=["restitution", "spinning_friction", "rolling_friction"],
     ),
     "vbd": Solver(
         lambda model, options: solvers.SolverVBD(model, rigid_compliant_alm=True, iterations=options["iterations"]),

@@ -1,13 +1,17 @@
 // The Open Dynamics Engine as a slipcheck engine.
 
+#include <fmt/format.h>
 #include <ode/ode.h>
 
-#include <array>
+#include <map>
 
-#include "engines/adapter/adapter.hpp"
+#include "engines/ode/geoms.hpp"
 
 namespace slipcheck::adapter {
 namespace {
+
+// What the first friction direction follows. ODE's own choice depends on the normal alone.
+enum class Heading { automatic, slip, roll };
 
 struct Settings {
   bool quick = false;  // dWorldQuickStep's sweeps in place of dWorldStep's direct solver
@@ -16,16 +20,9 @@ struct Settings {
   dReal cfm = std::is_same_v<dReal, float> ? 1e-5 : 1e-10;
   dReal surface_layer = 0;
   dReal max_correcting_velocity = dInfinity;  // m/s, at which an overlap is pushed out
-  bool along_slip = false;  // the first friction direction, which ODE otherwise takes from the normal alone
+  Heading heading = Heading::automatic;
+  bool concave_edges = false;
 };
-
-dReal real(double value) { return static_cast<dReal>(value); }
-
-// ODE takes a vector as three arguments.
-template <class Object>
-void set(void (*setter)(Object, dReal, dReal, dReal), Object object, const Vec3& v) {
-  setter(object, real(v.x), real(v.y), real(v.z));
-}
 
 // ODE has no materials and no combine rule: its user gives each contact its values.
 dSurfaceParameters surface_of(const World& world, const Body& a, const Body& b) {
@@ -36,7 +33,9 @@ dSurfaceParameters surface_of(const World& world, const Body& a, const Body& b) 
   if (restitution > 0) surface.mode |= dContactBounce;
   surface.bounce = real(restitution);
   surface.bounce_vel = real(world.restitution_threshold);
-  if (world.spinning_friction > 0) surface.mode |= dContactRolling | dContactAxisDep;
+  if (world.spinning_friction > 0 || world.rolling_friction > 0)
+    surface.mode |= dContactRolling | dContactAxisDep;
+  surface.rho = surface.rho2 = real(world.rolling_friction);
   surface.rhoN = real(world.spinning_friction);
   return surface;
 }
@@ -47,10 +46,15 @@ Vec3 velocity_at(dBodyID body, const dReal* point) {
   return to_vec3(velocity);
 }
 
-// ODE limits each of its two friction directions by itself, so only along one of them is the limit Coulomb's.
-void aim_along_slip(dContact& contact, dBodyID a, dBodyID b) {
+Vec3 spin_of(dBodyID body) { return body == nullptr ? Vec3{} : to_vec3(dBodyGetAngularVel(body)); }
+
+// ODE limits friction along and about each of its two directions by itself, so only for one of them is the
+// limit the given one.
+void aim(dContact& contact, Heading heading, dBodyID a, dBodyID b) {
   const Vec3 normal = to_vec3(contact.geom.normal);
-  const Vec3 velocity = velocity_at(a, contact.geom.pos) - velocity_at(b, contact.geom.pos);
+  const Vec3 velocity = heading == Heading::roll
+                            ? spin_of(a) - spin_of(b)
+                            : velocity_at(a, contact.geom.pos) - velocity_at(b, contact.geom.pos);
   const Vec3 slip = velocity - dot(velocity, normal) * normal;
   if (norm(slip) <= 1e-4 * norm(velocity)) return;  // rounding would tilt the direction out of the plane
   contact.surface.mode |= dContactFDir1;
@@ -63,27 +67,19 @@ void place_plane(dGeomID plane, const BodyState& state) {
   dGeomPlaneSetParams(plane, real(n.x), real(n.y), real(n.z), real(dot(n, state.position)));
 }
 
-dGeomID make_geom(dSpaceID space, const Body& body) {
-  const Vec3 sides = 2 * body.half_extents;
-  switch (body.shape) {
-    case Shape::box:
-      return dCreateBox(space, real(sides.x), real(sides.y), real(sides.z));
-    case Shape::capsule:
-      return dCreateCapsule(space, real(body.radius), real(2 * body.half_length));
-    case Shape::cylinder:  // UNMAPPED
-    case Shape::hull:
-    case Shape::compound:
-    case Shape::mesh:
-    case Shape::heightfield:
-    case Shape::plane:
-      return dCreatePlane(space, 0, 0, 1, 0);
-    case Shape::sphere:
-      return dCreateSphere(space, real(body.radius));
-  }
-  decline(body.shape);
+// Compounds collide as their parts do, so each scene's pieces are checked in turn.
+bool collides(Shape solid, Shape other) {
+  static std::map<std::pair<Shape, Shape>, bool> known;
+  if (solid == Shape::compound || other == Shape::compound) return true;
+  const auto [entry, is_new] = known.try_emplace({solid, other});
+  if (is_new) entry->second = has_collider(solid, other);
+  return entry->second;
 }
 
-std::array<dReal, 4> to_ode(const Quat& q) { return {real(q.w), real(q.x), real(q.y), real(q.z)}; }
+bool is_hull_on_triangle(dGeomID a, dGeomID b) {
+  return dGeomGetClass(a) == dConvexClass && dGeomGetClass(b) == dTriMeshClass &&
+         dGeomTriMeshGetTriangleCount(b) == 1;
+}
 
 dBodyID make_body(dWorldID world, const Body& body) {
   dBodyID made = dBodyCreate(world);
@@ -106,7 +102,11 @@ dBodyID make_body(dWorldID world, const Body& body) {
 class OdeSimulator final : public Simulator {
  public:
   OdeSimulator(const Scene& scene, const Settings& settings)
-      : given_(scene.world), quick_(settings.quick), along_slip_(settings.along_slip) {
+      : given_(scene.world),
+        quick_(settings.quick),
+        heading_(settings.heading),
+        geoms_(settings.concave_edges) {
+    decline_bodies_behind_surfaces(scene, "ODE");
     dRandSetSeed(0);  // the sweeps shuffle their rows
     set(dWorldSetGravity, world_.id(), scene.world.gravity);
     world_.setERP(settings.erp);
@@ -114,21 +114,19 @@ class OdeSimulator final : public Simulator {
     world_.setContactSurfaceLayer(settings.surface_layer);
     dWorldSetContactMaxCorrectingVel(world_.id(), settings.max_correcting_velocity);
     world_.setQuickStepNumIterations(settings.iterations);
-    parts_.reserve(scene.bodies.size());  // geoms point into it
     for (const Body& body : scene.bodies) add(body);
   }
 
   void push(int body, const Vec3& force, const Vec3& torque) override {
-    set(dBodyAddForce, parts_[body].body, force);
-    set(dBodyAddTorque, parts_[body].body, torque);
+    set(dBodyAddForce, bodies_[body], force);
+    set(dBodyAddTorque, bodies_[body], torque);
   }
 
   void step() override {
-    for (int index = 0; index < std::ssize(parts_); ++index) {
-      if (parts_[index].is_moving_plane) place_plane(parts_[index].geom, state(index));
-    }
-    space_.collide(this,
-                   [](void* self, dGeomID a, dGeomID b) { static_cast<OdeSimulator*>(self)->touch(a, b); });
+    for (const auto& [plane, body] : moving_planes_) place_plane(plane, state(body));
+    geoms_.space().collide(
+        this, [](void* self, dGeomID a, dGeomID b) { static_cast<OdeSimulator*>(self)->touch(a, b); });
+    if (!refusal_.empty()) throw Unsupported(refusal_);
     if ((quick_ ? dWorldQuickStep : dWorldStep)(world_.id(), real(given_.dt)) == 0) {
       throw std::runtime_error("ODE ran out of memory");
     }
@@ -136,7 +134,7 @@ class OdeSimulator final : public Simulator {
   }
 
   BodyState state(int body) const override {
-    dBodyID b = parts_[body].body;
+    dBodyID b = bodies_[body];
     const dReal* q = dBodyGetQuaternion(b);
     return {to_vec3(dBodyGetPosition(b)),
             {q[0], q[1], q[2], q[3]},
@@ -145,58 +143,78 @@ class OdeSimulator final : public Simulator {
   }
 
  private:
-  struct Part {
-    const Body* given;
-    dGeomID geom;
+  struct Piece {
+    const Body* owner;
+    Shape shape;
     dBodyID body;  // null if static
-    bool is_dynamic;
-    bool is_moving_plane;
   };
 
   void add(const Body& body) {
-    const bool is_plane = body.shape == Shape::plane;
-    const bool is_fixed = body.motion == Motion::fixed;
-    Part& part = parts_.emplace_back(Part{&body, make_geom(space_.id(), body),
-                                          is_fixed ? nullptr : make_body(world_.id(), body),
-                                          body.motion == Motion::dynamic, is_plane && !is_fixed});
-    dGeomSetData(part.geom, &part);
-    if (is_plane) {
-      place_plane(part.geom, body.start);
-    } else if (is_fixed) {
-      set(dGeomSetPosition, part.geom, body.start.position);
-      dGeomSetQuaternion(part.geom, to_ode(body.start.orientation).data());
-    } else {
-      dGeomSetBody(part.geom, part.body);
+    dBodyID made =
+        bodies_.emplace_back(body.motion == Motion::fixed ? nullptr : make_body(world_.id(), body));
+    for (const Body& piece : pieces_of(body)) {
+      const Geom geom = geoms_.add(piece);
+      dGeomSetData(geom.id, &pieces_.emplace_back(Piece{&body, piece.shape, made}));
+      const Vec3 position = piece.start.position + rotate(piece.start.orientation, geom.position);
+      const Quat orientation = piece.start.orientation * geom.orientation;
+      if (body.shape == Shape::plane) {
+        place_plane(geom.id, body.start);
+        if (made != nullptr) moving_planes_.emplace_back(geom.id, bodies_.size() - 1);
+      } else if (made == nullptr) {
+        set(dGeomSetPosition, geom.id, body.start.position + rotate(body.start.orientation, position));
+        dGeomSetQuaternion(geom.id, to_ode(body.start.orientation * orientation).data());
+      } else {
+        dGeomSetBody(geom.id, made);
+        if (position != Vec3{}) set(dGeomSetOffsetPosition, geom.id, position);
+        if (orientation != Quat{}) dGeomSetOffsetQuaternion(geom.id, to_ode(orientation).data());
+      }
     }
   }
 
+  // It is called from within ODE, so it leaves a refusal for `step` to throw.
   void touch(dGeomID a, dGeomID b) {
-    const auto* first = static_cast<const Part*>(dGeomGetData(a));
-    const auto* second = static_cast<const Part*>(dGeomGetData(b));
-    if (!first->is_dynamic && !second->is_dynamic) return;
-    std::array<dContactGeom, 8> points{};  // the most that two boxes give
-    const int count = dCollide(a, b, points.size(), points.data(), sizeof(dContactGeom));
-    const dSurfaceParameters surface = surface_of(given_, *first->given, *second->given);
+    const auto* first = static_cast<const Piece*>(dGeomGetData(a));
+    const auto* second = static_cast<const Piece*>(dGeomGetData(b));
+    const bool is_first_dynamic = first->owner->motion == Motion::dynamic;
+    if (!is_first_dynamic && second->owner->motion != Motion::dynamic) return;
+    if (!(is_first_dynamic ? collides(first->shape, second->shape) : collides(second->shape, first->shape)))
+      refusal_ =
+          fmt::format("this build of ODE has no collider for {}", pair_name(first->shape, second->shape));
+    if (is_hull_on_triangle(a, b) || is_hull_on_triangle(b, a))
+      refusal_ = "ODE crashes when a hull meets a mesh of one triangle";
+    if (!refusal_.empty()) return;
+    const int count = dCollide(a, b, static_cast<int>(points_.size()), points_.data(), sizeof(dContactGeom));
+    if (count == std::ssize(points_)) refusal_ = "a pair has more contacts than the adapter makes room for";
+    const dSurfaceParameters surface = surface_of(given_, *first->owner, *second->owner);
     for (int index = 0; index < count; ++index) {
-      dContact contact{.surface = surface, .geom = points.at(index)};
-      if (along_slip_) aim_along_slip(contact, first->body, second->body);
+      dContact contact{.surface = surface, .geom = points_.at(index)};
+      if (!(norm(to_vec3(contact.geom.normal)) > 0.5))
+        refusal_ = fmt::format("ODE gives a {} contact no normal, and would abort",
+                               pair_name(first->shape, second->shape));
+      if (heading_ != Heading::automatic) aim(contact, heading_, first->body, second->body);
       dJointAttach(dJointCreateContact(world_.id(), contacts_.id(), &contact), first->body, second->body);
     }
   }
 
   const World& given_;
   bool quick_;
-  bool along_slip_;
+  Heading heading_;
   dWorld world_;
-  dSimpleSpace space_;
+  Geoms geoms_;
   dJointGroup contacts_;
-  std::vector<Part> parts_;
+  std::vector<dBodyID> bodies_;  // null if static
+  std::list<Piece> pieces_;      // geoms point into it
+  std::vector<std::pair<dGeomID, int>> moving_planes_;
+  std::array<dContactGeom, 256> points_{};
+  std::string refusal_;
 };
 
 Adapter describe(Options& options) {
   Settings settings;
   settings.quick = options.choice("solver", {"direct", "quick"}) == "quick";
-  settings.along_slip = options.choice("fdir1", {"auto", "slip"}) == "slip";
+  settings.heading = options.choice<Heading>(
+      "fdir1", {{"auto", Heading::automatic}, {"slip", Heading::slip}, {"roll", Heading::roll}});
+  options.flag("concave_edges", settings.concave_edges);
   options.number("iterations", settings.iterations, 1, 100000);
   options.number("erp", settings.erp, 0, 1);
   options.number("cfm", settings.cfm, 0, 1);
@@ -205,9 +223,13 @@ Adapter describe(Options& options) {
   return {{.name = "ode",
            .version = dODE_VERSION,
            .precision = std::is_same_v<dReal, float> ? Precision::float32 : Precision::float64,
-           .pairs = all_pairs(),
-           .features = {"restitution", "loads", "kinematic", "spinning_friction", "materials"},
-           .options = {{"fdir1", {"slip"}}, {"max_correcting_velocity", {"0"}}, {"solver", {"quick"}}}},
+           .pairs = pairs_with({Shape::plane, Shape::mesh, Shape::heightfield}, collides),
+           .features = {"restitution", "loads", "kinematic", "spinning_friction", "materials",
+                        "rolling_friction"},
+           .options = {{"fdir1", {"slip", "roll"}},
+                       {"concave_edges", {"on"}},
+                       {"max_correcting_velocity", {"0"}},
+                       {"solver", {"quick"}}}},
           [settings](const Scene& scene) { return std::make_unique<OdeSimulator>(scene, settings); }};
 }
 

@@ -1,5 +1,6 @@
 """PyBullet as a slipcheck engine. Its bodies are multibodies without links, as `loadURDF` makes them."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -7,6 +8,7 @@ from importlib.metadata import version
 import pybullet
 
 import slipcheck
+from pybullet_shapes import SLAB, frame_of, make_shape, margin_of
 from slipcheck import Body, Option, Scene, Unsupported
 
 OPTIONS = {
@@ -17,13 +19,14 @@ OPTIONS = {
     "breaking_threshold": Option(0.02, least=0, most=1, cures=[1e-5]),
     "cone_friction": Option(True),
     "floor": Option("plane", choices=["plane", "box"], cures=["box"]),
-    "box_rounding": Option(1e-4, least=0, most=1),  # as in engines/adapter/adapter.hpp
+    "box_rounding": Option(1e-4, least=0, most=1),  # as in engines/adapter/geometry.hpp
+    "internal_edges": Option(False, cures=[True]),
 }
 
+SHAPES = ["box", "capsule", "compound", "cylinder", "heightfield", "hull", "mesh", "plane", "sphere"]
 BASE = -1  # the link index of a body itself
 FRICTION_CAP = 10  # Bullet clamps the combined coefficient to this
 TURN_CAP = math.pi / 4  # in a step. Beyond it a body keeps its angular velocity, and turns by less than that says
-SLAB = [100, 100, 5]  # m: the half extents of the box in PyBullet's plane.urdf
 
 Pose = tuple[list[float], list[float]]  # a position, and a quaternion with w last
 
@@ -40,34 +43,55 @@ def pose_of(body: Body, time: float = 0) -> Pose:
     return position, [*turned, s * w - x * a - y * b - z * c]
 
 
-def make_shape(body: Body, floor: str) -> int:
-    sizes: dict[str, object]
-    match body.shape:
-        case "sphere":
-            kind, sizes = pybullet.GEOM_SPHERE, {"radius": body.radius}
-        case "box":
-            kind, sizes = pybullet.GEOM_BOX, {"halfExtents": body.half_extents}
-        case "capsule":
-            kind, sizes = pybullet.GEOM_CAPSULE, {"radius": body.radius, "height": 2 * body.half_length}
-        case "plane" if floor == "box":
-            kind, sizes = pybullet.GEOM_BOX, {"halfExtents": SLAB, "collisionFramePosition": [0, 0, -SLAB[2]]}
-        case "plane":
-            kind, sizes = pybullet.GEOM_PLANE, {"planeNormal": [0, 0, 1]}
-        case _:
-            raise Unsupported(f"the adapter does not map the shape {body.shape}")
-    return int(pybullet.createCollisionShape(kind, **sizes))
+def along_z(pose: Pose, rise: float, turn: float) -> Pose:
+    """Moved along, and turned about, its own z axis."""
+    position, (x, y, z, w) = pose
+    axis = [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)]
+    s, c = math.sin(turn / 2), math.cos(turn / 2)
+    moved = [start + rise * part for start, part in zip(position, axis, strict=True)]
+    return moved, [c * x + s * y, c * y - s * x, c * z + s * w, c * w - s * z]
 
 
-def make_body(body: Body, scene: Scene) -> int:
+def place(made: int, body: Body, time: float) -> None:
+    """Puts a body that keeps its velocities where it is at `time`."""
+    centre, _ = pose = pose_of(body, time)
+    position, orientation = along_z(pose, *frame_of(body))
+    (a, b, c), (x, y, z) = body.angular_velocity, [end - start for end, start in zip(position, centre, strict=True)]
+    carried = [b * z - c * y, c * x - a * z, a * y - b * x]
+    pybullet.resetBasePositionAndOrientation(made, position, orientation)
+    pybullet.resetBaseVelocity(
+        made, [sum(parts) for parts in zip(body.velocity, carried, strict=True)], body.angular_velocity
+    )
+
+
+def friction_of(body: Body, scene: Scene) -> float:
+    """Two bodies' values are combined by their product, and the world's is combined already."""
+    return math.sqrt(scene.world.friction) if body.friction is None else body.friction
+
+
+def rolling_friction_of(scene: Scene) -> float:
+    """Each body's value r. A pair then has r (f1 + f2), with f1 and f2 their sliding friction."""
+    pairs = [pair for pair in itertools.combinations(scene.bodies, 2) if "dynamic" in (pair[0].motion, pair[1].motion)]
+    if not pairs:
+        return 0
+    sums = {friction_of(a, scene) + friction_of(b, scene) for a, b in pairs}
+    if len(sums) > 1 or 0 in sums:
+        raise Unsupported(
+            "PyBullet weighs rolling friction by sliding friction, which is zero or differs between pairs"
+        )
+    return scene.world.rolling_friction / sums.pop()
+
+
+def make_body(body: Body, scene: Scene, rolling_friction: float) -> int:
     world, dynamic = scene.world, body.motion == "dynamic"
-    position, orientation = pose_of(body)
-    shape = make_shape(body, scene.options["floor"])
+    position, orientation = along_z(pose_of(body), *frame_of(body))
+    shape = make_shape(body, scene.options)
     made = int(pybullet.createMultiBody(body.mass if dynamic else 0, shape, -1, position, orientation))
     pybullet.changeDynamics(
         made,
         BASE,
-        # Both are combined by their product, and the world's values are combined already.
-        lateralFriction=math.sqrt(world.friction) if body.friction is None else body.friction,
+        lateralFriction=friction_of(body, scene),
+        rollingFriction=rolling_friction,
         restitution=math.sqrt(world.restitution) if body.restitution is None else body.restitution,
         linearDamping=0,
         angularDamping=0,
@@ -75,9 +99,12 @@ def make_body(body: Body, scene: Scene) -> int:
     )
     if dynamic:
         pybullet.changeDynamics(made, BASE, localInertiaDiagonal=body.inertia)
-    if body.shape == "box":
-        pybullet.changeDynamics(made, BASE, collisionMargin=scene.options["box_rounding"] * min(body.half_extents))
-    pybullet.resetBaseVelocity(made, body.velocity, body.angular_velocity)
+    if (margin := margin_of(body, scene.options["box_rounding"])) is not None:
+        pybullet.changeDynamics(made, BASE, collisionMargin=margin)
+    if body.motion == "kinematic":
+        place(made, body, 0)
+    else:
+        pybullet.resetBaseVelocity(made, body.velocity, body.angular_velocity)
     return made
 
 
@@ -96,8 +123,10 @@ def make_world(scene: Scene) -> list[int]:
         contactERP=scene.options["erp"],
         contactBreakingThreshold=scene.options["breaking_threshold"],
         enableConeFriction=int(scene.options["cone_friction"]),
+        enableFileCaching=0,
     )
-    return [make_body(body, scene) for body in scene.bodies]
+    rolling_friction = rolling_friction_of(scene) if scene.world.rolling_friction else 0
+    return [make_body(body, scene, rolling_friction) for body in scene.bodies]
 
 
 def state_of(made: int) -> list[list[float]]:
@@ -118,8 +147,13 @@ def simulate(scene: Scene) -> Iterator[slipcheck.Frame]:
     made = make_world(scene)
     moving = [index for index, body in enumerate(scene.bodies) if body.motion != "static"]
     kinematic = [(made[index], body) for index, body in enumerate(scene.bodies) if body.motion == "kinematic"]
+    fields = [index for index in moving if scene.bodies[index].shape == "heightfield"]
     for step in range(scene.world.steps + 1):
         states = {index: state_of(made[index]) for index in moving}
+        for index in fields:  # whose bodies in PyBullet are off our position
+            body = scene.bodies[index]
+            position, (x, y, z, w) = pose_of(body, step * scene.world.dt)
+            states[index] = [position, [w, x, y, z], body.velocity, body.angular_velocity]
         check_limits(scene, states)
         yield states
         for load in scene.loads_at(step):
@@ -127,8 +161,7 @@ def simulate(scene: Scene) -> Iterator[slipcheck.Frame]:
             pybullet.applyExternalTorque(made[load.body], BASE, load.torque, pybullet.WORLD_FRAME)
         pybullet.stepSimulation()
         for handle, body in kinematic:  # PyBullet has none, so these are massless bodies that we carry along
-            pybullet.resetBasePositionAndOrientation(handle, *pose_of(body, (step + 1) * scene.world.dt))
-            pybullet.resetBaseVelocity(handle, body.velocity, body.angular_velocity)
+            place(handle, body, (step + 1) * scene.world.dt)
 
 
 if __name__ == "__main__":
@@ -137,7 +170,8 @@ if __name__ == "__main__":
         simulate,
         name="pybullet",
         version=version("pybullet"),
-        features=["restitution", "loads", "kinematic", "materials"],
+        pairs=slipcheck.pairs_of(SHAPES),
+        features=["restitution", "loads", "kinematic", "materials", "rolling_friction"],
         combine={"friction": "product", "restitution": "product"},
         options=OPTIONS,
     )

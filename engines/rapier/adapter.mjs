@@ -2,10 +2,10 @@
 
 import RAPIER from "@dimforge/rapier3d-compat";
 
-import { serve, unmapped, Unsupported, yToZ } from "../adapter/adapter.mjs";
+import { pairsWith, serve, unmapped, Unsupported, yToZ } from "../adapter/adapter.mjs";
 import { BadOption } from "../adapter/options.mjs";
 
-/** @import { Body, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
+/** @import { Body, Piece, Quat, Scene, Simulator, Vec3, World } from "../adapter/adapter.mjs" */
 /** @import { Kind, Options } from "../adapter/options.mjs" */
 
 /** @type {Record<string, Kind>} */
@@ -15,6 +15,7 @@ const kinds = {
   contact_frequency: { least: 1e-3, most: 1e9 },
   speculative_distance: { least: 0, most: 1000 },
   contact_recycling: "flag",
+  fix_internal_edges: "flag",
   ccd: "flag",
   continuous: "flag",
 };
@@ -23,6 +24,7 @@ const cures = {
   contact_recycling: ["off"],
   contact_frequency: ["1000"],
   substeps: ["1", "16"],
+  fix_internal_edges: ["on"],
   speculative_distance: ["0"],
 };
 
@@ -37,13 +39,66 @@ const mostTurnInAStep = Math.PI / 4;
 
 const toRapier = (/** @type {Vec3} */ [x, y, z]) => ({ x, y, z });
 
-/** @param {Body} body */
-function shapeOf(body) {
+const rotationOf = (/** @type {Quat} */ [w, x, y, z]) => ({ x, y, z, w });
+
+/**
+ * The product a b of two rotations.
+ * @param {RAPIER.Rotation} a
+ * @param {RAPIER.Rotation} b
+ */
+const after = (a, b) => ({
+  x: a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+  y: a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+  z: a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
+  w: a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+});
+
+/**
+ * Rapier's grid has y up, the other diagonal, and its heights by columns. Its z runs against our rows, which gives our diagonal.
+ * @param {Piece} field
+ * @param {RAPIER.HeightFieldFlags} [flags]
+ */
+function heightfieldOf({ heights, cell: [dx, dy] }, flags) {
+  const [rows, columns] = [heights.length - 1, heights[0].length - 1]; // of cells
+  const byColumns = heights[0].flatMap((_, column) => heights.map((row) => row[column]).reverse());
+  const scale = { x: dx * columns, y: 1, z: dy * rows };
+  return RAPIER.ColliderDesc.heightfield(rows, columns, new Float32Array(byColumns), scale, flags).setRotation(yToZ);
+}
+
+/**
+ * @param {Piece[]} parts
+ * @param {RAPIER.CompoundFlags} [flags]
+ */
+function compoundOf(parts, flags) {
+  const made = parts.map((part) => shapeOf(part, false));
+  const positions = parts.map((part) => toRapier(part.position));
+  const rotations = parts.map((part, index) => after(rotationOf(part.orientation), made[index].rotation));
+  return RAPIER.ColliderDesc.compound(made.map(({ shape }) => shape), positions, rotations, flags);
+}
+
+/**
+ * @param {Piece} body
+ * @param {boolean} fixEdges
+ * @returns {RAPIER.ColliderDesc}
+ */
+function shapeOf(body, fixEdges) {
   switch (body.shape) {
     case "box":
       return RAPIER.ColliderDesc.cuboid(...body.half_extents);
     case "capsule":
       return RAPIER.ColliderDesc.capsule(body.half_length, body.radius).setRotation(yToZ);
+    case "compound":
+      return compoundOf(body.parts, fixEdges ? RAPIER.CompoundFlags.FIX_INTERNAL_EDGES : undefined);
+    case "cylinder":
+      return RAPIER.ColliderDesc.cylinder(body.half_length, body.radius).setRotation(yToZ);
+    case "heightfield":
+      return heightfieldOf(body, fixEdges ? RAPIER.HeightFieldFlags.FIX_INTERNAL_EDGES : undefined);
+    case "hull":
+      return new RAPIER.ColliderDesc(new RAPIER.ConvexPolyhedron(new Float32Array(body.points.flat()), null));
+    case "mesh": {
+      const flags = fixEdges ? RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED : undefined;
+      return RAPIER.ColliderDesc.trimesh(new Float32Array(body.points.flat()), new Uint32Array(body.triangles.flat()), flags);
+    }
     case "plane":
       return new RAPIER.ColliderDesc(new RAPIER.HalfSpace({ x: 0, y: 0, z: 1 }));
     case "sphere":
@@ -65,10 +120,9 @@ function addBody(physics, body, world, options) {
     static: RAPIER.RigidBodyType.Fixed,
     kinematic: RAPIER.RigidBodyType.KinematicVelocityBased,
   };
-  const [w, x, y, z] = body.orientation;
   const description = new RAPIER.RigidBodyDesc(types[body.motion])
     .setTranslation(...body.position)
-    .setRotation({ x, y, z, w })
+    .setRotation(rotationOf(body.orientation))
     .setLinvel(...body.velocity)
     .setAngvel(toRapier(body.angular_velocity))
     .setCanSleep(false)
@@ -76,7 +130,7 @@ function addBody(physics, body, world, options) {
     .setCcdEnabled(Boolean(options.continuous) && body.motion === "dynamic");
   const made = physics.createRigidBody(description);
   // Both coefficients are combined by their mean.
-  const collider = shapeOf(body)
+  const collider = shapeOf(body, Boolean(options.fix_internal_edges))
     .setFriction(body.friction ?? world.friction)
     .setRestitution(body.restitution ?? world.restitution);
   // The bindings lack the switch, but a pair that asks for a hook is never recycled.
@@ -159,6 +213,7 @@ function build(scene, options) {
 await RAPIER.init();
 const features = ["restitution", "loads", "kinematic", "materials"];
 const combine = { friction: "average", restitution: "average" };
+const pairs = pairsWith("plane", "mesh", "heightfield");
 const version = `${RAPIER.version()} (rapier.js)`; // the Rust crate inside the package has another number
-const info = { name: "rapier", version, precision: "float32", features, combine };
+const info = { name: "rapier", version, precision: "float32", pairs, features, combine };
 await serve({ info, kinds, cures, check, build });

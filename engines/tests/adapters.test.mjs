@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 
-import { assertNear, caseFile, check, converse, engines, root, slipcheck, states } from "./slipcheck.mjs";
+import { adapters, assertNear, caseFile, check, converse, engines, slipcheck, states } from "./slipcheck.mjs";
 
 // A third of a turn about (1, 1, 1), which takes x to y, y to z and z to x.
 const zToX = [0.5, 0.5, 0.5, 0.5];
@@ -113,7 +113,7 @@ for (const engine of engines) {
 }
 
 test("an engine that declares another rule than it uses fails, with the real rule as the cause", () => {
-  const jolt = path.join(process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines"), "slipcheck-jolt");
+  const jolt = path.join(adapters, "slipcheck-jolt");
   const misdeclared = `exec:sh -c "'${jolt}' | sed -u 1s/geometric-mean/min/"`;
   const { status, text } = check("--engine", misdeclared, "--law", "materials", "--trials", "50");
   assert.equal(status, 1, text);

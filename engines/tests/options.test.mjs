@@ -4,11 +4,25 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 
+import { fixed, frustum, moving, square, upright } from "./requests.mjs";
 import { converse, engines, speak } from "./slipcheck.mjs";
 
 const still = { orientation: [1, 0, 0, 0], velocity: [0, 0, 0], angular_velocity: [0, 0, 0] };
 const box = { ...still, shape: "box", half_extents: [0.1, 0.2, 0.15], motion: "dynamic", angular_velocity: [1, 2, 3] };
 const ball = { ...still, shape: "sphere", radius: 0.05, motion: "dynamic", mass: 0.5, inertia: [5e-4, 5e-4, 5e-4] };
+
+// Far from the heap, a capsule and a table with square feet slide over a mesh's inner edge, and a hull rocks on a box.
+const foot = (/** @type {number[]} */ [x, y]) => ({ shape: "box", half_extents: [0.03, 0.03, 0.05], position: [x, y, 0], orientation: upright });
+const sliding = { velocity: [-2, 0.5, 0], angular_velocity: [0, 0, 1] };
+const onMesh = [
+  fixed({ ...square(1), position: [20, 0, 0] }),
+  moving({ ...sliding, shape: "capsule", radius: 0.05, half_length: 0.1, position: [22.3, 0, 1.048], orientation: [0.6, 0.8, 0, 0] }),
+  moving({ ...sliding, shape: "compound", parts: [[-0.1, 0], [0.1, 0.1], [0.1, -0.1]].map(foot), position: [21.3, -1, 1.048] }),
+];
+const onBox = [
+  fixed({ shape: "box", half_extents: [1, 1, 1], position: [-20, 0, 0] }),
+  moving({ ...frustum(-0.1, 0.2, 0.2), position: [-20, 0, 1.099], angular_velocity: [1, 0, 0] }),
+];
 
 /**
  * Tumbling boxes and a fast ball land on a floor. Where the engine can, the floor is kinematic and they bounce.
@@ -22,6 +36,7 @@ function heap(engine) {
     { ...box, name: "low", mass: 1, inertia: [0.02, 0.011, 0.017], position: [0, 0, 0.1], velocity: [1, 0, 0] },
     { ...box, name: "high", mass: 10, inertia: [0.2, 0.11, 0.17], position: [0.05, 0.02, 0.42] },
     { ...ball, name: "ball", position: [0.15, 0.02, 0.7], velocity: [0, 0, -10] },
+    ...[...onBox, ...(engine === "mujoco" ? [] : onMesh)].map((body, index) => ({ name: `body${index}`, ...body })),
   ];
   return { world: { gravity: [0, 0, -9.81], dt: 0.005, steps: 120, spinning_friction: 0, ...contact }, bodies, loads: [] };
 }

@@ -23,16 +23,18 @@ export function slipcheck(...words) {
  * Speaks the protocol with an engine, without slipcheck.
  * @param {string[]} command
  * @param {object[]} requests
- * @returns {{ greeting: { options: Record<string, string[]> },
+ * @returns {{ greeting: { pairs: string[], features: string[], options: Record<string, string[]> },
  *             replies: { states?: number[][][], unsupported?: string, error?: string }[] }}
  */
 export function speak([program, ...words], requests) {
   const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
   const run = spawnSync(program, words, { cwd: root, input, encoding: "utf8", maxBuffer: 1 << 28 });
-  assert.equal(run.status, 0, run.stderr);
-  const [greeting, ...replies] = run.stdout.trim().split("\n").map((line) => JSON.parse(line));
+  assert.equal(run.status, 0, `${program} ended with ${run.status ?? run.signal}: ${run.stderr}`);
+  const [greeting, ...replies] = run.stdout.trim().split("\n").filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
   return { greeting, replies };
 }
+
+export const adapters = path.resolve(process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines"));
 
 /**
  * The same with an adapter.
@@ -41,9 +43,10 @@ export function speak([program, ...words], requests) {
  * @param {object[]} requests
  */
 export function converse(engine, words, requests) {
-  const folder = path.resolve(process.env.SLIPCHECK_ENGINES ?? path.join(root, "build/engines"));
-  const script = path.join(folder, "js", engine, "adapter.mjs");
-  const command = fs.existsSync(script) ? ["node", script] : [path.join(folder, `slipcheck-${engine}`)];
+  const script = path.join(adapters, "js", engine, "adapter.mjs");
+  // Optimising Rapier's WebAssembly takes 2 s, which a few scenes never earn back.
+  const node = ["node", "--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
+  const command = fs.existsSync(script) ? [...node, script] : [path.join(adapters, `slipcheck-${engine}`)];
   return speak([...command, ...words], requests);
 }
 

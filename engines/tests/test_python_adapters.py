@@ -170,6 +170,10 @@ def test_every_option_reaches_the_engine_for_its_scene_alone(engine, others):
         tumbling | {"position": [3.55, 0.1, 0.05], "mass": 30},
         BALL | {"position": [5, 0.2, 0], "velocity": [-10, 0, 0]},
     ]
+    if engine == "pybullet":  # a box slides over a mesh's inner edge
+        corners = [[-3, -3, 0], [3, -3, 0], [3, 3, 0], [-3, 3, 0]]
+        mesh = {"shape": "mesh", "points": corners, "triangles": [[0, 1, 2], [0, 2, 3]], "position": [3, 20, 0]}
+        bodies += [WALL | mesh, BOX | {"position": [3.499, 21, 0], "velocity": [0, -4, 0]}]
     plain = {"scene": scene(bodies, dt=0.005, speculative_distance=0.001), "every": 200}
     (greeting,) = converse(engine)
     values = [(key, value) for key, cures in greeting["options"].items() for value in cures] + others
