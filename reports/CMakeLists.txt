@@ -20,7 +20,7 @@ foreach(template head index changes matrix findings holders exhibit example fiel
   embed(${template}.mustache page/${template}.mustache)
 endforeach()
 embed(style page/style.css)
-embed(script page/theme.js page/vector.js page/camera.js page/shapes.js page/charts.js page/player.js
+embed(script page/theme.js page/vector.js page/camera.js page/painter.js page/shapes.js page/scene.js page/charts.js page/player.js
   page/links.js page/tables.js page/main.js)
 embed(chart_library ${SLIPCHECK_CHART_JS})
 configure_file(html/assets.cpp.in assets.cpp @ONLY)
@@ -30,7 +30,7 @@ slipcheck_library(reports COLD
   SOURCES bug_report.cpp escape.cpp files.cpp findings.cpp junit.cpp markdown.cpp notices.cpp overview.cpp sizes.cpp wording.cpp
     terminal/finding_list.cpp sweep_table.cpp terminal/summary.cpp terminal/sweep_text.cpp terminal/table.cpp terminal/text.cpp
     html/charts.cpp html/example_view.cpp html/exhibits.cpp html/failure_chart.cpp html/figures.cpp html/sweep_view.cpp
-    html/finding_views.cpp html/page.cpp html/render.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+    html/finding_views.cpp html/page.cpp html/render.cpp html/shape_data.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   LINK slipcheck_result slipcheck_protocol slipcheck_scene slipcheck_text pugixml::pugixml)
 target_include_directories(slipcheck_reports SYSTEM PRIVATE ${SLIPCHECK_MUSTACHE_DIR})
 

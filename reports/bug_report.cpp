@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "io/case_file.hpp"
 #include "properties/result/finding_words.hpp"
 #include "reports/escape.hpp"
@@ -21,16 +24,38 @@ std::string example_bullets(const Result& result, const Example& example, const 
          bullet("Measured", measure_text(example.measure)) + bullet("Contact", example.measure.contact);
 }
 
+// What the keys of these shapes mean, which a reader could not guess.
+std::string shape_notes(const Scene& scene) {
+  const auto has = [&](Shape shape) {
+    return std::ranges::any_of(scene.bodies, [&](const Body& body) {
+      return body.shape == shape || std::ranges::count(body.parts, shape, &Part::shape) > 0;
+    });
+  };
+  constexpr std::array<std::pair<Shape, const char*>, 5> notes{
+      {{Shape::cylinder, "A cylinder lies along its z axis. "},
+       {Shape::hull, "A hull is the convex hull of its points, whose origin need not be its centroid. "},
+       {Shape::compound, "A compound's parts are placed from its centre of mass. "},
+       {Shape::mesh, "A mesh's triangles count its points from 0, anticlockwise as seen from outside. "},
+       {Shape::heightfield,
+        "A heightfield has z up, rows along y and columns along x, is centred on its position, and has each "
+        "cell cut from its least x and y to its greatest. "}}};
+  std::string text;
+  for (const auto& [shape, note] : notes) text += has(shape) ? note : "";
+  if (scene.world.rolling_friction > 0)
+    text += "Rolling friction is the greatest torque divided by the normal force. ";
+  return text;
+}
+
 std::string how_to_replay(const Record& record, const Result& result, const Example& example) {
   const std::string file =
       example.file.empty() ? result.name + ".toml" : std::filesystem::path(example.file).filename().string();
   const std::string found_with = record.runs.empty() ? "" : " " + record.runs[0].version;
-  return joined({fmt::format("The scene is in SI units; {}. Save it as {}:\n",
+  return joined({fmt::format("The scene is in SI units; {}. {}Save it as {}:\n",
                              has_materials(example.saved.scene)
                                  ? "a body without its own friction or restitution has the world's"
                                  : "friction and restitution are the combined values for each pair",
-                             inline_text(file)),
-                 code_block(format_case(example.saved), "toml"),
+                             shape_notes(example.saved.scene), inline_text(file)),
+                 code_block(shown_case(example.saved, example.file), "toml"),
                  fmt::format("To replay it with slipcheck{}:\n", inline_text(found_with)),
                  code_block(replay_command(result, file), "sh")},
                 "\n");
@@ -47,6 +72,14 @@ std::string frequency_text(const Result& result, const Failure& failure) {
 }
 
 }  // namespace
+
+std::string shown_case(const Case& saved, const std::string& file) {
+  constexpr std::size_t longest = 50'000;  // a GitHub issue takes 65,536 characters
+  std::string text = format_case(saved);
+  if (text.size() <= longest) return text;
+  return fmt::format("# This scene takes {} kB, which is too much to show.{}\n", text.size() / 1000,
+                     file.empty() ? "" : " It is saved as " + one_line(file));
+}
 
 std::string bug_report(const Record& record, const Result& result, const Failure& failure) {
   const Example& example = failure.simplest;

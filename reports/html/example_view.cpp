@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/case_file.hpp"
+#include "reports/bug_report.hpp"
 #include "reports/html/charts.hpp"
 #include "reports/html/view.hpp"
 
@@ -37,8 +37,8 @@ Object example_view(const Record& record, const Result& result, const Example& e
           {"has_marks", has_values(example.measure)},
           {"animation", text(is_animated ? animation_json(example, playback, key, stride) : "")},
           {"has_reference", !playback.reference.frames.empty()},
-          {"twin_case", text(has_twin(playback) ? format_case({.scene = playback.twin.scene}) : "")},
-          {"case", format_case(example.saved)}};
+          {"twin_case", text(has_twin(playback) ? shown_case({.scene = playback.twin.scene}, "") : "")},
+          {"case", shown_case(example.saved, example.file)}};
 }
 
 }  // namespace slipcheck::reports

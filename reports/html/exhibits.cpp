@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "io/case_file.hpp"
 #include "reports/bug_report.hpp"
 #include "reports/html/view.hpp"
 
@@ -33,8 +32,9 @@ Data failure_view(const Record& record, const Result& result, const Failure& fai
 Data crash_view(const Result& result, const Crash& crash) {
   Fields fields = crash_fields(result, crash);
   std::erase_if(fields, [](const Field& field) { return field.content == Field::Content::engine_log; });
-  return Object{
-      {"fields", fields_view(fields)}, {"log", text(crash.log)}, {"case", format_case(crash.saved)}};
+  return Object{{"fields", fields_view(fields)},
+                {"log", text(crash.log)},
+                {"case", shown_case(crash.saved, crash.file)}};
 }
 
 std::string gist_of(const Result& result) {

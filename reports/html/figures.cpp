@@ -4,21 +4,14 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "io/protocol/json.hpp"
 #include "reports/escape.hpp"
+#include "reports/html/shape_data.hpp"
 
 namespace slipcheck::reports {
 namespace {
-
-// Digits that no screen could show are most of a page's size.
-double to_digits(double value, int digits) {
-  const std::string text = fmt::format("{:.{}g}", value, digits);
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value + 0.0;  // the sum turns -0 into 0
-}
 
 // A curve that barely varies keeps the digits in which it does.
 void write_values(JsonWriter& json, const std::vector<double>& values, double detail = HUGE_VAL) {
@@ -71,18 +64,6 @@ std::string script_text(const JsonWriter& json) {
   return text;
 }
 
-Vec3 to_digits(const Vec3& v, int digits) {
-  return {to_digits(v.x, digits), to_digits(v.y, digits), to_digits(v.z, digits)};
-}
-
-void write_pose(JsonWriter& json, const BodyState& state, const Vec3& origin) {
-  const auto part = [](double value) { return to_digits(std::round(value * 1e4) / 1e4, 4); };
-  const Vec3 p = to_digits(state.position - origin, 5);
-  const Quat& q = state.orientation;
-  const Vec3 v = to_digits(state.velocity, 3);
-  json.numbers(std::array{p.x, p.y, p.z, part(q.w), part(q.x), part(q.y), part(q.z), v.x, v.y, v.z});
-}
-
 bool moves(const Body& body) { return body.motion != Motion::fixed; }
 
 void write_track(JsonWriter& json, const Scene& scene, const Track& track,
@@ -103,12 +84,25 @@ void write_track(JsonWriter& json, const Scene& scene, const Track& track,
   json.close(']');
 }
 
-void write_body(JsonWriter& json, const Body& body, const Vec3& origin) {
-  json.open('{').key("shape").string(name_of(body.shape));
+// Where the dynamic bodies are, at a few dozen moments in all.
+std::vector<Vec3> sights_of(const Scene& scene, const Track& track) {
+  constexpr std::size_t most = 48;
+  std::vector<Vec3> path;
+  for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
+    if (scene.bodies[b].motion != Motion::dynamic) continue;
+    path.push_back(scene.bodies[b].start.position);
+    for (const Frame& frame : track.frames) {
+      if (b < frame.size() && std::isfinite(norm(frame[b].position))) path.push_back(frame[b].position);
+    }
+  }
+  std::vector<Vec3> sights;
+  for (std::size_t i = 0; i < path.size(); i += 1 + path.size() / most) sights.push_back(path[i]);
+  return sights;
+}
+
+void write_body(JsonWriter& json, const Body& body, const Vec3& origin, std::span<const Vec3> sights) {
+  write_shape(json.open('{'), body, sights);
   json.key("dynamic").boolean(body.motion == Motion::dynamic);
-  json.key("radius").number(to_digits(body.radius, 5));
-  json.key("halfLength").number(to_digits(body.half_length, 5));
-  json.key("halfExtents").vector(to_digits(body.half_extents, 5));
   write_pose(json.key("start"), body.start, origin);
   json.close('}');
 }
@@ -120,7 +114,8 @@ void write_scene(JsonWriter& json, const Scene& scene, const std::vector<const T
   const Vec3 origin = anchor == scene.bodies.end() ? Vec3{} : anchor->start.position;
   json.open('{').key("dt").number(scene.world.dt).key("gravity").vector(to_digits(scene.world.gravity, 4));
   json.key("bodies").open('[');
-  for (const Body& body : scene.bodies) write_body(json, body, origin);
+  const std::vector<Vec3> sights = sights_of(scene, *tracks.front());
+  for (const Body& body : scene.bodies) write_body(json, body, origin, sights);
   json.close(']').key("tracks").open('[');
   for (const Track* track : tracks) write_track(json, scene, *track, kept, origin);
   json.close(']').close('}');

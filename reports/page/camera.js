@@ -16,10 +16,17 @@ import { cross, dot, minus, norm, plus, times, turned, unit } from "./vector.js"
 /** How many body sizes the view may span either way before the camera follows instead. */
 const widestView = 9;
 
-/** @param {BodyData} body */
+/**
+ * About the shape's origin.
+ * @param {ShapeData} body
+ * @returns {number}
+ */
 export function boundingRadius(body) {
-  const radii = { box: norm(body.halfExtents), capsule: body.radius + body.halfLength, plane: 0, sphere: body.radius };
-  return radii[body.shape];
+  if ("parts" in body) return Math.max(...body.parts.map((part) => norm(part.start) + boundingRadius(part)));
+  if ("points" in body) return body.points.reduce((most, point) => Math.max(most, norm(point)), 0);
+  const { radius, halfLength, halfExtents } = body;
+  const cylinder = Math.hypot(radius, halfLength);
+  return { box: norm(halfExtents), capsule: radius + halfLength, cylinder, plane: 0, sphere: radius }[body.shape];
 }
 
 /**

@@ -1,7 +1,7 @@
 // Plays a failure in the engine, its twin if it has one, and the reference, side by side under one clock.
 
 import { Camera, isSound } from "./camera.js";
-import { drawScene } from "./shapes.js";
+import { drawScene } from "./scene.js";
 import { curveColour, onThemeChange, referenceKey } from "./theme.js";
 import { norm } from "./vector.js";
 

@@ -1,11 +1,11 @@
-// Draws one frame of a scene on a canvas, from the back to the front.
+// Draws each shape at a pose.
 
-import { boundingRadius, isSound, nearness } from "./camera.js";
-import { themeColour } from "./theme.js";
-import { dot, minus, norm, placed, plus, stretched, times, turned } from "./vector.js";
+import { nearness } from "./camera.js";
+import { composed, cross, dot, minus, placed, plus, stretched, times, turned, unit } from "./vector.js";
 
 /** @typedef {import("./vector.js").Vector} Vector */
-/** @typedef {import("./camera.js").View} View */
+/** @typedef {import("./painter.js").Painter} Painter */
+/** @typedef {{ colour: string, dynamic: boolean }} Look A dynamic body is opaque, and others let it show through. */
 
 const faceCorners = [
   [-1, -1],
@@ -25,79 +25,8 @@ const sphereMarks = [
  */
 const fromAxis = (axis, a, b, c) => [0, 1, 2].map((k) => [a, b, c][(k - axis + 3) % 3]);
 
-/** A canvas that takes points of the world. */
-class Painter {
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {View} view
-   */
-  constructor(canvas, view) {
-    const { clientWidth, clientHeight } = canvas;
-    canvas.width = clientWidth * devicePixelRatio;
-    canvas.height = clientHeight * devicePixelRatio;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
-    this.pen.translate(clientWidth / 2, clientHeight / 2);
-    this.pen.lineCap = this.pen.lineJoin = "round";
-    this.view = view;
-    this.pixelsPerMetre = Math.min(clientWidth, clientHeight) / (2 * view.radius);
-    this.ink = themeColour("ink");
-    this.quiet = themeColour("quiet");
-    this.panel = themeColour("panel");
-  }
-
-  /**
-   * @param {Vector[]} points
-   * @param {string} colour
-   * @param {number} alpha
-   */
-  trace(points, colour, alpha) {
-    this.pen.strokeStyle = this.pen.fillStyle = colour;
-    this.pen.globalAlpha = alpha;
-    this.pen.beginPath();
-    for (const point of points) {
-      const offset = times(this.pixelsPerMetre, minus(point, this.view.centre));
-      this.pen.lineTo(dot(offset, this.view.right), -dot(offset, this.view.up));
-    }
-  }
-
-  /**
-   * @param {Vector[]} points
-   * @param {string} colour
-   * @param {number} alpha
-   * @param {number} width in pixels
-   */
-  line(points, colour, alpha = 1, width = 1) {
-    this.trace(points, colour, alpha);
-    this.pen.lineWidth = width;
-    this.pen.stroke();
-  }
-
-  /**
-   * @param {Vector[]} points
-   * @param {string} colour
-   * @param {number} alpha
-   */
-  fill(points, colour, alpha) {
-    this.trace(points, colour, alpha);
-    this.pen.fill();
-  }
-
-  /**
-   * A round-ended stroke; a canvas draws none between equal points.
-   * @param {Vector} from
-   * @param {Vector} to
-   * @param {string} colour
-   * @param {number} alpha
-   * @param {number} width
-   */
-  blob(from, to, colour, alpha, width) {
-    this.line([from, plus(to, times(0.01 / this.pixelsPerMetre, this.view.right))], colour, alpha, width);
-  }
-}
-
 /** @type {(count: number) => number[]} */
-const anglesOfCircle = (count) =>
+export const anglesOfCircle = (count) =>
   Array.from({ length: count + 1 }, (_, i) => (2 * Math.PI * (i + 0.5)) / count);
 
 /**
@@ -122,13 +51,26 @@ function drawPlane(painter, pose) {
 }
 
 /**
+ * Shades a face by where its normal points. It leaves the outline to the caller.
+ * @param {Painter} painter
+ * @param {Vector[]} outline
+ * @param {Vector} normal
+ * @param {Look} look
+ */
+function fillFace(painter, outline, normal, { colour, dynamic }) {
+  const shade = 0.55 - 0.25 * dot(normal, painter.view.up) + 0.15 * dot(normal, painter.view.right);
+  if (dynamic) painter.fill(outline, painter.panel, 1);
+  painter.fill(outline, colour, dynamic ? shade : 0.4 * shade);
+}
+
+/**
  * The faces that look at the eye. Dots at one corner tell a turn from a symmetry.
  * @param {Painter} painter
- * @param {BodyData} body
+ * @param {ShapeData} body
  * @param {Pose} pose
- * @param {string} colour
+ * @param {Look} look
  */
-function drawBox(painter, body, pose, colour) {
+function drawBox(painter, body, pose, look) {
   for (const axis of [0, 1, 2]) {
     for (const side of [-1, 1]) {
       const normal = turned(pose, fromAxis(axis, side, 0, 0));
@@ -136,11 +78,9 @@ function drawBox(painter, body, pose, colour) {
       const at = (/** @type {number[]} */ [u, v]) =>
         placed(pose, stretched(fromAxis(axis, side, u, v), body.halfExtents));
       const outline = faceCorners.map(at);
-      const shade = 0.55 - 0.25 * dot(normal, painter.view.up) + 0.15 * dot(normal, painter.view.right);
-      if (body.dynamic) painter.fill(outline, painter.panel, 1);
-      painter.fill(outline, colour, body.dynamic ? shade : 0.4 * shade);
-      painter.line(outline, colour, 1, 1.25);
-      if (body.dynamic && side > 0) painter.blob(at([0.6, 0.6]), at([0.6, 0.6]), painter.ink, 0.7, 4);
+      fillFace(painter, outline, normal, look);
+      painter.line(outline, look.colour, 1, 1.25);
+      if (look.dynamic && side > 0) painter.blob(at([0.6, 0.6]), at([0.6, 0.6]), painter.ink, 0.7, 4);
     }
   }
 }
@@ -148,15 +88,15 @@ function drawBox(painter, body, pose, colour) {
 /**
  * A sphere is a capsule of no length. Three seams and two dots show its spin.
  * @param {Painter} painter
- * @param {BodyData} body
+ * @param {ShapeData} body
  * @param {Pose} pose
- * @param {string} colour
+ * @param {Look} look
  */
-function drawCapsule(painter, body, pose, colour) {
+function drawCapsule(painter, body, pose, { colour, dynamic }) {
   const [bottom, top] = [-1, 1].map((side) => placed(pose, [0, 0, side * body.halfLength]));
   const width = Math.max(4, 2 * body.radius * painter.pixelsPerMetre);
   painter.blob(bottom, top, colour, 1, width);
-  painter.blob(bottom, top, painter.panel, body.dynamic ? 0.55 : 0.85, width - 2.5);
+  painter.blob(bottom, top, painter.panel, dynamic ? 0.55 : 0.85, width - 2.5);
 
   const onSurface = (/** @type {Vector} */ normal) =>
     placed(pose, plus(times(body.radius, normal), [0, 0, Math.sign(normal[2]) * body.halfLength]));
@@ -174,75 +114,78 @@ function drawCapsule(painter, body, pose, colour) {
 }
 
 /**
- * A shadow straight below a body, which shows its height.
+ * The half of the side and the cap that look at the eye. Four seams and a dot show its spin.
  * @param {Painter} painter
- * @param {Pose} plane
+ * @param {ShapeData} body
  * @param {Pose} pose
- * @param {number} radius
+ * @param {Look} look
  */
-function drawShadow(painter, plane, pose, radius) {
-  const normal = turned(plane, [0, 0, 1]);
-  const foot = minus(pose, times(dot(minus(pose, plane), normal), normal));
-  const rim = anglesOfCircle(24).map((a) =>
-    plus(foot, turned(plane, [radius * Math.cos(a), radius * Math.sin(a), 0])),
-  );
-  painter.fill(rim, "#000", 0.14);
+function drawCylinder(painter, { radius, halfLength }, pose, look) {
+  const [x, y, z] = [0, 1, 2].map((axis) => dot(turned(pose, fromAxis(axis, 1, 0, 0)), painter.view.toEye));
+  const [facing, near] = [Math.atan2(y, x), z < 0 ? -1 : 1];
+  const at = (/** @type {number} */ angle, /** @type {number} */ end, share = 1) =>
+    placed(pose, [share * radius * Math.cos(angle), share * radius * Math.sin(angle), end * halfLength]);
+  const arc = Array.from({ length: 25 }, (_, i) => facing + Math.PI * (i / 24 - 0.5));
+  const side = [...arc.map((a) => at(a, 1)), ...arc.map((a) => at(a, -1)).reverse(), at(arc[0], 1)];
+  const cap = anglesOfCircle(48).map((a) => at(a, near));
+  fillFace(painter, side, turned(pose, [Math.cos(facing), Math.sin(facing), 0]), look);
+  fillFace(painter, cap, turned(pose, [0, 0, near]), look);
+  for (const outline of [side, cap]) painter.line(outline, look.colour, 1, 1.25);
+  if (!look.dynamic) return;
+  for (const seam of anglesOfCircle(4).filter((a) => Math.cos(a - facing) > 0))
+    painter.line([at(seam, -1), at(seam, 1)], look.colour, 0.6);
+  painter.blob(at(0, near, 0.65), at(0, near, 0.65), painter.ink, 0.7, 4);
 }
 
 /**
- * The velocity, as an arrow of the given length in seconds.
+ * A hull shows the faces that look at the eye, with a dot at one corner. A surface shows both sides of all.
  * @param {Painter} painter
+ * @param {Faces & { shape: string }} body
  * @param {Pose} pose
- * @param {number} seconds
+ * @param {Look} look
  */
-function drawVelocity(painter, pose, seconds) {
-  const { right, up } = painter.view;
-  const arrow = times(seconds, pose.slice(7));
-  const [x, y] = [dot(arrow, right), dot(arrow, up)];
-  if (Math.hypot(x, y) * painter.pixelsPerMetre < 6) return;
-  const tip = plus(pose, arrow);
-  const barb = (/** @type {number} */ turn) => {
-    const angle = Math.atan2(y, x) + turn;
-    return minus(
-      tip,
-      times(7 / painter.pixelsPerMetre, plus(times(Math.cos(angle), right), times(Math.sin(angle), up))),
-    );
-  };
-  painter.line([pose, tip, barb(0.45), tip, barb(-0.45)], painter.ink, 0.8, 1.25);
+function drawFaces(painter, { shape, points, faces }, pose, look) {
+  const isSolid = shape === "hull";
+  const corners = points.map((point) => placed(pose, point));
+  for (const face of faces) {
+    const outline = [...face, face[0]].map((index) => corners[index]);
+    const spokes = outline.map((corner) => minus(corner, outline[0]));
+    const normal = unit(spokes.slice(1).reduce((area, spoke, i) => plus(area, cross(spokes[i], spoke)), [0, 0, 0]));
+    const side = Math.sign(dot(normal, painter.view.toEye));
+    if (isSolid ? !(side > 0) : Number.isNaN(side)) continue;
+    fillFace(painter, outline, times(side, normal), look);
+    painter.line(outline, look.colour, isSolid ? 1 : 0.35, isSolid ? 1.25 : 0.75);
+    if (look.dynamic && face.includes(0)) painter.blob(corners[0], corners[0], painter.ink, 0.7, 4);
+  }
 }
 
 /**
- * @param {HTMLCanvasElement} canvas
- * @param {View} view
- * @param {BodyData[]} bodies
- * @param {FrameData[]} frames from the start to the one to show; the earlier ones leave a trail
- * @param {{ colour: string; topSpeed: number }} look
+ * The parts from the back to the front, and a cross at the centre of mass.
+ * @param {Painter} painter
+ * @param {ShapeData[]} parts
+ * @param {Pose} pose
+ * @param {Look} look
  */
-export function drawScene(canvas, view, bodies, frames, { colour, topSpeed }) {
-  const painter = new Painter(canvas, view);
-  const now = frames.at(-1);
-  if (!now) return;
-  const all = bodies
-    .map((body, index) => ({ body, index, pose: now[index] ?? body.start }))
-    .filter(({ pose }) => isSound(pose));
-  all.sort((a, b) => nearness(view, a.pose) - nearness(view, b.pose));
-  const planes = all.filter(({ body }) => body.shape === "plane");
-  const supports = all.filter(({ body }) => body.shape !== "plane" && !body.dynamic);
-  const moving = all.filter(({ body }) => body.dynamic);
-  const drawSolid = (/** @type {(typeof all)[number]} */ { body, pose }) => {
-    if (body.shape === "plane") return;
-    const draw = { box: drawBox, capsule: drawCapsule, sphere: drawCapsule }[body.shape];
-    draw(painter, body, pose, body.dynamic ? colour : painter.quiet);
-  };
+function drawCompound(painter, parts, pose, look) {
+  const placedParts = parts.map((part) => ({ part, at: composed(pose, part.start) }));
+  placedParts.sort((a, b) => nearness(painter.view, a.at) - nearness(painter.view, b.at));
+  for (const { part, at } of placedParts) drawShape(painter, part, at, look);
+  if (!look.dynamic) return;
+  for (const axis of [painter.view.right, painter.view.up]) {
+    const arm = times(4 / painter.pixelsPerMetre, axis);
+    painter.line([minus(pose, arm), plus(pose, arm)], painter.ink, 0.8, 1.25);
+  }
+}
 
-  for (const plane of planes) drawPlane(painter, plane.pose);
-  supports.forEach(drawSolid);
-  for (const { body, index, pose } of moving) {
-    for (const plane of planes) drawShadow(painter, plane.pose, pose, 0.75 * boundingRadius(body));
-    painter.line(frames.map((frame) => frame[index]).filter(isSound), colour, 0.5);
-  }
-  moving.forEach(drawSolid);
-  for (const { pose } of moving) {
-    if (norm(pose.slice(7)) > 0) drawVelocity(painter, pose, (0.6 * view.radius) / topSpeed);
-  }
+/**
+ * @param {Painter} painter
+ * @param {ShapeData} body
+ * @param {Pose} pose
+ * @param {Look} look
+ */
+export function drawShape(painter, body, pose, look) {
+  if ("parts" in body) drawCompound(painter, body.parts, pose, look);
+  else if ("faces" in body) drawFaces(painter, body, pose, look);
+  else if (body.shape === "plane") drawPlane(painter, pose);
+  else ({ box: drawBox, capsule: drawCapsule, cylinder: drawCylinder, sphere: drawCapsule })[body.shape](painter, body, pose, look);
 }

@@ -29,14 +29,28 @@ interface ChartData {
 /** Position, orientation (w, x, y, z) and velocity. */
 type Pose = number[];
 
-interface BodyData {
-  shape: "box" | "capsule" | "plane" | "sphere";
-  dynamic: boolean;
+interface Sizes {
   radius: number;
   halfLength: number;
   halfExtents: number[];
+  /** A body's in the world, and a part's in its body. */
   start: Pose;
 }
+
+/** Each face lists its points anticlockwise. A large surface has only the faces near the bodies' paths. */
+interface Faces {
+  points: number[][];
+  faces: number[][];
+}
+
+type ShapeData = Sizes &
+  (
+    | { shape: "box" | "capsule" | "cylinder" | "plane" | "sphere" }
+    | ({ shape: "heightfield" | "hull" | "mesh" } & Faces)
+    | { shape: "compound"; parts: ShapeData[] }
+  );
+
+type BodyData = ShapeData & { dynamic: boolean };
 
 /** A pose for each body; null for one that stays at its start. */
 type FrameData = (Pose | null)[];

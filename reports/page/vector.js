@@ -45,3 +45,13 @@ export function turned(pose, v) {
  * @type {(pose: Pose, point: Vector) => Vector}
  */
 export const placed = (pose, point) => plus(pose, turned(pose, point));
+
+/**
+ * A pose in the body's frame in the world's, without a velocity.
+ * @type {(pose: Pose, local: Pose) => Pose}
+ */
+export function composed(pose, local) {
+  const [a, b] = [pose.slice(4, 7), local.slice(4, 7)];
+  const axis = plus(plus(times(pose[3], b), times(local[3], a)), cross(a, b));
+  return [...placed(pose, local), pose[3] * local[3] - dot(a, b), ...axis];
+}

@@ -10,6 +10,7 @@ import { caseName, inFolder } from "./fixtures.mjs";
 // In one process, so that they share the reports and the browser.
 import "./failures.mjs";
 import "./page.mjs";
+import "./shapes.mjs";
 import "./sweep.mjs";
 import "./validation.mjs";
 
