@@ -10,7 +10,8 @@
 
 namespace slipcheck {
 
-// Both throw InputError with the file, line, key and what was expected.
+// Both throw InputError with the file, line, key and what was expected. A body's `file` is looked for beside
+// the case.
 Case read_case(const std::filesystem::path& file);
 Case parse_case(std::string_view bytes, const std::string& file_name);
 

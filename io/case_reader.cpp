@@ -13,16 +13,12 @@
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/centring.hpp"
 #include "scene/shapes/shapes.hpp"
+#include "scene/validate_shape.hpp"
 
 namespace slipcheck {
 namespace {
-
-double read_positive(const TomlTable& table, std::string_view key) {
-  const double value = table.number(key);
-  if (value <= 0) table.refuse(key, fmt::format("expected a positive number, found {}", value));
-  return value;
-}
 
 double read_not_negative(const TomlTable& table, std::string_view key) {
   const double value = table.number(key, 0);
@@ -121,12 +117,33 @@ std::vector<std::string> body_keys() {
   return keys;
 }
 
-Body read_body(const TomlTable& table, Warnings& warnings) {
+// For a dynamic hull or compound, whose origin and axes do not follow from its shape.
+void settle_mass(const TomlTable& table, Body& body, Warnings& warnings) {
+  Inspector check;
+  check_shape(check, body);
+  if (check.fault()) return;  // find_fault says why
+  if (table.has("inertia")) {
+    if (spans_origin(body)) return;
+    warnings.push_back(
+        table.describe("shape", "the body's origin is its centre of mass, but is not inside its shape"));
+  } else if (names_a_file(table)) {
+    // The body's axes turn and its shape does not, so `orientation` is that of the file's axes.
+    const Quat turn = centre_as_uniform_solid(body);
+    body.start.orientation = orientation_from(body.start.orientation * turn);
+  } else {
+    table.refuse("inertia",
+                 fmt::format("missing; a dynamic {} needs its 3 principal moments, unless it comes "
+                             "from a 'file'",
+                             name_of(body.shape)));
+  }
+}
+
+Body read_body(const TomlTable& table, ShapeReader& shapes, Warnings& warnings) {
   static const std::vector<std::string> keys = body_keys();
   table.allow_only(keys);
   Body body;
   body.name = table.text("name");
-  read_shape(table, body, warnings);
+  shapes.read(table, body, warnings);
   read_motion(table, body, warnings);
   body.start.position = read_vector(table, "position", {});
   body.start.orientation = read_orientation(table, warnings);
@@ -135,6 +152,7 @@ Body read_body(const TomlTable& table, Warnings& warnings) {
   for (const Coefficient& coefficient : coefficients) {
     if (table.has(coefficient.name)) body.*coefficient.of_body = table.number(coefficient.name);
   }
+  if (body.motion == Motion::dynamic && !has_default_inertia(body.shape)) settle_mass(table, body, warnings);
   return body;
 }
 
@@ -185,15 +203,22 @@ void warn_of_idle_rules(const TomlTable& world, const Scene& scene, Warnings& wa
   }
 }
 
+[[noreturn]] void refuse_body(const TomlTable& body, const SceneFault& fault) {
+  const std::vector<TomlTable> parts = body.tables("part");
+  const TomlTable& table = fault.part && !parts.empty() ? parts.at(*fault.part) : body;
+  if (table.has("file") && (fault.key == "points" || fault.key == "triangles" || fault.key == "part")) {
+    const std::string object = fault.part && parts.empty() ? fmt::format("object {}: ", *fault.part + 1) : "";
+    table.refuse("file", fmt::format("{}: {}{}", printable(table.text("file")), object, fault.cause));
+  }
+  table.refuse(fault.key, fault.cause);
+}
+
 void require_sound(const Scene& scene, const TomlTable& file) {
   const std::optional<SceneFault> fault = find_fault(scene);
   if (!fault) return;
   const TomlTable table = file.tables(fault->table).at(fault->index);
-  if (fault->key == "inertia" && !table.has("inertia") &&
-      !has_default_inertia(scene.bodies[fault->index].shape)) {
-    table.refuse("inertia", "missing; a dynamic hull or compound needs its 3 principal moments");
-  }
-  (fault->part ? table.tables("part").at(*fault->part) : table).refuse(fault->key, fault->cause);
+  if (fault->table == "body") refuse_body(table, *fault);
+  table.refuse(fault->key, fault->cause);
 }
 
 // A body's name may hold dots, so a measure is matched from its end.
@@ -267,8 +292,12 @@ Case parse_case(std::string_view bytes, const std::string& file_name) {
 
   Scene& scene = result.scene;
   scene.world = read_world(file.table("world"));
-  for (const TomlTable& table : file.tables("body"))
-    scene.bodies.push_back(read_body(table, result.warnings));
+  ShapeReader shapes(std::filesystem::path(file_name).parent_path());
+  std::size_t geometry = 0;
+  for (const TomlTable& table : file.tables("body")) {
+    geometry += count_geometry_numbers(scene.bodies.emplace_back(read_body(table, shapes, result.warnings)));
+    if (geometry > limits::geometry_numbers) break;  // before copies of a large file fill the memory
+  }
   require_sound(scene, file);  // before any name is looked up, so that a duplicate is blamed first
   warn_of_idle_rules(file.table("world"), scene, result.warnings);
   const BodyNames names(scene.bodies);

@@ -26,9 +26,6 @@ constexpr std::array world_numbers{WorldNumber{"friction", &World::friction},
 
 inline Motion default_motion(Shape shape) { return model_of(shape).solid ? Motion::dynamic : Motion::fixed; }
 
-// Whether the shape's own axes and origin are sure to be the principal axes and centre of a uniform solid.
-inline bool has_default_inertia(Shape shape) { return shape != Shape::hull && shape != Shape::compound; }
-
 // A quaternion that is a unit one to rounding keeps its bits, so that a saved scene replays exactly.
 inline Quat orientation_from(const Quat& typed) {
   constexpr double rounding = 1e-14;

@@ -7,6 +7,12 @@
 
 namespace slipcheck {
 
+double read_positive(const TomlTable& table, std::string_view key) {
+  const double value = table.number(key);
+  if (value <= 0) table.refuse(key, fmt::format("expected a positive number, found {}", value));
+  return value;
+}
+
 Vec3 read_vector(const TomlTable& table, std::string_view key) {
   const std::vector<double> parts = table.numbers(key, 3);
   return {parts[0], parts[1], parts[2]};

@@ -1,6 +1,6 @@
 #pragma once
 
-// The vectors and rotations that several tables of a case file hold.
+// The kinds of value that several tables of a case file hold.
 
 #include <string>
 #include <string_view>
@@ -12,6 +12,8 @@
 namespace slipcheck {
 
 using Warnings = std::vector<std::string>;
+
+double read_positive(const TomlTable& table, std::string_view key);
 
 Vec3 read_vector(const TomlTable& table, std::string_view key);
 Vec3 read_vector(const TomlTable& table, std::string_view key, const Vec3& absent);

@@ -9,6 +9,7 @@
 #include "io/toml_table.hpp"
 #include "scene/case.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/centring.hpp"
 #include "scene/shapes/compound.hpp"
 #include "scene/shapes/shapes.hpp"
 

@@ -3,8 +3,9 @@ find_package(Qhull CONFIG REQUIRED)
 slipcheck_library(scene
   SOURCES engine.cpp interrupt.cpp limits.cpp materials.cpp model.cpp probe.cpp profile.cpp ranges.cpp scene.cpp validate.cpp
     validate_shape.cpp
-    shapes/box.cpp shapes/capsule.cpp shapes/compound.cpp shapes/cylinder.cpp shapes/heightfield.cpp shapes/hull.cpp
+    shapes/box.cpp shapes/capsule.cpp shapes/centring.cpp shapes/compound.cpp shapes/cylinder.cpp shapes/heightfield.cpp shapes/hull.cpp
     shapes/mesh.cpp shapes/moments.cpp shapes/plane.cpp shapes/polyhedron.cpp shapes/shapes.cpp shapes/sphere.cpp
+    shapes/weld.cpp
   LINK slipcheck_text Qhull::qhull_r)
 # Qhull's headers define macros with common names, which must not reach the other files.
 set_source_files_properties(shapes/polyhedron.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -14,6 +14,9 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
 constexpr std::size_t file_bytes = 64 * mebibyte;  // a case or a baseline
 constexpr std::size_t profile_bytes = mebibyte;
+constexpr std::size_t geometry_file_bytes = 256 * mebibyte;  // OBJ or STL
+constexpr std::size_t polygon_corners =
+    1024;                               // of a face of an OBJ file; cutting it up is quadratic or worse
 constexpr int nesting = 32;             // of lists, tables and dotted keys
 constexpr int file_values = 4'000'000;  // each costs the TOML parser some 200 bytes
 constexpr int table_names = 10'000;     // with dotted keys; the parser is quadratic in both

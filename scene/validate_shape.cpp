@@ -107,7 +107,8 @@ void check_part(Inspector& check, const Part& part) {
 
 void check_compound(Inspector& check, const Body& compound) {
   const std::size_t count = compound.parts.size();
-  if (count == 0) check.refuse("part", "the compound has no parts; expected at least one [[body.part]]");
+  if (count == 0)
+    check.refuse("part", "the compound has no parts; expected a [[body.part]], or a file with faces");
   if (count > limits::parts)
     check.refuse("part", fmt::format("{} parts are too many; the limit is {}", count, limits::parts));
   for (std::size_t i = 0; i < count && !check.fault(); ++i) {

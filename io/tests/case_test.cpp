@@ -325,7 +325,8 @@ TEST(Shapes, AreListedInTheOrderOfTheirValuesAndNames) {
     EXPECT_EQ(static_cast<std::size_t>(shape), names.size());
     names.emplace_back(name_of(shape));
   }
-  EXPECT_EQ(names, (std::vector<std::string>{"box", "capsule", "plane", "sphere"}));
+  EXPECT_EQ(names, (std::vector<std::string>{"box", "capsule", "plane", "sphere", "cylinder", "hull",
+                                             "compound", "mesh", "heightfield"}));
 }
 
 TEST(Shapes, AValueOutsideTheEnumerationIsNoOtherShape) {

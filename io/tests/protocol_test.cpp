@@ -7,6 +7,7 @@
 #include <random>
 
 #include "io/protocol/json.hpp"
+#include "io/tests/every_shape.hpp"
 #include "slipcheck/error.hpp"
 
 namespace slipcheck {
@@ -47,6 +48,39 @@ TEST(Protocol, ARequestReadsBackToTheSameBits) {
   EXPECT_EQ(request.tag, line.tag);
   EXPECT_EQ(line.text.find('\n'), line.text.size() - 1);
   EXPECT_THAT(line.text, HasSubstr(R"("steps":100000,)"));
+}
+
+TEST(Protocol, EveryShapeReadsBackToTheSameBits) {
+  EXPECT_TRUE(parse_request(format_request(scene_of_every_shape(), {}).text).scene == scene_of_every_shape());
+}
+
+TEST(Protocol, AHullComesWithItsFacesAnticlockwise) {
+  const std::vector<Vec3> points{{0.1, 0.1, 0.1}, {}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  const Body hull{.shape = Shape::hull, .points = points};
+  const Body compound{.shape = Shape::compound, .parts = {{.shape = Shape::hull, .points = points}}};
+  for (const Body& body : {hull, compound}) {
+    EXPECT_THAT(format_request({.bodies = {body}}, {}).text,
+                HasSubstr(R"([0,0,1]],"triangles":[[1,2,4],[1,3,2],[1,4,3],[2,3,4]])"));
+  }
+}
+
+TEST(Protocol, GeometryThatAnEngineCouldNotIndexIsRefused) {
+  Scene scene = scene_of_every_shape();
+  scene.bodies[3].triangles[0][0] = 6;
+  EXPECT_THROW(parse_request(format_request(scene, {}).text), InputError);
+  scene = scene_of_every_shape();
+  scene.bodies[4].heights[1].pop_back();
+  EXPECT_THROW(parse_request(format_request(scene, {}).text), InputError);
+}
+
+TEST(Protocol, ARollingImpulseIsSentUnlessItIsZero) {
+  const Scene scene = scene_of_every_shape();
+  Outcome outcome{.trajectory = {.states = {4, Frame(5)}, .contacts = {3, {{.b = 1}}}}};
+  EXPECT_EQ(format_reply(outcome, "").find("rolling"), std::string::npos);
+  outcome.trajectory.contacts[1][0].rolling_impulse = {1, 2, 0};
+  outcome.trajectory.states[0][1].position.x = 1e-4;  // within what a hull of this size may be off
+  EXPECT_TRUE(find_reply(format_reply(outcome, ""), scene, {.contacts = true}).value().outcome.trajectory ==
+              outcome.trajectory);
 }
 
 TEST(Protocol, ARequestHasTheDocumentedForm) {

@@ -170,3 +170,18 @@ def test_what_cannot_be_served_is_refused_before_the_greeting(declared, words):
     done = run("yield", [], declared)
     assert (done.returncode, done.stdout) == (1, "")
     assert words in done.stderr
+
+
+def test_pairs_of_leaves_out_those_in_which_nothing_can_move():
+    greeting = converse("yield", [], "pairs=slipcheck.pairs_of(['plane', 'mesh', 'hull'])")[0]
+    assert greeting["pairs"] == ["hull-hull", "hull-mesh", "hull-plane"]
+
+
+def test_parts_have_attributes_and_rolling_friction_has_a_default():
+    asked = request()
+    asked["scene"]["bodies"] = [BALL | {"shape": "compound", "parts": [{"shape": "sphere", "radius": 0.5}]}]
+    body = """
+        part = copy.deepcopy(scene).bodies[0].parts[0]
+        raise slipcheck.Unsupported(f"{part.radius} {scene.world.rolling_friction}")
+    """
+    assert converse(body, [asked])[1] == {"unsupported": "0.5 0.0"}

@@ -16,8 +16,11 @@ Vec3 hull_inertia(const Body& hull) { return moments_of(hull).inertia(hull.mass)
 double hull_inradius(const Body& hull) {
   const auto polyhedron = convex_hull(hull.points);
   if (!polyhedron) return 0;
-  const std::vector<Vec3>& corners = polyhedron->corners;
-  const Vec3 centroid = moments_of(*polyhedron).centroid();
+  // About a corner, since the moments about a far origin would cancel.
+  Polyhedron near = *polyhedron;
+  for (Vec3& corner : near.corners) corner -= polyhedron->corners[0];
+  const std::vector<Vec3>& corners = near.corners;
+  const Vec3 centroid = moments_of(near).centroid();
   double least = HUGE_VAL;
   for (const std::vector<int>& face : polyhedron->faces) {
     const Vec3& first = corners[face[0]];

@@ -1,7 +1,7 @@
 # libFuzzer on the readers of our formats. With clang and -DSLIPCHECK_FUZZ=ON, the target `fuzz_readers`
 # builds the fuzzers and runs each from a fixed seed. A finding is saved in this folder of the build tree.
 
-set(readers baseline case measured profile protocol result)
+set(readers baseline case measured obj profile protocol result)
 
 if(NOT SLIPCHECK_FUZZ)
   # Compiled all the same, so that they keep up with the readers.
@@ -27,6 +27,7 @@ endforeach()
 set(baseline_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/baseline)
 set(case_seeds ${slipcheck_SOURCE_DIR}/cases)
 set(measured_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/measured)
+set(obj_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/obj)
 set(profile_seeds ${slipcheck_SOURCE_DIR}/profiles)
 set(protocol_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/protocol)
 set(result_seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds/result)
