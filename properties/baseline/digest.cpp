@@ -33,12 +33,29 @@ struct Fingerprint {
   }
 };
 
+void add_geometry(Fingerprint& print, const Body& body) {
+  for (const Vec3& point : body.points) print.add_vectors({point});
+  for (const auto& [a, b, c] : body.triangles) print.add_whole({a, b, c});
+  for (const std::vector<double>& row : body.heights) {
+    print.add({body.cell[0], body.cell[1]});
+    for (const double height : row) print.add({height});
+  }
+  for (const Part& part : body.parts) {
+    const Quat& q = part.orientation;
+    print.bytes += name_of(part.shape);
+    print.add({part.radius, part.half_length, q.w, q.x, q.y, q.z});
+    print.add_vectors({part.half_extents, part.position});
+    for (const Vec3& point : part.points) print.add_vectors({point});
+  }
+}
+
 void add_trial(Fingerprint& print, const Trial& trial) {
   const World& world = trial.scene.world;
   print.add_whole({world.steps});
   print.add_vectors({world.gravity});
   print.add({world.dt, world.friction, world.restitution, world.spinning_friction,
              world.restitution_threshold, world.speculative_distance});
+  if (world.rolling_friction != 0) print.add({world.rolling_friction});
   for (const Body& body : trial.scene.bodies) {
     const auto& [position, q, velocity, spin] = body.start;
     print.bytes += fmt::format("{} {}", name_of(body.shape), name_of(body.motion));
@@ -46,6 +63,7 @@ void add_trial(Fingerprint& print, const Trial& trial) {
     // Moments per unit mass, and logarithms of loads, stay small enough for a millionth to be above rounding.
     print.add_vectors(
         {body.half_extents, body.mass > 0 ? body.inertia / body.mass : Vec3{}, position, velocity, spin});
+    add_geometry(print, body);
   }
   for (const Load& load : trial.scene.loads) {
     print.add_whole({load.body, load.from_step, load.to_step});

@@ -109,7 +109,9 @@ void tell_placement(Clauses& clauses, const Scene& scene, const Scene& twin,
   const auto moving = std::ranges::find_if(
       bodies, [](const Namesakes& body) { return is_dynamic(*body.own) && is_dynamic(*body.twin); });
   if (moving == bodies.end()) return;
-  Transform units = units_between(scene, twin, *moving);
+  // Two shapes have no common measure of length.
+  Transform units =
+      moving->own->shape == moving->twin->shape ? units_between(scene, twin, *moving) : Transform{};
   tell_units(clauses, units);
   if (units.time == 1 && twin.world.dt != scene.world.dt)
     clauses.push_back(fmt::format("its step is {:.3g} × as long", twin.world.dt / scene.world.dt));
@@ -118,6 +120,7 @@ void tell_placement(Clauses& clauses, const Scene& scene, const Scene& twin,
   if (!motion) motion = motion_between(bodies, units);
   if (motion) return tell_motion(clauses, *motion);
   for (const Namesakes& body : bodies) {
+    if (body.twin->shape != body.own->shape) continue;  // tell_shape names that
     if (!coincide(body.twin->half_extents, units.length * body.own->half_extents)) {
       clauses.push_back(body.own->name + " has another size");
     } else {
@@ -136,11 +139,30 @@ void tell_surplus(Clauses& clauses, const char* opening, const Scene& scene, con
   if (!names.empty()) clauses.push_back(fmt::format("{} {}", opening, fmt::join(names, ", ")));
 }
 
+void tell_shape(Clauses& clauses, const Body& own, const Body& twin) {
+  if (own.shape != twin.shape) {
+    clauses.push_back(fmt::format("{} is a {}, not a {}", own.name, name_of(twin.shape), name_of(own.shape)));
+    return;
+  }
+  const auto tell_count = [&](const char* what, std::size_t before, std::size_t after) {
+    if (before != after)
+      clauses.push_back(fmt::format("{} has {} {}, not {}", own.name, after, what, before));
+  };
+  const auto count_heights = [](const Body& body) {
+    return body.heights.empty() ? 0 : body.heights.size() * body.heights[0].size();
+  };
+  if (own.shape == Shape::hull) tell_count("points", own.points.size(), twin.points.size());
+  tell_count("triangles", own.triangles.size(), twin.triangles.size());
+  tell_count("heights", count_heights(own), count_heights(twin));
+  tell_count("parts", own.parts.size(), twin.parts.size());
+}
+
 void tell_settings(Clauses& clauses, const Scene& scene, const Scene& twin,
                    const std::vector<Namesakes>& bodies) {
   if (!std::ranges::is_sorted(bodies, {}, &Namesakes::twin))
     clauses.emplace_back("its bodies are created in another order");
   for (const auto& [own, other] : bodies) {
+    tell_shape(clauses, *own, *other);
     if (own->motion != other->motion)
       clauses.push_back(fmt::format("{} is {}", own->name, name_of(other->motion)));
     if (own->friction != other->friction || own->restitution != other->restitution)
@@ -149,6 +171,8 @@ void tell_settings(Clauses& clauses, const Scene& scene, const Scene& twin,
   if (scene.world.gravity != Vec3{} && twin.world.gravity == Vec3{})
     clauses.emplace_back(twin.loads.size() > scene.loads.size() ? "loads stand in for gravity"
                                                                 : "it has no gravity");
+  if (scene.world.rolling_friction > 0 && twin.world.rolling_friction == 0)
+    clauses.emplace_back("it has no rolling friction");
   if (twin.world.friction != scene.world.friction || twin.world.restitution != scene.world.restitution) {
     clauses.emplace_back(twin.pairs.empty()
                              ? "its friction or restitution differs"

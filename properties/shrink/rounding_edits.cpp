@@ -4,6 +4,7 @@
 
 #include "io/text/text.hpp"
 #include "properties/shrink/scene_edits.hpp"
+#include "scene/shapes/centring.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
@@ -26,9 +27,17 @@ void add_vector(std::vector<Number>& numbers, Vec3& vector, double usual = 0) {
   for (int axis = 0; axis < 3; ++axis) numbers.push_back({&vector[axis], usual});
 }
 
+constexpr double usual_size = 0.1;
+
+void add_part_numbers(std::vector<Number>& numbers, Part& part) {
+  if (part.radius != 0) numbers.push_back({&part.radius, usual_size});
+  if (part.half_length != 0) numbers.push_back({&part.half_length, usual_size});
+  if (part.shape == Shape::box) add_vector(numbers, part.half_extents, usual_size);
+  add_vector(numbers, part.position);
+}
+
 // Sizes and masses come before what depends on them.
 std::vector<Number> numbers_of(Trial& trial) {
-  constexpr double usual_size = 0.1;
   const World usual;
   World& world = trial.scene.world;
   std::vector<Number> numbers;
@@ -36,6 +45,10 @@ std::vector<Number> numbers_of(Trial& trial) {
     for (const SizeKey* key : model_of(body.shape).size_keys) {
       if (key->length != nullptr) numbers.push_back({&(body.*key->length), usual_size});
       if (key->lengths != nullptr) add_vector(numbers, body.*key->lengths, usual_size);
+    }
+    for (Part& part : body.parts) add_part_numbers(numbers, part);
+    if (body.shape == Shape::heightfield) {
+      for (double& spacing : body.cell) numbers.push_back({&spacing, usual_size});
     }
     if (body.motion == Motion::dynamic) numbers.push_back({&body.mass, 1});
   }
@@ -64,6 +77,8 @@ std::vector<Number> numbers_of(Trial& trial) {
     for (double& scale : pair.inverse_inertia_scale) numbers.push_back({&scale, 1});
   }
   for (auto& parameter : trial.parameters) numbers.push_back({&parameter.second});
+  // A scene without it must not gain it as the help for another number.
+  if (world.rolling_friction != 0) numbers.push_back({&world.rolling_friction});
   return numbers;
 }
 
@@ -117,7 +132,7 @@ bool is_default_inertia(const Scene& scene, const double* value) {
   return std::ranges::any_of(scene.bodies, [&](const Body& body) {
     const Vec3& moments = body.inertia;
     return (value == &moments.x || value == &moments.y || value == &moments.z) &&
-           moments == solid_inertia(body);
+           has_default_inertia(body.shape) && moments == solid_inertia(body);
   });
 }
 
@@ -132,6 +147,28 @@ Quat rounded(const Quat& q, int digits) {
   return normalized({part(q.w), part(q.x), part(q.y), part(q.z)});
 }
 
+// Points and heights go to one grid, set by the largest of them, so that equal and flat stay so.
+Body with_rounded_geometry(Body body, int digits) {
+  std::vector<Number> numbers;
+  for (Vec3& point : body.points) add_vector(numbers, point);
+  for (std::vector<double>& row : body.heights) {
+    for (double& height : row) numbers.push_back({&height});
+  }
+  for (Part& part : body.parts) {
+    for (Vec3& point : part.points) add_vector(numbers, point);
+    const Quat turn = part.orientation;
+    if (rounded(turn, 2) != turn && rounded(turn, few_digits) != turn)
+      part.orientation = rounded(turn, std::max(digits, 2));
+  }
+  double largest = 0;
+  for (const Number& number : numbers) largest = std::max(largest, std::abs(*number.value));
+  if (largest == 0) return body;
+  const double grid = std::pow(10, std::floor(std::log10(largest)) + 1 - digits);
+  for (const Number& number : numbers)
+    *number.value = rounded(std::round(*number.value / grid) * grid, digits);
+  return body;
+}
+
 }  // namespace
 
 Candidates round_orientation(const Trial& trial, std::size_t body) {
@@ -140,6 +177,18 @@ Candidates round_orientation(const Trial& trial, std::size_t body) {
   for (int digits = 2; digits <= 4; ++digits) {
     Trial changed = trial;
     changed.scene.bodies[body].start.orientation = rounded(q, digits);
+    if (changed == trial) break;
+    keep_floor_gaps(trial.scene, changed.scene);
+    candidates.push_back(std::move(changed));
+  }
+  return candidates;
+}
+
+Candidates round_geometry(const Trial& trial, std::size_t body) {
+  Candidates candidates;
+  for (int digits = 1; digits <= most_digits; ++digits) {
+    Trial changed = trial;
+    changed.scene.bodies[body] = with_rounded_geometry(trial.scene.bodies[body], digits);
     if (changed == trial) break;
     keep_floor_gaps(trial.scene, changed.scene);
     candidates.push_back(std::move(changed));
@@ -198,10 +247,14 @@ int count_long_numbers(const Trial& trial) {
     const Quat& q = body.start.orientation;
     return rounded(q, 2) != q && rounded(q, few_digits) != q;
   };
+  const auto has_long_geometry = [](const Body& body) {
+    return with_rounded_geometry(body, few_digits) != body;
+  };
   return static_cast<int>(
       std::ranges::count_if(numbers_of(copy),
                             [&](const Number& number) { return is_long(copy.scene, number); }) +
-      std::ranges::count_if(copy.scene.bodies, is_long_turn));
+      std::ranges::count_if(copy.scene.bodies, is_long_turn) +
+      std::ranges::count_if(copy.scene.bodies, has_long_geometry));
 }
 
 }  // namespace slipcheck

@@ -8,20 +8,13 @@
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
 #include "scene/materials.hpp"
+#include "scene/shapes/centring.hpp"
 #include "scene/shapes/shapes.hpp"
 
 namespace slipcheck {
 namespace {
 
 constexpr Vec3 up{0, 0, 1};
-
-// Adds a changed copy of `trial`, unless the change does nothing.
-template <class Change>
-void propose(Candidates& candidates, const Trial& trial, Change change) {
-  Trial changed = trial;
-  change(changed.scene);
-  if (!(changed == trial)) candidates.push_back(std::move(changed));
-}
 
 void remove_body(Scene& scene, int index) {
   const auto renumber = [index](int& body) { body -= body > index ? 1 : 0; };
@@ -41,14 +34,6 @@ void keep_steps(Scene& scene, int first, int end) {
     load.to_step = std::clamp(load.to_step, first, end) - first;
   }
   std::erase_if(scene.loads, [](const Load& load) { return load.from_step == load.to_step; });
-}
-
-// The shortest rotation that takes the direction of `from` to that of `to`.
-Quat rotation_between(const Vec3& from, const Vec3& to) {
-  const Vec3 axis = cross(from, to);
-  if (norm(axis) > 0) return rotation(std::atan2(norm(axis), dot(from, to)) * direction(axis));
-  if (dot(from, to) >= 0) return {};
-  return rotation(std::numbers::pi * direction(cross(from, from.x == 0 ? Vec3{1, 0, 0} : Vec3{0, 1, 0})));
 }
 
 // Rotates `v`, and clears the components that are only the rotation's rounding.
@@ -99,7 +84,7 @@ void flatten(Body& box, const Vec3& point) {
   box.half_extents = {};
 }
 
-double height_above_base(const Body& body) { return extent_along(body, body.start.orientation, up); }
+double height_above_base(const Body& body) { return extent_along(body, body.start.orientation, -up); }
 
 void propose_plain_body(Candidates& candidates, const Trial& trial, std::size_t i) {
   const auto reset = [&](auto change) {
@@ -110,7 +95,8 @@ void propose_plain_body(Candidates& candidates, const Trial& trial, std::size_t 
   reset([](Body& body) { body.friction.reset(); });
   reset([](Body& body) { body.restitution.reset(); });
   if (!is_dynamic(trial.scene.bodies[i])) return;
-  reset([](Body& body) { body.inertia = solid_inertia(body); });
+  if (has_default_inertia(trial.scene.bodies[i].shape))
+    reset([](Body& body) { body.inertia = solid_inertia(body); });
   propose(candidates, trial, [&](Scene& scene) {
     scene.bodies[i].start.orientation = {};
     keep_floor_gaps(trial.scene, scene);
@@ -118,6 +104,13 @@ void propose_plain_body(Candidates& candidates, const Trial& trial, std::size_t 
 }
 
 }  // namespace
+
+Quat rotation_between(const Vec3& from, const Vec3& to) {
+  const Vec3 axis = cross(from, to);
+  if (norm(axis) > 0) return rotation(std::atan2(norm(axis), dot(from, to)) * direction(axis));
+  if (dot(from, to) >= 0) return {};
+  return rotation(std::numbers::pi * direction(cross(from, from.x == 0 ? Vec3{1, 0, 0} : Vec3{0, 1, 0})));
+}
 
 Candidates drop_parts(const Trial& trial) {
   const Scene& whole = trial.scene;
@@ -222,8 +215,9 @@ Candidates centre(const Trial& trial) {
 Candidates use_defaults(const Trial& trial) {
   const World usual;
   Candidates candidates;
-  for (const auto member : {&World::friction, &World::restitution, &World::spinning_friction,
-                            &World::restitution_threshold, &World::speculative_distance}) {
+  for (const auto member :
+       {&World::friction, &World::restitution, &World::spinning_friction, &World::rolling_friction,
+        &World::restitution_threshold, &World::speculative_distance}) {
     propose(candidates, trial, [&](Scene& scene) { scene.world.*member = usual.*member; });
   }
   for (const Coefficient& coefficient : coefficients) {

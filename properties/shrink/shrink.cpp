@@ -67,7 +67,8 @@ class Search {
   // As `offer`, for an edited scene, which must not win by pushing bodies into each other.
   bool offer_edit(const Trial& candidate) {
     constexpr double harmless_overlap = 0.02;
-    return starting_overlap(candidate.scene) <=
+    return !find_fault(candidate.scene) &&
+           starting_overlap(candidate.scene) <=
                std::max(harmless_overlap, 1.1 * starting_overlap(trial().scene)) &&
            offer(candidate);
   }
@@ -145,9 +146,12 @@ void shrink_structure(Search& search) {
   descend(search, use_defaults);
 }
 
+void shrink_shapes(Search& search) { descend(search, plainer_shapes); }
+
 void shrink_numbers(Search& search) {
   for (std::size_t body = 0; body < search.trial().scene.bodies.size(); ++body) {
     try_once(search, round_orientation(search.trial(), body));
+    try_once(search, round_geometry(search.trial(), body));
   }
   for (std::size_t number = 0; number < count_numbers(search.trial()); ++number) {
     try_once(search, round_number(search.trial(), number));
@@ -182,6 +186,9 @@ std::optional<TrialRecord> shrink(const Law& law, Trial trial, const Recipe& rec
   search.begin_stage();
   shrink_tape(search, law, recipe, instance.info, settings.judging.profile);
   repeat_stage(search, shrink_structure);
+  const Trial shaped = search.trial();
+  repeat_stage(search, shrink_shapes);
+  if (search.trial() != shaped) repeat_stage(search, shrink_structure);
   repeat_stage(search, shrink_numbers);
   TrialRecord clearest = search.best();
 
@@ -189,7 +196,7 @@ std::optional<TrialRecord> shrink(const Law& law, Trial trial, const Recipe& rec
   const int long_numbers = count_long_numbers(search.trial());
   if (long_numbers == 0) return clearest;
   search.accept_smaller_failures();
-  for (const auto stage : {shrink_structure, shrink_numbers, shrink_stubborn_numbers})
+  for (const auto stage : {shrink_shapes, shrink_structure, shrink_numbers, shrink_stubborn_numbers})
     repeat_stage(search, stage);
   return count_long_numbers(search.trial()) < long_numbers ? search.best() : clearest;
 }

@@ -159,6 +159,37 @@ TEST(Pairs, AreNotMadeOfOtherScenesOrOtherJudging) {
   EXPECT_FALSE(pair_trials(result_of(baseline, drag(0.01, 100))));
 }
 
+TEST(Pairs, AreNotMadeOfOtherGeometry) {
+  const std::vector<void (*)(Scene&)> changes{[](Scene&) {},
+                                              [](Scene& scene) { scene.world.rolling_friction = 0.01; },
+                                              [](Scene& scene) { scene.bodies[0].points[0].z = -1; },
+                                              [](Scene& scene) {
+                                                scene.bodies[0].triangles[0] = {2, 1, 0};
+                                              },
+                                              [](Scene& scene) { scene.bodies[1].heights[1][1] = 1; },
+                                              [](Scene& scene) { scene.bodies[1].cell[1] = 2; },
+                                              [](Scene& scene) { scene.bodies[2].parts[0].position.x = 1; }};
+  std::set<std::vector<std::string>> digests;
+  for (const auto change : changes) {
+    Law law = coasting();
+    law.generate = [change](Draw& /*draw*/, const EngineInfo& /*engine*/) {
+      Scene scene{
+          .world = {.dt = 1, .steps = 1},
+          .bodies = {{.name = "a",
+                      .shape = Shape::mesh,
+                      .points = {{}, {1, 0, 0}, {0, 1, 0}},
+                      .triangles = {{0, 1, 2}}},
+                     {.name = "b", .shape = Shape::heightfield, .heights = {{0, 0}, {0, 0}}, .cell = {1, 1}},
+                     {.name = "c", .shape = Shape::compound, .parts = {{.radius = 1}}}}};
+      for (Body& body : scene.bodies) body.motion = Motion::fixed;
+      change(scene);
+      return Trial{scene};
+    };
+    digests.insert(digests_of(law, toy::target().info, {.seed = 1}, 1));
+  }
+  EXPECT_EQ(digests.size(), changes.size());
+}
+
 TEST(RareFailures, AreFixedOnlyWithEvidence) {
   const toy::Tamper rare = kick(0.01, 900, 1000);
   const Baseline baseline = fitted_to(rare);

@@ -54,6 +54,14 @@ TEST(Difference, NamesWhatIsNoTransform) {
   twin.bodies[0].half_extents.x = 2;
   twin.bodies[0].start.position.x = 1;
   EXPECT_EQ(difference_text(tiled, twin), "tile has another size");
+
+  twin = tiled;
+  twin.bodies[0].shape = Shape::mesh;
+  twin.bodies[0].triangles.resize(2);
+  EXPECT_EQ(difference_text(tiled, twin), "tile is a mesh, not a box");
+  Scene finer = twin;
+  finer.bodies[0].triangles.resize(8);
+  EXPECT_EQ(difference_text(twin, finer), "tile has 8 triangles, not 2");
 }
 
 }  // namespace
