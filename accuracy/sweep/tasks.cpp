@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <utility>
 
 #include "properties/measure/mechanics.hpp"
 #include "properties/trial/tape.hpp"
@@ -48,12 +49,20 @@ double launch_speed(const SceneRanges& ranges) {
   return std::clamp(fastest_launch, speeds.least, speeds.most);
 }
 
+// A hull has the corners of a box, a compound is two halves of one, and a cylinder stands on its end.
 Body resting_solid(Shape shape, const Vec3& widths, double mass) {
   Body body{.name = "object", .shape = shape, .mass = mass};
-  if (shape == Shape::box) {
-    body.half_extents = widths / 2;
-  } else {
-    body.radius = widths.z / 2;
+  const Vec3 half = widths / 2;
+  if (shape == Shape::box) body.half_extents = half;
+  if (shape == Shape::sphere || shape == Shape::cylinder) body.radius = half.x;
+  if (shape == Shape::cylinder) body.half_length = half.z;
+  for (const double x : {-half.x, half.x}) {
+    if (shape == Shape::compound)
+      body.parts.push_back(
+          {.shape = Shape::box, .half_extents = {half.x / 2, half.y, half.z}, .position = {x / 2, 0, 0}});
+    if (shape != Shape::hull) continue;
+    for (const double y : {-half.y, half.y})
+      body.points.insert(body.points.end(), {{x, y, -half.z}, {x, y, half.z}});
   }
   body.inertia = solid_inertia(body);
   body.start.position.z = widths.z / 2;
@@ -79,7 +88,7 @@ Body flat_box(TaskDraw& draw) {
       std::clamp(draw.width / (tipping_margin * draw.friction), draw.widths.least, draw.width);
   const double width = std::clamp(tipping_margin * draw.friction * height, draw.width, draw.widths.most);
   draw.friction = std::min(draw.friction, width / (tipping_margin * height));
-  return resting_solid(Shape::box, {width, width, height}, draw.mass);
+  return resting_solid(draw.block, {width, width, height}, draw.mass);
 }
 
 const BodyState& last_state(const Trajectory& run) { return run.states.back()[1]; }
@@ -93,7 +102,7 @@ bool can_slide(const TaskDraw& draw) { return draw.friction > 0 && draw.gravity 
 // moment about the finger's centre, and the finger's own weight. Then all is at rest if 2 μ N ≥ m g.
 std::optional<TaskScene> pinch(const TaskDraw& draw) {
   if (!can_slide(draw)) return std::nullopt;
-  Scene scene = on_floor(draw, cube_or_ball(draw, Shape::box), hold_time);
+  Scene scene = on_floor(draw, cube_or_ball(draw, draw.block), hold_time);
   scene.world.gravity = -draw.gravity * draw.heading;
   Body finger = scene.bodies[1];
   finger.name = "finger";
@@ -155,15 +164,28 @@ std::optional<TaskScene> sink(const TaskDraw& draw) {
                    .gives_way_at = draw.width / 2};
 }
 
-// A solid ball that starts without spin rolls after 2 v / (7 μ g), at 5 v / 7.
+// A ball, a compound of one ball, or a cylinder on its side across the heading.
+Body roller(const TaskDraw& draw) {
+  Body body = cube_or_ball(draw, draw.roller == Shape::cylinder ? Shape::cylinder : Shape::sphere);
+  if (draw.roller == Shape::cylinder) body.start.orientation = rotation(std::numbers::pi / 2 * draw.heading);
+  if (draw.roller == Shape::compound) {
+    body.shape = Shape::compound;
+    body.parts = {{.radius = std::exchange(body.radius, 0)}};
+  }
+  return body;
+}
+
+// A solid ball that starts without spin rolls after 2 v / (7 μ g), at 5 v / 7. A solid cylinder does after
+// v / (3 μ g), at 2 v / 3.
 std::optional<TaskScene> roll(const TaskDraw& draw) {
   if (!can_slide(draw) || draw.speed == 0) return std::nullopt;
-  Body ball = cube_or_ball(draw, Shape::sphere);
-  ball.start.velocity = draw.speed * draw.heading;
-  const double time = run_margin * 2 * draw.speed / (7 * draw.friction * draw.gravity);
-  return TaskScene{.scene = on_floor(draw, ball, time),
+  Body body = roller(draw);
+  body.start.velocity = draw.speed * draw.heading;
+  const auto [kept, whole] = draw.roller == Shape::cylinder ? std::pair(2, 3) : std::pair(5, 7);
+  const double time = run_margin * (whole - kept) * draw.speed / (whole * draw.friction * draw.gravity);
+  return TaskScene{.scene = on_floor(draw, body, time),
                    .reach = draw.speed * time,
-                   .error = [rolling = 5 * draw.speed / 7](const Trajectory& run) {
+                   .error = [rolling = kept * draw.speed / whole](const Trajectory& run) {
                      return std::abs(norm(tangential(last_state(run).velocity, unit_z)) / rolling - 1);
                    }};
 }
@@ -181,6 +203,16 @@ std::optional<TaskScene> bounce(const TaskDraw& draw) {
   return TaskScene{.scene = scene, .error = [rebound = draw.restitution * speed](const Trajectory& run) {
                      return std::abs(last_state(run).velocity.z / rebound - 1);
                    }};
+}
+
+// Those of the shapes that the profile lists take turns. Without a list, only boxes and balls do, which every
+// engine has.
+Shape in_turn(const SceneRanges& ranges, std::vector<Shape> shapes, std::size_t turn) {
+  const Shape usual = shapes.front();
+  std::erase_if(shapes, [&](Shape shape) {
+    return ranges.shapes.empty() ? shape != Shape::box && shape != Shape::sphere : !allows(ranges, shape);
+  });
+  return shapes.empty() ? usual : shapes[turn % shapes.size()];
 }
 
 }  // namespace
@@ -201,11 +233,11 @@ std::vector<TaskDraw> task_draws(const SceneRanges& ranges, std::uint64_t seed) 
   Draw draw(tape);
   std::array<std::vector<double>, 6> shares;
   for (std::vector<double>& column : shares) column = shuffled_shares(draw);
+  using enum Shape;
   std::vector<TaskDraw> draws;
   for (int i = 0; i < draws_per_task; ++i) {
     // From along an axis to the next one, which passes near the diagonal.
     const double angle = shares[5][i] * std::numbers::pi / 2;
-    const bool is_ball = allows(ranges, Shape::sphere) && (i % 2 == 1 || !allows(ranges, Shape::box));
     draws.push_back({.width = geometric_between(ranges.size.value(), shares[0][i]),
                      .mass = geometric_between(ranges.mass.value(), shares[1][i]),
                      .friction = coefficient_between(ranges.friction.value(), shares[2][i]),
@@ -215,7 +247,9 @@ std::vector<TaskDraw> task_draws(const SceneRanges& ranges, std::uint64_t seed) 
                      .gravity = ranges.gravity.value(),
                      .heading = {std::cos(angle), std::sin(angle), 0},
                      .widths = ranges.size.value(),
-                     .shape = is_ball ? Shape::sphere : Shape::box});
+                     .shape = in_turn(ranges, {box, sphere, cylinder, hull, compound}, i),
+                     .block = in_turn(ranges, {box, cylinder, hull, compound}, i),
+                     .roller = in_turn(ranges, {sphere, cylinder, compound}, i)});
   }
   return draws;
 }
@@ -251,7 +285,7 @@ std::vector<EverydayTask> everyday_tasks(const SceneRanges& ranges) {
        sink},
       {{"roll", "Rolling speed",
         "The error in the speed at which a ball launched at " + launch +
-            " ends up rolling, against 5/7 of that."},
+            " ends up rolling, against 5/7 of that (2/3 for a cylinder)."},
        true,
        roll},
       {{"bounce", "Rebound", "The error in the rebound from a head-on impact, against e times the approach."},

@@ -27,6 +27,8 @@ struct TaskDraw {
   Vec3 heading;              // a unit vector along the floor
   ValueRange widths;         // within which the object may be made flatter
   Shape shape = Shape::box;  // for the tasks that take any
+  Shape block = Shape::box;  // for those that need a flat base
+  Shape roller = Shape::sphere;
 };
 
 // The profile's ranges, with everyday values for those that it leaves out.

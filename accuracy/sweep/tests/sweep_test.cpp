@@ -29,6 +29,16 @@ TEST(SlowTasks, ASoundEngineErrsOnlyByItsStep) {
   EXPECT_GT(results.cost, 0);
 }
 
+TEST(SlowTasks, TakeTheShapesThatTheProfileLists) {
+  Profile profile = coarse;
+  profile.ranges.shapes = {Shape::cylinder, Shape::hull, Shape::compound};
+  const TaskResults results = tasks_on([] { return make_float_engine(); }, profile);
+  for (const char* task : {"pinch", "creep", "hop", "sink", "roll", "bounce"}) {
+    EXPECT_EQ(results.cells.at(task).trials, 8) << task;
+    EXPECT_LT(results.in_tolerances.at(task), 0.1) << task;
+  }
+}
+
 TEST(SlowTasks, EachShowsItsOwnFault) {
   EXPECT_NEAR(tasks_on(mutant_engine("restitution-2-percent-low")).cells.at("bounce").error.value(), 2, 0.01);
   // With the inertia 1.02 I, a ball rolls at v / (1 + 1.02 × 0.4).
