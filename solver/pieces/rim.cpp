@@ -34,16 +34,92 @@ struct EllipseFoot {
   }
 };
 
-// Where a point of one rim is from the nearest point of another, and how each rim runs there.
-struct RimApproach {
-  Vec3 apart, tangent, other_tangent;
-};
+// The distance from a point that goes round one rim to the other has at most four minima. They are where its slope
+// turns positive, and samples bracket them. A point is given by its spoke, the unit vector from the rim's centre.
+class RimMinima {
+ public:
+  RimMinima(const Rim& rim, const Rim& other) : rim_(rim), other_(other) {}
 
-RimApproach rim_approach(const Rim& rim, const Vec3& spoke, const Rim& other) {
-  const Vec3 point = rim.centre - other.centre + rim.radius * spoke;
-  const Vec3 other_spoke = direction(across(point, other.axis));
-  return {point - other.radius * other_spoke, cross(rim.axis, spoke), cross(other.axis, other_spoke)};
-}
+  Few<Vec3> normals() {
+    std::array<Sample, samples> round{sample(direction_across(other_.centre - rim_.centre, rim_.axis, any_across(rim_.axis)))};
+    for (int i = 1; i < samples; ++i) round[i] = beside(round[i - 1], std::tan(spacing));
+    for (int i = 0; i < samples; ++i) {
+      const Sample& next = round[(i + 1) % samples];
+      if (const std::optional<Sample> minimum = minimum_between(round[i], next)) search_beside(*minimum);
+      search_dip(round[(i + samples - 1) % samples], round[i], next);
+    }
+    return normals_;
+  }
+
+ private:
+  static constexpr int samples = 24;
+  static constexpr double spacing = 2 * std::numbers::pi / samples;
+  static constexpr int halvings = 20;
+
+  struct Sample {
+    Vec3 spoke;
+    Vec3 apart;   // from the other rim
+    Vec3 square;  // the cross product of the two tangents
+    double slope = 0;
+  };
+
+  Sample sample(const Vec3& spoke) const {
+    const Vec3 point = rim_.centre - other_.centre + rim_.radius * spoke;
+    const Vec3 other_spoke = direction(across(point, other_.axis));
+    const Vec3 apart = point - other_.radius * other_spoke;
+    const Vec3 tangent = cross(rim_.axis, spoke);
+    return {spoke, apart, cross(tangent, cross(other_.axis, other_spoke)), dot(apart, tangent)};
+  }
+
+  // Further round by the angle with this tangent.
+  Sample beside(const Sample& from, double tangent) const { return sample(direction(from.spoke + tangent * cross(rim_.axis, from.spoke))); }
+
+  std::optional<Sample> minimum_between(const Sample& before, const Sample& after) {
+    if (!(before.slope < 0 && after.slope >= 0)) return std::nullopt;
+    const Sample found = sample(bisect_turn(before.spoke, after.spoke, [&](const Vec3& spoke) { return sample(spoke).slope >= 0; }));
+    // The first fails for parallel tangents, and the second for rims that touch.
+    normals_.insert(normals_.end(), {direction(found.square), direction(found.apart)});
+    return found;
+  }
+
+  // Where the rims run side by side, another minimum can be arbitrarily near.
+  void search_beside(const Sample& minimum) {
+    constexpr double side_by_side = 0.5;  // the sine of the angle between the tangents
+    if (norm(minimum.square) > side_by_side) return;
+    std::array outer{beside(minimum, -4 * spacing), beside(minimum, 4 * spacing)};
+    for (int i = 1; i <= halvings; ++i) {
+      const std::array inner{beside(minimum, -std::ldexp(4 * spacing, -i)), beside(minimum, std::ldexp(4 * spacing, -i))};
+      minimum_between(outer[0], inner[0]);
+      minimum_between(inner[1], outer[1]);
+      outer = inner;
+    }
+  }
+
+  // Where the slope comes nearest to zero at three samples, it may cross zero and return between them.
+  void search_dip(Sample before, Sample middle, Sample after) {
+    const double sign = sign_of(middle.slope);
+    const auto is_lower = [&](const Sample& one, const Sample& other) { return sign * one.slope < sign * other.slope; };
+    if (!is_lower(middle, before) || is_lower(after, middle)) return;
+    for (int i = 0; i < halvings && sign * middle.slope > 0; ++i) {
+      const Sample left = sample(direction(before.spoke + middle.spoke));
+      const Sample right = sample(direction(middle.spoke + after.spoke));
+      if (is_lower(left, middle)) {
+        after = std::exchange(middle, left);
+      } else if (is_lower(right, middle)) {
+        before = std::exchange(middle, right);
+      } else {
+        before = left;
+        after = right;
+      }
+    }
+    minimum_between(before, middle);
+    minimum_between(middle, after);
+  }
+
+  const Rim& rim_;
+  const Rim& other_;
+  Few<Vec3> normals_;
+};
 
 }  // namespace
 
@@ -66,49 +142,9 @@ Few<Vec3> normals_to_line(const Rim& rim, const Vec3& point, const Vec3& along) 
   return normals;
 }
 
-// The distance from a point that goes round the smaller rim to the other has at most four minima, and samples
-// bracket them. Two can share a bracket only where the rims run almost side by side, so around such a minimum
-// the search goes on with samples that close in on it.
+// Round the smaller rim, the distance changes more gently.
 Few<Vec3> normals_between(const Rim& one, const Rim& other) {
-  if (one.radius > other.radius) return normals_between(other, one);
-  constexpr int samples = 24;
-  constexpr double spacing = 2 * std::numbers::pi / samples;
-  constexpr double side_by_side = 0.5;  // the sine of the angle between the tangents
-  constexpr int halvings = 20;
-  Few<Vec3> normals;
-  Few<Vec3> doubtful;
-  const auto recedes = [&](const Vec3& spoke) {
-    const RimApproach at = rim_approach(one, spoke, other);
-    return dot(at.apart, at.tangent) >= 0;
-  };
-  // `spoke_at(i)` turns onwards with i.
-  const auto scan = [&](int count, const auto& spoke_at) {
-    Vec3 before = spoke_at(0);
-    bool receded = recedes(before);
-    for (int i = 1; i <= count; ++i) {
-      const Vec3 after = spoke_at(i);
-      if (!std::exchange(receded, recedes(after)) && receded) {
-        const Vec3 spoke = bisect_turn(before, after, recedes);
-        const RimApproach at = rim_approach(one, spoke, other);
-        // The first fails for parallel tangents, and the second for rims that touch.
-        normals.insert(normals.end(), {direction(cross(at.tangent, at.other_tangent)), direction(at.apart)});
-        if (norm(cross(at.tangent, at.other_tangent)) < side_by_side) doubtful.push_back(spoke);
-      }
-      before = after;
-    }
-  };
-  const auto turned = [&](const Vec3& spoke, double tangent) {
-    return direction(spoke + tangent * cross(one.axis, spoke));
-  };
-  const Vec3 first = direction_across(other.centre - one.centre, one.axis, any_across(one.axis));
-  Vec3 next = first;
-  scan(samples,
-       [&](int i) { return i == samples ? first : std::exchange(next, turned(next, std::tan(spacing))); });
-  for (const Vec3& spoke : Few<Vec3>(doubtful)) {
-    scan(halvings, [&](int i) { return turned(spoke, -std::ldexp(4 * spacing, -i)); });
-    scan(halvings, [&](int i) { return turned(spoke, std::ldexp(4 * spacing, i - halvings)); });
-  }
-  return normals;
+  return (one.radius <= other.radius ? RimMinima(one, other) : RimMinima(other, one)).normals();
 }
 
 }  // namespace slipcheck::solver
