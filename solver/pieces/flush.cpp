@@ -65,6 +65,11 @@ class FlushPieces {
     return pair_of(side).outlook.tolerance.slop + rounding_between(own_body(side), tile_body(side), epsilon_);
   }
 
+  bool touches(const TileSide& side) const { return contact_of(side).axis.gap <= near_of(side); }
+
+  // m: how far the piece is from the tile, if that is more than near.
+  double flight_of(const TileSide& side) const { return touches(side) ? 0 : contact_of(side).axis.gap; }
+
   void list_sides(bool all_tiles) {
     for (int i = 0; i < std::ssize(list_.contacts); ++i) {
       const PieceContact& contact = list_.contacts[i];
@@ -85,7 +90,8 @@ class FlushPieces {
     for (const TileSide& side : sides) overlap = std::max(overlap, -contact_of(side).axis.gap);
     planes_.clear();
     for (const TileSide& side : sides) {
-      if (contact_of(side).axis.gap <= near_of(side)) find_planes(side, sides, overlap);
+      if (touches(side) || tile_body(side).collider.shape == Shape::compound)
+        find_planes(side, sides, overlap);
     }
     // The side of a tile that the piece is just entering makes a plane too, but holds up nothing of its own.
     const auto is_firm = [&](const FlushPlane& plane) {
@@ -93,7 +99,7 @@ class FlushPieces {
         const auto crosses = [&](const FlushPlane& other) {
           return !is_along(other.outward, plane.outward, crossing_face_angle) && other.has(*side);
         };
-        return contact_of(*side).axis.gap <= near_of(*side) + 2 * overlap &&
+        return contact_of(*side).axis.gap <= flight_of(*plane.support) + near_of(*side) + 2 * overlap &&
                std::ranges::none_of(planes_, crosses);
       });
     };
@@ -124,7 +130,7 @@ class FlushPieces {
         planes_.push_back(std::move(plane));
     };
     std::ranges::for_each(tile.face_normals(), consider);
-    if (has_face_along(piece, -normal, same_normal_angle) &&
+    if (touches(side) && has_face_along(piece, -normal, same_normal_angle) &&
         !has_face_along(tile, normal, parallel_face_angle))
       consider(normal);
   }
@@ -134,7 +140,9 @@ class FlushPieces {
     const Piece& support = tile_piece(*plane.support);
     const RigidBody& floor = tile_body(*plane.support);
     const bool is_one_body = &floor == &tile_body(side);
-    if (tile.shape == Shape::plane || !(is_one_body || own_body(side).is_dynamic())) return false;
+    if (tile.shape == Shape::plane ||
+        !(is_one_body || (own_body(side).is_dynamic() && touches(*plane.support))))
+      return false;
     const double height = dot(tile.position - support.position, plane.outward) +
                           extent_along(tile, plane.outward) - extent_along(support, plane.outward);
     const double flush = pair_of(*plane.support).outlook.tolerance.slop +
@@ -156,7 +164,7 @@ class FlushPieces {
 
   bool lies_over(const TileSide& side, const Vec3& outward) const {
     Outlook outlook = pair_of(side).outlook;
-    outlook.margin = near_of(side);
+    outlook.margin = flight_of(side) + near_of(side);
     return !points_for(side, axis_for(side, outward), outlook, 0).empty();
   }
 

@@ -5,6 +5,7 @@
 // A piece that lies on a plane can reach the tiles that are flush with that plane only through it. So its
 // contacts with them get the plane's normal. This also hides the back of a surface's wall from a body that
 // slides on its top.
+// The flush parts of one compound are one face, so for them it holds across a gap too.
 
 #include "solver/pieces/contact.hpp"
 
