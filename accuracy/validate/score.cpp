@@ -73,7 +73,10 @@ void charge_unjudged(std::vector<TrialScore>& scores) {
 
 }  // namespace
 
-double width_of(const Body& body) { return 2 * model_of(body.shape).inradius(body); }
+double width_of(const Body& body) {
+  const Vec3 widths = model_of(body.shape).widths(body);
+  return std::min({widths.x, widths.y, widths.z});
+}
 
 Errors errors_between(const BodyState& simulated, const BodyState& measured, double width) {
   const double distance = norm(simulated.position - measured.position);

@@ -22,7 +22,7 @@ struct Bench {
   const Settings& settings;
 };
 
-// The diameter of the largest ball inside: a box's shortest edge.
+// The least along the body's axes: a box's shortest edge.
 double width_of(const Body& body);
 
 Errors errors_between(const BodyState& simulated, const BodyState& measured, double width);

@@ -2,7 +2,6 @@
 
 #include "properties/measure/mechanics.hpp"
 #include "properties/shrink/scene_edits.hpp"
-#include "scene/shapes/centring.hpp"
 #include "scene/shapes/compound.hpp"
 #include "scene/shapes/polyhedron.hpp"
 #include "scene/shapes/shapes.hpp"
@@ -168,7 +167,6 @@ Candidates plainer_shapes(const Trial& trial) {
   Candidates candidates;
   for (std::size_t i = 0; i < bodies.size() && moving != bodies.end(); ++i) {
     for (const Body& plainer : plainer_bodies(bodies[i], moving->start.position)) {
-      if (is_dynamic(plainer) && !spans_origin(plainer)) continue;  // no real body is like that
       propose(candidates, trial, [&](Scene& scene) {
         scene.bodies[i] = plainer;
         keep_floor_gaps(trial.scene, scene);

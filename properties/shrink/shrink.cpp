@@ -10,6 +10,7 @@
 #include "properties/shrink/scene_edits.hpp"
 #include "scene/profile.hpp"
 #include "scene/ranges.hpp"
+#include "scene/shapes/centring.hpp"
 #include "scene/validate.hpp"
 
 namespace slipcheck {
@@ -19,6 +20,11 @@ namespace {
 constexpr int runs_per_stage = 250;
 constexpr double body_steps_per_stage = 4e5;
 constexpr int most_rounds = 3;
+
+std::ptrdiff_t count_misplaced_centres(const Scene& scene) {
+  return std::ranges::count_if(
+      scene.bodies, [](const Body& body) { return body.motion == Motion::dynamic && !spans_origin(body); });
+}
 
 // The best trial so far, and the test that a simpler one must pass to replace it.
 class Search {
@@ -64,10 +70,12 @@ class Search {
     return true;
   }
 
-  // As `offer`, for an edited scene, which must not win by pushing bodies into each other.
+  // As `offer`, for an edited scene, which must not win by pushing bodies into each other, or by leaving one
+  // without its centre of mass inside it.
   bool offer_edit(const Trial& candidate) {
     constexpr double harmless_overlap = 0.02;
     return !find_fault(candidate.scene) &&
+           count_misplaced_centres(candidate.scene) <= count_misplaced_centres(trial().scene) &&
            starting_overlap(candidate.scene) <=
                std::max(harmless_overlap, 1.1 * starting_overlap(trial().scene)) &&
            offer(candidate);

@@ -1,6 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
+
+#include <algorithm>
 #include <array>
 
 #include "io/case_file.hpp"
@@ -55,11 +58,12 @@ TEST(Catalogue, HoldsCleanCasesThatEachJudgeSomething) {
   }
 }
 
-TEST(Shapes, BothSolversDeclareEveryPairButTwoPlanes) {
-  const std::vector<std::string> pairs{"box-box",        "box-capsule",     "box-plane",
-                                       "box-sphere",     "capsule-capsule", "capsule-plane",
-                                       "capsule-sphere", "plane-sphere",    "sphere-sphere"};
-  EXPECT_EQ(make_float_engine()->info().pairs, pairs);
+TEST(Shapes, BothSolversDeclareEveryPairInWhichOneCanMove) {
+  // Six solids with each other, and each of them with a plane, a mesh and a heightfield.
+  const std::vector<std::string> pairs = make_float_engine()->info().pairs;
+  EXPECT_EQ(std::set(pairs.begin(), pairs.end()).size(), 21 + 6 * 3);
+  for (const char* still : {"plane-plane", "mesh-plane", "heightfield-mesh"})
+    EXPECT_EQ(std::ranges::count(pairs, still), 0);
   EXPECT_EQ(make_reference_engine()->info().pairs, pairs);
 }
 

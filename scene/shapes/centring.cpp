@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/shapes/clearance.hpp"
 #include "scene/shapes/moments.hpp"
 #include "scene/shapes/shapes.hpp"
 
@@ -62,6 +63,10 @@ Quat centre_as_uniform_solid(Body& body) {
 }
 
 bool spans_origin(const Body& body) {
+  if (const auto hull = body.shape == Shape::hull ? convex_hull(body.points) : nullptr) {
+    constexpr double rounding = 1e-12;
+    return clearance_of(*hull, {}) > rounding * norm(hull->corners[0]);
+  }
   const auto support = model_of(body.shape).support;
   return std::ranges::all_of(
       body_axes, [&](const Vec3& axis) { return support(body, axis) > 0 && support(body, -axis) > 0; });

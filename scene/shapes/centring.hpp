@@ -14,8 +14,8 @@ inline bool has_default_inertia(Shape shape) { return shape != Shape::hull && sh
 // axes to the old, which is none if those were principal already. The body's start is left as it is.
 Quat centre_as_uniform_solid(Body& body);
 
-// Whether a solid reaches beyond its origin both ways along each of its axes, as it does beyond any centre of
-// mass that it can have.
+// Whether the origin could be a valid solid's centre of mass: it is inside a hull, or within another shape's
+// bounds along its axes.
 bool spans_origin(const Body& body);
 
 }  // namespace slipcheck

@@ -1,7 +1,6 @@
 // The smallest convex solid that holds all of the body's `points`.
 
-#include <algorithm>
-
+#include "scene/shapes/clearance.hpp"
 #include "scene/shapes/moments.hpp"
 #include "scene/shapes/shapes.hpp"
 
@@ -19,17 +18,7 @@ double hull_inradius(const Body& hull) {
   // About a corner, since the moments about a far origin would cancel.
   Polyhedron near = *polyhedron;
   for (Vec3& corner : near.corners) corner -= polyhedron->corners[0];
-  const std::vector<Vec3>& corners = near.corners;
-  const Vec3 centroid = moments_of(near).centroid();
-  double least = HUGE_VAL;
-  for (const std::vector<int>& face : polyhedron->faces) {
-    const Vec3& first = corners[face[0]];
-    Vec3 area;
-    for (std::size_t i = 2; i < face.size(); ++i)
-      area += cross(corners[face[i - 1]] - first, corners[face[i]] - first);
-    least = std::min(least, dot(first - centroid, direction(area)));
-  }
-  return least;
+  return clearance_of(near, moments_of(near).centroid());
 }
 
 double hull_support(const Body& hull, const Vec3& unit) { return support_of(hull.points, unit); }
