@@ -160,7 +160,7 @@ Adapter describe(Options& options) {
            .restitution_combine = CombineRule::product,
            .options = {{"split_threshold", {"0"}},
                        {"plane_multipoint", {"on"}},
-                       {"convex_multipoint", {"on"}},
+                       {"box_rounding", {"0.1"}},
                        {"internal_edges", {"on"}},
                        {"breaking_threshold", {"0.00001"}},
                        {"iterations", {"200"}},
