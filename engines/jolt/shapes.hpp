@@ -100,12 +100,8 @@ inline JPH::ShapeRefC jolt_heightfield(const Body& field, double allowed_error) 
     const double height = held.GetPosition(i / columns, i % columns).GetY();
     error = std::max(error, std::abs(height - field.heights[i / columns][i % columns]));
   }
-  if (error > allowed_error) {
-    throw Unsupported(
-        fmt::format("Jolt stores heights in 8 bits, and moves one by {:.2g} m. "
-                    "The option height_error allows that",
-                    error));
-  }
+  if (error > allowed_error)
+    throw Unsupported("Jolt stores heights in 8 bits, which moves one by more than the option height_error");
   return new JPH::RotatedTranslatedShape(JPH::Vec3::sZero(), to_jolt(y_to_z_cyclic), made);
 }
 

@@ -189,10 +189,10 @@ for (const engine of [...engines, ...written]) {
   declared.forEach(({ name, judge }, index) => test(`${engine} ${name}`, () => judge(replies[index], engine)));
 }
 
-test("Jolt declines a heightfield that it would store too coarsely, and says by how much", () => {
+test("Jolt declines a heightfield that it would store too coarsely", () => {
   const uneven = { ...terrain, heights: [[0.1, 0.2345, 0.5], ...terrain.heights.slice(1)] };
   const [reply] = converse("jolt", [], [request([fixed(uneven), moving({ ...ball, position: [0, 0, 1] })])]).replies;
-  assert.match(reply.unsupported ?? "", /8 bits, and moves one by 0\.000\d+ m/);
+  assert.match(reply.unsupported ?? "", /8 bits/);
 });
 
 test("ODE declines the scenes on which it would crash, and goes on", () => {
