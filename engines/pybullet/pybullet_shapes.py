@@ -11,7 +11,7 @@ from slipcheck import Body, Part, Unsupported
 
 SLAB = [100, 100, 5]  # m: the half extents of the box in PyBullet's plane.urdf
 
-# PyBullet cuts off what is beyond these, without a word.
+# The most that one call of PyBullet takes.
 MOST_PARTS = 16
 MOST_POINTS = 131_072
 MOST_TRIANGLES = 524_288 // 3
