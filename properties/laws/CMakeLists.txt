@@ -27,6 +27,7 @@ slipcheck_library(laws
     rest.cpp
     restitution.cpp
     rolling_end_state.cpp
+    rolling_resistance.cpp
     seam.cpp
     slide_spin_coupling.cpp
     slide_stays_flat.cpp

@@ -38,7 +38,8 @@
   DO(near_miss) \
   DO(seam) \
   DO(fast_impact) \
-  DO(long_rest)
+  DO(long_rest) \
+  DO(rolling_resistance)
 // clang-format on
 
 #define SLIPCHECK_DECLARE(name)     \

@@ -52,6 +52,28 @@ void double_spinning_friction(const Step& step) {
   }
 }
 
+// Gives each contact the scene's rolling friction, times `factor(contact)`.
+template <class Factor>
+void scale_rolling_friction(const Step& step, const Factor& factor) {
+  if (step.world().rolling_friction == 0) return;
+  for (const Contact* contact : step.contacts()) {
+    solver::Couple<float>& couple = (*step.batch.couples)[contact->couple];
+    couple.rolling_friction = static_cast<float>(factor(*contact) * step.world().rolling_friction);
+  }
+}
+
+void strengthen_rolling_friction(const Step& step) {
+  scale_rolling_friction(step, [](const Contact& /*contact*/) { return 1.02; });
+}
+
+// The row takes its axis from the roll at the start of the step, and is left out where that gives none.
+void resist_only_while_rolling(const Step& step) {
+  scale_rolling_friction(step, [&](const Contact& contact) {
+    const Vec3 spin = step.b(contact).approach.angular - step.a(contact).approach.angular;
+    return norm(cross(spin, widen(contact.pair.normal))) > 1e-5 ? 1.0 : 0.0;
+  });
+}
+
 void ignore_sliding_supports(const Step& step) {
   for (const Contact* contact : step.contacts()) {
     const Vec3 normal = widen(contact->pair.normal);
@@ -141,6 +163,12 @@ constexpr std::array friction_table{
     Fault{.name = "spinning-friction-doubled",
           .about = "the two bodies' spinning friction is added",
           .detected = double_spinning_friction},
+    Fault{.name = "rolling-friction-2-percent-high",
+          .about = "rolling friction is 2 % too high",
+          .aimed = strengthen_rolling_friction},
+    Fault{.name = "rolling-friction-never-holds",
+          .about = "rolling friction acts only on a pair that already rolls",
+          .aimed = resist_only_while_rolling},
     Fault{.name = "friction-ignores-support",
           .about = "friction takes a kinematic support to be at rest",
           .detected = ignore_sliding_supports},

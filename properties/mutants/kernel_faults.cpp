@@ -80,6 +80,16 @@ struct LaggingLimit : Cone<V> {
   static V& previous_load(Rows<V>& rows, int i) { return rows.soft[i].softness; }
 };
 
+struct RollingByAxis : Rolling<V> {
+  static void solve(RollingRows<V>& rolling, const Rows<V>& rows, Visit<V>& visit) {
+    for (Row<V>& row : rolling.about) solve_interval(visit, row, as_couple, limit(rolling, rows));
+  }
+};
+
+struct SquareRollingLimit : Cone<V> {
+  using RollingModel = RollingByAxis;
+};
+
 template <class Model>
 solver::Method<float> sweeps_of() {
   return {Stages<float, Model>::make(), nullptr};
@@ -102,6 +112,9 @@ constexpr std::array kernel_table{
     Fault{.name = "lagging-friction-limit",
           .about = "friction is limited by the previous step's normal impulse",
           .method = sweeps_of<LaggingLimit>},
+    Fault{.name = "rolling-friction-by-axis",
+          .about = "rolling friction is clamped about each tangent by itself",
+          .method = sweeps_of<SquareRollingLimit>},
 };
 
 }  // namespace

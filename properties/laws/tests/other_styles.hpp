@@ -23,7 +23,8 @@ class StyledEngine : public Engine {
 
   EngineInfo info() const override {
     EngineInfo info = solver_->info();
-    info.features = {"restitution", "loads", "kinematic", "spinning_friction", "pair_overrides", "materials"};
+    info.features = {"restitution",      "loads",          "kinematic", "spinning_friction",
+                     "rolling_friction", "pair_overrides", "materials"};
     if (!style_.pairs.empty()) {
       info.pairs = style_.pairs;
       info.features = {};

@@ -119,7 +119,8 @@ TEST(SlowStyles, AnEngineWithFewPairsAndNoFeaturesIsJudgedByNearlyEveryLaw) {
   for (const auto& [pairs, unsupported] : pairs_and_unsupported) {
     for (const Law& law : all_laws()) {
       const LawCheck check = check_law(law, styled({.pairs = pairs}), {.trials = 100});
-      const bool expressible = std::ranges::count(unsupported, law.name) == 0 && law.name != "materials";
+      const bool expressible = std::ranges::count(unsupported, law.name) == 0 && law.name != "materials" &&
+                               law.name != "rolling-resistance";
       EXPECT_EQ(check.verdict, expressible ? Verdict::pass : Verdict::unsupported) << pairs.front() << "\n"
                                                                                    << check.text;
     }
