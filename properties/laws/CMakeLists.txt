@@ -10,6 +10,7 @@ slipcheck_library(laws
     determinism.cpp
     energy.cpp
     equivalent_setups.cpp
+    equivalent_shapes.cpp
     fast_impact.cpp
     free_flight.cpp
     galilean.cpp

@@ -39,7 +39,8 @@
   DO(seam) \
   DO(fast_impact) \
   DO(long_rest) \
-  DO(rolling_resistance)
+  DO(rolling_resistance) \
+  DO(equivalent_shapes)
 // clang-format on
 
 #define SLIPCHECK_DECLARE(name)     \

@@ -25,7 +25,8 @@
 //   off the couple, which is doubled as a margin. Across d, the first term is ρ (tol + α).
 // - If a long body's axis turns by φ, the load on an end at the distance L has the arm L φ about d.
 // - The point of contact is uncertain by R θ + round(X) for the whole impulse, and by the largest gap or
-//   overlap δ for friction, which is μ' times the normal impulse.
+//   overlap δ for friction, which is μ' times the normal impulse. The parts of a compound floor are solids of
+//   their own, whose edges a sunk body meets. As in `seam`, θ then grows by √(4 δ / R).
 // - The last term is the error of the points of the fit; the 3 is slope_error_gain. It is rounding and the
 //   settling: a rise or fall at the speed c moves the normal impulse 2 m c to another step. The couple may
 //   then stop a body that started at rest with less than its limit, or oppose a long body's pitching instead.
@@ -270,10 +271,13 @@ void judge_rolling(const ContactHistory& history, const Roll& roll, const Judgin
                               ? 0
                               : settling_margin * length * bobbing_speed(history, roll, judging);
   const double of_points = rounding(judging, (1 + roll.moment) * body.radius * speed, steps) + settling;
-  const double shared =
-      length * judging.iteration_tolerance + body.half_length * window.skew + grip * window.gap +
-      (1 + grip) * (body.radius * history.impulses[0].normal_error + rounding(judging, history.sizes.reach)) +
-      slope_error_gain * body.mass * of_points / rate.normal_total;
+  const bool has_edges = history.support().parts.size() > 1;
+  const double lean =
+      history.impulses[0].normal_error + (has_edges ? std::sqrt(4 * window.gap / body.radius) : 0);
+  const double shared = length * judging.iteration_tolerance + body.half_length * window.skew +
+                        grip * window.gap +
+                        (1 + grip) * (body.radius * lean + rounding(judging, history.sizes.reach)) +
+                        slope_error_gain * body.mass * of_points / rate.normal_total;
   const double allowance = shared + length * deviation * deviation;
   plot_rate_so_far(comparisons, against_roll, history, steps, couple_about(-roll.axis));
   comparisons.equal(against_roll, steps, rate.slope, length, allowance, length);
@@ -308,10 +312,10 @@ void judge_holding(const ContactHistory& history, const Roll& roll, const Judgin
       judging.iteration_tolerance * history.dt() * history.sizes.acceleration +
       rounding(judging, history.sizes.speed + gap_speed, 0);
   // The effect is the speed that the drive would have given unopposed.
-  const double unopposed = effect_within(std::abs(roll.drive), limit) * per_drive * history.dt();
+  const double speed_per_drive = per_drive * history.dt() * (first + 1 + last) / 2;
   comparisons.at_most(creep, last, std::abs(rolled) / (last - first), 0, allowance,
-                      unopposed * (first + 1 + last) / 2);
-  comparisons.reach_if_sharp("held", allowance, std::abs(roll.drive) * per_drive * history.dt());
+                      effect_within(std::abs(roll.drive), limit) * speed_per_drive);
+  comparisons.reach_if_sharp("held", allowance, std::abs(roll.drive) * speed_per_drive);
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a planted fault is made of: changes to the float solver's data between the stages of a step, or a
-// kernel of its own. The shipped solver knows nothing of either.
+// What a planted fault is made of: a change to the scene, changes to the float solver's data between the
+// stages of a step, or a kernel of its own. The shipped solver knows nothing of these.
 
 #include <random>
 #include <span>
@@ -60,6 +60,8 @@ struct Fault {
   double (*friction)(const Step& step, const Contact& contact, double given) = nullptr;
   double (*restitution)(const Step& step, const Contact& contact, double given) = nullptr;
 
+  void (*scene)(Scene& scene) = nullptr;  // changes the scene before the solver sees it
+
   Hook loaded = nullptr;       // before the first step
   Hook accelerated = nullptr;  // after gravity and loads
   Hook detected = nullptr;     // the manifolds are there
@@ -76,5 +78,6 @@ std::span<const Fault> body_faults();
 std::span<const Fault> normal_faults();
 std::span<const Fault> friction_faults();
 std::span<const Fault> kernel_faults();
+std::span<const Fault> shape_faults();
 
 }  // namespace slipcheck::mutants

@@ -60,6 +60,33 @@ class FaultInjector {
   std::minstd_rand random_;
 };
 
+// Hands another engine the scenes as some faults have changed them.
+class SceneChanger final : public Engine {
+ public:
+  SceneChanger(std::unique_ptr<Engine> engine, Faults faults)
+      : engine_(std::move(engine)), faults_(std::move(faults)) {}
+
+  EngineInfo info() const override { return engine_->info(); }
+
+  Outcome run(const Scene& scene, const RunOptions& options) override {
+    return std::move(run_batch({&scene, 1}, options).front());
+  }
+
+  std::vector<Outcome> run_batch(std::span<const Scene> scenes, const RunOptions& options) override {
+    std::vector changed(scenes.begin(), scenes.end());
+    for (Scene& scene : changed) {
+      for (const Fault* fault : faults_) {
+        if (fault->scene != nullptr && !find_fault(scene)) fault->scene(scene);
+      }
+    }
+    return engine_->run_batch(changed, options);
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+  Faults faults_;
+};
+
 bool has_own_solve(const Fault* fault) {
   return fault->method != nullptr || fault->model != ContactModel{} || fault->iterations != 0;
 }
@@ -70,15 +97,18 @@ std::unique_ptr<Engine> make_engine(const std::string& name, const Faults& fault
   const SolverOptions options{.iterations = solve.iterations};
   EngineInfo info = solver::float_engine_info(solve.model, options.precision);
   info.name = name;
-  return std::make_unique<solver::BatchEngine<float, FaultInjector>>(
+  auto engine = std::make_unique<solver::BatchEngine<float, FaultInjector>>(
       std::move(info), solve.model, options,
       solve.method != nullptr ? solve.method() : solver::method_for<float>(solve.model, options),
       FaultInjector(faults));
+  if (std::ranges::none_of(faults, [](const Fault* fault) { return fault->scene != nullptr; })) return engine;
+  return std::make_unique<SceneChanger>(std::move(engine), faults);
 }
 
 Faults list_faults() {
   Faults list;
-  for (const auto faults : {body_faults(), normal_faults(), friction_faults(), kernel_faults()}) {
+  for (const auto faults :
+       {body_faults(), normal_faults(), friction_faults(), kernel_faults(), shape_faults()}) {
     for (const Fault& fault : faults) list.push_back(&fault);
   }
   return list;

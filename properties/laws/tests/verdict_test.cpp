@@ -120,7 +120,7 @@ TEST(SlowStyles, AnEngineWithFewPairsAndNoFeaturesIsJudgedByNearlyEveryLaw) {
     for (const Law& law : all_laws()) {
       const LawCheck check = check_law(law, styled({.pairs = pairs}), {.trials = 100});
       const bool expressible = std::ranges::count(unsupported, law.name) == 0 && law.name != "materials" &&
-                               law.name != "rolling-resistance";
+                               law.name != "rolling-resistance" && law.name != "equivalent-shapes";
       EXPECT_EQ(check.verdict, expressible ? Verdict::pass : Verdict::unsupported) << pairs.front() << "\n"
                                                                                    << check.text;
     }
