@@ -84,14 +84,12 @@ inline rc::Gen<Scene> scenes(const EngineInfo& engine = make_float_engine()->inf
   return drawn([engine](Draw& draw) { return draw_scene(draw, engine); }, ranges);
 }
 
-// The trials that the gate draws for a law, such as find_law("coulomb-slide").
+// The trials that the gate draws for a law, such as find_law("coulomb-slide"), with the shapes of
+// draw_trial_with.
 inline rc::Gen<Trial> trials(const Law& law, const EngineInfo& engine = make_float_engine()->info(),
                              const SceneRanges& ranges = {}) {
-  const auto make = [generate = law.generate, engine](Draw& draw) -> std::optional<Trial> {
-    std::optional<Trial> trial = generate(draw, engine);
-    std::optional<Scene> scene = trial ? fit_to_ranges(trial->scene, draw.ranges()) : std::nullopt;
-    if (!scene) return std::nullopt;
-    return Trial{std::move(*scene), trial->parameters};
+  const auto make = [generate = law.generate, engine](Draw& draw) {
+    return draw_trial_with(generate, draw, engine);
   };
   return drawn(make, ranges);
 }

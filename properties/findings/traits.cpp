@@ -61,10 +61,21 @@ std::vector<Trait> list_traits() {
   const auto add = [&](const std::string& words, const std::function<bool(const Scene&)>& holds) {
     traits.push_back({words, words, holds});
   };
+  // Shapes that engines collide with one piece of code fail together. Each is of its group's kind, so that
+  // only the narrower of the two is named.
+  const std::string any_surface = "a mesh or heightfield";
+  const std::string any_further_solid = "a cylinder, hull or compound";
   for (const Shape shape : all_shapes()) {
-    add(fmt::format("a {}", name_of(shape)),
-        some_body([shape](const Body& body) { return body.shape == shape; }));
+    const std::string words = fmt::format("a {}", name_of(shape));
+    traits.push_back({words,
+                      is_basic(shape)     ? words
+                      : is_surface(shape) ? any_surface
+                                          : any_further_solid,
+                      some_body([shape](const Body& body) { return body.shape == shape; })});
   }
+  add(any_surface, some_body([](const Body& body) { return is_surface(body.shape); }));
+  add(any_further_solid,
+      some_body([](const Body& body) { return !is_basic(body.shape) && !is_surface(body.shape); }));
   add("a kinematic body", some_body([](const Body& body) { return body.motion == Motion::kinematic; }));
   add("several moving bodies",
       [](const Scene& scene) { return std::ranges::count_if(scene.bodies, is_dynamic) > 1; });

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "properties/measure/geometry.hpp"
+#include "properties/measure/part_seams.hpp"
 #include "properties/measure/pieces.hpp"
 
 namespace slipcheck {
@@ -86,6 +87,28 @@ ContactState read_contact_state(const ContactHistory& history, int frame, double
   return contact;
 }
 
+// λ of the header. An engine with substeps may let the ball sink as far as it would coast in a step.
+double seam_lean(const ContactHistory& history) {
+  if (!history.is_ball() || history.support().shape != Shape::compound) return 0;
+  const auto centre_of = [&](int frame, double ahead) {
+    const BodyState base = coasted(history.support_state(frame), ahead);
+    return rotate(inverse(base.orientation), coasted(history.state(frame), ahead).position - base.position);
+  };
+  double lean = 0;
+  for (int frame = 1; frame < std::ssize(history.run.states); ++frame) {
+    const std::array centres{centre_of(frame - 1, 0), centre_of(frame - 1, history.dt()),
+                             centre_of(frame, 0)};
+    lean = std::max(lean, lean_at_seams(history.support(), history.body(), centres));
+  }
+  return lean;
+}
+
+bool may_catch(const ContactHistory& history, int frame, const ContactState& contact, double level) {
+  return !history.is_ball() && history.support().shape == Shape::compound &&
+         may_catch_on_a_part(history.support(), history.support_state(frame), history.body(),
+                             history.state(frame), -contact.gap, level);
+}
+
 // θ of the header.
 double normal_uncertainty(const ContactHistory& history, int step, const Judging& judging) {
   const Shape shape = history.support().shape;
@@ -101,7 +124,7 @@ double normal_uncertainty(const ContactHistory& history, int step, const Judging
   }
   const double conditioning = shape == Shape::plane ? 1 : history.sizes.reach / history.sizes.size;
   return rounding(judging, conditioning) + (history.top ? judging.iteration_tolerance : 0) +
-         turn_rate_margin * history.dt() * turn_rate;
+         turn_rate_margin * history.dt() * turn_rate + history.seam_lean;
 }
 
 StepImpulse read_step_impulse(const ContactHistory& history, int step, const Judging& judging) {
@@ -164,10 +187,13 @@ std::optional<ContactHistory> read_contact_history(const Scene& scene, const Tra
   // Corners count as level if rounding explains their difference, up to a chosen 1 % of the size.
   const double level = std::min(rounding(judging, history.sizes.reach), history.sizes.size / 100);
   const int frames = static_cast<int>(run.states.size());
+  history.seam_lean = seam_lean(history);
   history.contacts.reserve(frames);
   history.impulses.reserve(frames);
   for (int frame = 0; frame < frames && is_over_face(history, frame); ++frame) {
-    history.contacts.push_back(read_contact_state(history, frame, level));
+    const ContactState contact = read_contact_state(history, frame, level);
+    if (may_catch(history, frame, contact, level)) break;
+    history.contacts.push_back(contact);
     if (frame > 0) history.impulses.push_back(read_step_impulse(history, frame - 1, judging));
   }
   if (history.impulses.empty()) return std::nullopt;

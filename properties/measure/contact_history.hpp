@@ -10,12 +10,14 @@
 //
 // A sound engine's normal may differ from ours by the angle
 //
-//   θ = round(c) + tol (on a flat top only) + 2 h Ω.
+//   θ = round(c) + tol (on a flat top only) + 2 h Ω + λ.
 //
 // A plane's normal is given, so c = 1. Any other comes from a difference of positions of size X over a
 // length of at least ℓ, so c = X / ℓ. Most engines find a face's normal by iteration, hence tol. A normal
 // that turns at the rate Ω may be taken at any time within the step, which gives h Ω. Ω is |ω × n| of a
-// flat support, and the tangential speed over the sum of the radii for two balls.
+// flat support, and the tangential speed over the sum of the radii for two balls. λ is the most that a
+// seam between the parts of a compound can lean it for a ball; see part_seams.hpp. For any other body, the
+// history ends where such a seam may catch it.
 //
 // Splitting J along a normal that is off by θ moves up to θ |J| from one part to the other, so each part
 // of J is known to
@@ -71,6 +73,7 @@ struct ContactHistory {
   std::vector<ContactState> contacts;  // up to the last frame in which the body is over the support's face
   std::vector<StepImpulse> impulses;   // one fewer
   std::optional<FlatTop> top{};        // the support's, unless it is a plane or a ball
+  double seam_lean = 0;                // λ, rad
   double hardest_push = 0;             // N s: the largest normal impulse of a step that pushes
 
   const Body& body() const { return scene.bodies[body_index]; }

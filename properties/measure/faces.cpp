@@ -29,14 +29,29 @@ bool has_corners_of(const Body& hull, const FlatTop& top) {
   return true;
 }
 
-// The area of the box parts or triangles that face up in the plane of `top`.
+// Whether two unturned boxes share some area, as seen from above.
+bool overlap_from_above(const Part& a, const Part& b) {
+  const auto overlap = [&](int axis) {
+    const double reach = a.half_extents[axis] + b.half_extents[axis];
+    const double apart = std::abs(a.position[axis] - b.position[axis]);
+    return apart < reach && !is_negligible(reach - apart, reach);
+  };
+  return overlap(0) && overlap(1);
+}
+
+// The area of the box parts or triangles that face up in the plane of `top`. A part that overlaps another
+// does not count.
 double area_within(const Body& body, const FlatTop& top) {
   const auto is_on_top = [&](double z) { return is_negligible(z - top.centre.z, top.half_x + top.half_y); };
   double area = 0;
+  std::vector<const Part*> tiles;
   for (const Part& part : body.parts) {
     const Vec3& half = part.half_extents;
-    if (part.shape == Shape::box && part.orientation == Quat{} && is_on_top(part.position.z + half.z))
-      area += 4 * half.x * half.y;
+    if (part.shape != Shape::box || part.orientation != Quat{} || !is_on_top(part.position.z + half.z) ||
+        std::ranges::any_of(tiles, [&](const Part* tile) { return overlap_from_above(*tile, part); }))
+      continue;
+    tiles.push_back(&part);
+    area += 4 * half.x * half.y;
   }
   if (body.shape == Shape::compound) return area;
   const auto [points, triangles] = surface_of(body);

@@ -12,6 +12,7 @@
 #include "properties/measure/faces.hpp"
 #include "properties/measure/geometry.hpp"
 #include "properties/measure/mechanics.hpp"
+#include "properties/measure/part_seams.hpp"
 #include "properties/measure/piece_gap.hpp"
 #include "properties/measure/transform.hpp"
 #include "properties/trial/draw_trial.hpp"
@@ -145,8 +146,27 @@ TEST(Faces, OnlyLevelGroundHasAFlatTop) {
     EXPECT_TRUE(top.covers({2, 1, 0}, 0.999)) << name_of(shape);
     EXPECT_FALSE(top.covers({2, 1, 0}, 1.001)) << name_of(shape);
   }
+  // Moving a tile onto its neighbour leaves a hole of the same area.
+  Body holed = recast_box(draw, with_motion({.half_extents = {3, 2, 1}}, Motion::fixed), Shape::compound, 1);
+  holed.parts[0].position.x += 0.5;
+  EXPECT_FALSE(flat_top(holed));
   EXPECT_FALSE(flat_top(draw_bumps(draw, Shape::mesh, 1)));
   EXPECT_FALSE(flat_top(draw_bumps(draw, Shape::heightfield, 1)));
+}
+
+TEST(PartSeams, MatterOnlyToASunkBodyThatReachesASecondPart) {
+  const Body tiles{.shape = Shape::compound,
+                   .parts = {{.shape = Shape::box, .half_extents = {5, 5, 1}, .position = {-5, 0, -1}},
+                             {.shape = Shape::box, .half_extents = {5, 5, 1}, .position = {5, 0, -1}}}};
+  // Sunk by 0.01, the ball's cap reaches 0.0995 from its middle.
+  EXPECT_NEAR(lean_at_seams(tiles, marble, std::array{Vec3{-0.09, 0, 0.49}}), 0.2, 1e-9);
+  EXPECT_EQ(lean_at_seams(tiles, marble, std::array{Vec3{-0.11, 0, 0.49}}), 0);
+  const auto catches = [&](double entered) {
+    return may_catch_on_a_part(tiles, {}, drum, {{entered - 2, 0, 0.99}}, 0.01, 1e-6);
+  };
+  EXPECT_FALSE(catches(-0.005));
+  EXPECT_TRUE(catches(0.005));
+  EXPECT_FALSE(catches(0.02));
 }
 
 TEST(Solids, AreDescribedAlongTheirPrincipalAxes) {
@@ -207,7 +227,9 @@ TEST(Repertoire, ThePublicGeneratorIsBasicUnlessAsked) {
   const SceneRanges wheels{.shapes = {Shape::cylinder}};
   for (int index = 0; index < 20; ++index) {
     const Tape tape = random_tape(1, "public", index);
-    Draw plain(tape), asking(tape, wheels);
+    Draw plain(tape), asking(tape, wheels), for_law(tape);
+    EXPECT_FALSE(goes_beyond_basic(
+        draw_trial_with(find_law("stiction").generate, for_law, engine).value_or(Trial{}).scene));
     EXPECT_FALSE(goes_beyond_basic(draw_scene(plain, engine).value_or(Scene{})));
     EXPECT_TRUE(goes_beyond_basic(draw_scene(asking, engine).value_or(Scene{})));
   }
