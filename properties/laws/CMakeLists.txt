@@ -41,7 +41,7 @@ slipcheck_library(laws
   LINK slipcheck_generate slipcheck_measure slipcheck_reference slipcheck_scene)
 
 slipcheck_test(laws
-  SOURCES tests/description_test.cpp tests/materials_test.cpp tests/measure_test.cpp tests/meeting_laws_test.cpp
+  SOURCES tests/description_test.cpp tests/equivalence_test.cpp tests/materials_test.cpp tests/measure_test.cpp tests/meeting_laws_test.cpp
     tests/verdict_test.cpp
   LINK slipcheck_cli)
 slipcheck_test(law_shapes SOURCES tests/shapes_test.cpp LINK slipcheck_trial)

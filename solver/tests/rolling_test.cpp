@@ -47,7 +47,7 @@ Vec3 couple_in(const std::vector<ContactImpulse>& step) {
 }
 
 // About the point of contact, (I + m R²) ω' = -limit.
-TEST(Rolling, SlowsABallOrCapsuleAtItsRateAlongAnyHeadingUnderEachModel) {
+TEST(Rolling, SlowsARoundBodyAtItsRateAlongAnyHeadingUnderEachModel) {
   for (const ContactModel& model :
        {ContactModel{}, ContactModel{.friction = FrictionModel::pyramid},
         ContactModel{.friction = FrictionModel::patch}, ContactModel{.spin = SpinModel::momentum_cap}}) {
@@ -55,7 +55,9 @@ TEST(Rolling, SlowsABallOrCapsuleAtItsRateAlongAnyHeadingUnderEachModel) {
       const Vec3 heading = heading_at(angle);
       BodyState start = rolling_at(heading);
       start.orientation = rotation(std::numbers::pi / 2 * heading);
-      for (const Body& body : {ball(radius, mass, start), capsule(radius, 0.3, mass, start)}) {
+      const Body wheel{
+          .shape = Shape::cylinder, .radius = radius, .half_length = 0.03, .mass = mass, .start = start};
+      for (const Body& body : {ball(radius, mass, start), capsule(radius, 0.3, mass, start), wheel}) {
         const Scene scene = on_floor(body, 5);
         const double braking = limit * radius / (scene.bodies[1].inertia.z + mass * radius * radius);
         on_each_solver(scene, model, [&](const Trajectory& run, double share) {
@@ -87,6 +89,23 @@ TEST(Rolling, StopsABallForGoodOnASlopeThatItCanHold) {
   scene.world.gravity += 0.5 * g * length / radius * heading_at(1);
   on_each_solver(scene, {}, [&](const Trajectory& run, double share) {
     EXPECT_LT(norm(run.states.back()[1].velocity), share * g * h);
+  });
+}
+
+// Each of a trough's two faces bears m g / (2 cos a) and resists the part cos a of a spin across the trough.
+// The two couples' parts along that spin add up to the limit on a level floor.
+TEST(Rolling, ActsInEachManifoldOfAPair) {
+  constexpr double angle = 0.4;
+  const double rise = std::tan(angle);
+  Scene scene = on_floor(ball(radius, mass, {.angular_velocity = {0, 10, 0}}), 3);
+  scene.world.friction = 0;
+  scene.bodies[1].start.position.z = radius / std::cos(angle);
+  scene.bodies[0].shape = Shape::heightfield;
+  scene.bodies[0].heights = {{rise, rise}, {0, 0}, {rise, rise}};
+  scene.bodies[0].cell = {2, 1};
+  on_each_solver(scene, {}, [&](const Trajectory& run, double share) {
+    EXPECT_NEAR(run.states.back()[1].angular_velocity.y, 10 - 3 * h * limit / scene.bodies[1].inertia.y,
+                10 * share);
   });
 }
 
