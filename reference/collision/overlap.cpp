@@ -27,12 +27,19 @@ Segment segment_between(const Vector& from, const Vector& to) {
 // Collects the points. A's patch is of a kind that is no lower than B's, so it is the window.
 class PatchOverlap {
  public:
+  // Points within `margin` of each other are one, and those within `border` of a border are on it.
   PatchOverlap(const Posed& a, const Patch& window, const Posed& b, const Patch& seen, const Vector& n,
-               double margin)
-      : a_(a), b_(b), window_(window), seen_(seen), n_(n), margin_(margin) {}
+               double margin, double border)
+      : a_(a), b_(b), window_(window), seen_(seen), n_(n), margin_(margin), border_(border) {}
 
   Manifold take() { return std::move(manifold_); }
-  bool is_empty() const { return manifold_.points.empty(); }
+
+  // Whether a point has the gap that the two pieces have along n.
+  bool holds_nearest() const {
+    const Real enough = dot(seen_.spine[0] - window_.spine[0], n_) - a_.piece.radius - b_.piece.radius +
+                        (margin_ + a_.piece.warp + b_.piece.warp);
+    return std::ranges::any_of(manifold_.points, [&](const Contact& point) { return point.gap <= enough; });
+  }
 
   void add_corners() {
     switch (window_.kind) {
@@ -56,26 +63,31 @@ class PatchOverlap {
     const Real gap = dot(seen_.spine[0] - window_.spine[0], n_);
     if (seen_.kind == PatchKind::point) return add(seen_.spine[0], gap);
     manifold_.ambiguous = true;
-    const Real enough = gap - a_.piece.radius - b_.piece.radius + margin_;
     const Segment own = segment_between(window_.spine[0] + gap * n_, window_.spine[1] + gap * n_);
     const Segment other = segment_between(seen_.spine[0], seen_.spine[1]);
     const Real nearest = closest_between(other, own)[0];
     if (seen_.kind == PatchKind::line) add_side_by_side(own, other, nearest, gap);
-    if (std::ranges::none_of(manifold_.points, [&](const Contact& point) { return point.gap <= enough; }))
-      add(other.at(nearest), gap);
+    if (!holds_nearest()) add(other.at(nearest), gap);
   }
 
  private:
   // `point` is on B's core, and `height` above A's.
   void add(const Vector& point, const Real& height, double surround = -HUGE_VAL) {
     const Vector on_b = point - b_.piece.radius * n_;
-    for (Contact& known : manifold_.points) {
-      if (norm(rounded(known.on_b - on_b)) > 4 * margin_) continue;
-      known.surround = std::min(known.surround, surround);
+    const Real gap = height - a_.piece.radius - b_.piece.radius;
+    const Contact contact{on_b - gap * n_, on_b, n_, gap, surround};
+    const Vec3 place = rounded(on_b - window_.spine[0]);
+    const auto same =
+        std::ranges::find_if(places_, [&](const Vec3& known) { return norm(known - place) <= 4 * margin_; });
+    if (same == places_.end()) {
+      manifold_.points.push_back(contact);
+      places_.push_back(place);
       return;
     }
-    const Real gap = height - a_.piece.radius - b_.piece.radius;
-    manifold_.points.push_back({on_b - gap * n_, on_b, n_, gap, surround});
+    Contact& known = manifold_.points[same - places_.begin()];
+    surround = std::min(known.surround, surround);
+    if (gap < known.gap) known = contact;
+    known.surround = surround;
   }
 
   void add_seen(const Vector& point, double surround = -HUGE_VAL) {
@@ -109,7 +121,7 @@ class PatchOverlap {
     std::vector<Vector> kept = seen_.corners;
     for (std::size_t edge = 0; edge < window_.corners.size() && !kept.empty(); ++edge) {
       const Vector outward = out_of(window_, edge);
-      kept = clip(kept, outward, dot(window_.corners[edge], outward), margin_);
+      kept = clip(kept, outward, dot(window_.corners[edge], outward), border_);
     }
     manifold_.ambiguous = !std::ranges::equal(
         kept, seen_.corners, [](const Vector& one, const Vector& other) { return is_zero(one - other); });
@@ -143,14 +155,14 @@ class PatchOverlap {
       for (std::size_t edge = 0; edge < count && !inside.empty(); ++edge) {
         const Vector outward = out_of(seen_, edge);
         std::erase_if(inside,
-                      [&](const Vector& point) { return dot(point - corners[edge], outward) > margin_; });
+                      [&](const Vector& point) { return dot(point - corners[edge], outward) > border_; });
       }
       for (const Vector& point : inside) add_seen(seen_.under(point, n_));
     }
     const bool level = polygon && norm(rounded(seen_.normal + n_)) <= same_normal_angle;
     for (std::size_t i = 0; i < count; ++i) {
       const Vector &corner = corners[i], &next = corners[(i + 1) % count];
-      if (beyond_rim(window_, corner) <= margin_) {
+      if (beyond_rim(window_, corner) <= border_) {
         const Vec3 ahead = rounded(next - corner), back = rounded(corners[(i + count - 1) % count] - corner);
         add_seen(corner, level ? std::atan2(norm(cross(ahead, back)), dot(ahead, back)) : -HUGE_VAL);
       }
@@ -178,11 +190,11 @@ class PatchOverlap {
     const Vector first = first_point();
     const std::vector<Vector> points = rim_points(seen_, first);
     for (const Vector& point : points) {
-      if (beyond_rim(window_, point) <= margin_) add_seen(point);
+      if (beyond_rim(window_, point) <= border_) add_seen(point);
     }
     if (manifold_.points.size() < points.size()) {
       for (const Vector& point : rim_points(window_, first)) {
-        if (beyond_rim(seen_, point) <= margin_) add_seen(seen_.under(point, n_));
+        if (beyond_rim(seen_, point) <= border_) add_seen(seen_.under(point, n_));
       }
     }
     const Vector inwards = unit_across(seen_.under(window_.corners[0], n_) - seen_.corners[0], seen_.normal);
@@ -222,8 +234,9 @@ class PatchOverlap {
   const Posed &a_, &b_;
   const Patch &window_, &seen_;
   const Vector& n_;
-  double margin_;  // m
+  double margin_, border_;  // m
   Manifold manifold_;
+  std::vector<Vec3> places_;  // of its points
 };
 
 // What is asked of an overlap.
@@ -237,18 +250,17 @@ Manifold overlap_of(const Posed& a, const Patch& window, const Posed& b, const P
                     Wanted wanted) {
   if (seen.kind > window.kind) return flipped(overlap_of(b, seen, a, window, -n, wanted));
   const double size = tolerances_of(a.solid, b.solid).size;
-  PatchOverlap overlap(a, window, b, seen, n, border_share * size);
   const bool ball = seen.kind == PatchKind::point && wanted != Wanted::over_face;
-  if (!ball) overlap.add_corners();
-  if (wanted == Wanted::nearest_edge || (ball && window.kind != PatchKind::disc)) {
-    overlap.add_nearest();
-  } else if (wanted == Wanted::nearest_face && overlap.is_empty()) {
-    // A face wins a tie within the rounding of the gap, and so within its root to the side.
-    PatchOverlap wider(a, window, b, seen, n, 1e-5 * size);
-    wider.add_corners();
-    return wider.take();
+  // A face wins a tie within the rounding of the gap, so the nearest point may be outside by the root of
+  // that.
+  constexpr double widest_share = 1e-4;
+  for (double share = border_share;; share *= 100) {
+    PatchOverlap overlap(a, window, b, seen, n, border_share * size, share * size);
+    if (!ball) overlap.add_corners();
+    if (ball || wanted == Wanted::nearest_edge) overlap.add_nearest();
+    if (wanted != Wanted::nearest_face || overlap.holds_nearest() || share > widest_share)
+      return overlap.take();
   }
-  return overlap.take();
 }
 
 Manifold on_face(const Posed& a, int face, const Posed& b, Wanted wanted) {

@@ -190,24 +190,32 @@ class PartingSearch {
     Placed& own = owner(from_b);
     const Placed& far = other(from_b);
     const Piece& piece = own.piece;
-    const Vec3 centre = own.hull.to_body(far.at(far.piece.centre) - own.origin);
-    const Vec3 nearest = own.hull.to_body(far.top_point(from_b ? best_.normal : -best_.normal) - own.origin);
-    std::vector<bool> on_wedge(piece.corners.size());
+    const auto in_own_frame = [&](const Vec3& point) { return own.hull.to_body(point - own.origin); };
+    const std::array points{in_own_frame(far.top_point(from_b ? best_.normal : -best_.normal)),
+                            in_own_frame(far.at(far.piece.centre))};
+    // Whether one of a corner's edges sees each point.
+    std::vector<std::array<bool, 2>> beside(piece.corners.size());
     for (int index = 0; index < std::ssize(piece.wiring->edges); ++index) {
       const Wiring::Edge& edge = piece.wiring->edges[index];
       const bool has_faces = edge.faces[1] >= 0;
-      if (has_faces && !(edge_sees(piece, edge, nearest) && edge_sees(piece, edge, centre))) continue;
+      int seen = 0;
+      for (int i = 0; i < 2; ++i) {
+        if (has_faces && !edge_sees(piece, edge, points[i])) continue;
+        beside[edge.from][i] = beside[edge.to][i] = true;
+        ++seen;
+      }
+      if (seen < 2) continue;
       Wedge& wedge = own.wedges.emplace_back(Wedge{index, own.corner(edge.from), own.along(index)});
       if (has_faces)
         wedge.into = {cross(own.normal(edge.faces[0]), wedge.along),
                       cross(wedge.along, own.normal(edge.faces[1]))};
-      on_wedge[edge.from] = on_wedge[edge.to] = true;
     }
     for (int index = 0; index < std::ssize(piece.corners); ++index) {
-      const Vec3& corner = piece.corners[index];
-      if (on_wedge[index] || own.is_peak(index, nearest - corner) || own.is_peak(index, centre - corner))
-        own.corners.push_back(index);
-      if (piece.rim > 0 && rim_sees(piece, index, nearest) && rim_sees(piece, index, centre))
+      const auto sees = [&](int i) {
+        return beside[index][i] || own.is_peak(index, points[i] - piece.corners[index]);
+      };
+      if (sees(0) && sees(1)) own.corners.push_back(index);
+      if (piece.rim > 0 && rim_sees(piece, index, points[0]) && rim_sees(piece, index, points[1]))
         own.caps.push_back(index);
     }
   }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
+#include "reference/collision/inner_edges.hpp"
 #include "reference/collision/merge.hpp"
 #include "reference/collision/overlap.hpp"
 #include "reference/collision/tolerances.hpp"
@@ -19,46 +21,19 @@ struct NearPair {
   bool counts = true;  // its normal is not that of an inner edge or corner
 };
 
-bool holds_point(const Piece& triangle, const Vec3& point, double margin) {
-  const Vec3& normal = triangle.normals[0];
-  for (int i = 0; i < 3; ++i) {
-    const Vec3 &from = triangle.corners[i], &to = triangle.corners[(i + 1) % 3];
-    if (dot(point - from, direction(cross(to - from, normal))) > margin) return false;
-  }
-  return std::abs(dot(point - triangle.corners[0], normal)) <= margin;
-}
-
-// Whether a neighbour rises from the triangle's edge or corner along `normal`, which is in the body frame.
-// Neighbours are found by place and not by index, so points that are listed twice and T-junctions do no harm.
-bool has_rising_neighbour(const Geometry& surface, const Piece& triangle, const Vec3& normal) {
-  const double margin = 1e-9 * triangle.bound + 1e-14 * triangle.arm;
-  const double top = dot(triangle.top_point(normal), normal);
-  Vec3 sum;
-  int count = 0;
-  for (const Vec3& corner : triangle.corners) {
-    if (dot(corner, normal) < top - margin) continue;
-    sum += corner;
-    ++count;
-  }
-  const Vec3 point = sum / count;
-  return std::ranges::any_of(surface.tree.near(point, margin), [&](int index) {
-    const Piece& neighbour = surface.pieces[index];
-    return dot(neighbour.top_point(normal), normal) > top + margin + 1e-9 * neighbour.bound &&
-           holds_point(neighbour, point, margin);
-  });
-}
-
 // The contacts of the triangles of a surface A with the pieces of B.
 class SurfaceContacts {
  public:
   SurfaceContacts(const Solid& a, const Hull& surface, const Solid& b, const Hull& body,
                   std::vector<NearPair>& near)
-      : a_(a), b_(b), surface_(surface), body_(body), slop_(tolerances_of(a, b).slop) {
+      : a_(a),
+        b_(b),
+        surface_(surface),
+        body_(body),
+        size_(tolerances_of(a, b).size),
+        slop_(tolerances_of(a, b).slop) {
     for (NearPair& pair : near) {
-      const Piece& triangle = a.geometry->pieces[pair.a];
-      const Vec3 normal = surface.to_body(pair.parting.normal);
-      pair.counts = is_along_face(pair) || !has_rising_neighbour(*a.geometry, triangle, normal);
-      deepest_ = std::min(deepest_, pair.parting.gap);
+      pair.counts = !is_inner_normal(surface.with_piece(pair.a), pair.parting.normal);
       if (pair.counts && pair.parting.gap <= slop_) touching_.push_back(pair);
     }
   }
@@ -67,23 +42,34 @@ class SurfaceContacts {
   Manifold of(const NearPair& pair) const {
     const Posed triangle(a_, pair.a), piece(b_, pair.b);
     const int face = side_of(pair);
-    const bool by_features = pair.counts && !is_along_face(pair);
+    const bool by_features =
+        pair.counts && !is_normal_of_face(surface_.with_piece(pair.a), pair.parting.normal);
     if (is_hidden(pair, by_features ? pair.parting.normal : surface_.to_world(triangle.piece.normals[face])))
       return {};
     if (by_features) return touch_pieces(triangle, piece, pair.parting);
     if (pair.counts) return touch_pieces(triangle, piece, {.first = face});
     // A ball's nearest feature is the face whenever it is over it.
     if (piece.piece.corners.size() == 1) return {};
-    Manifold manifold = touch_piece_face(triangle, face, piece);
-    const Real passed = 2 * deepest_ - slop_;  // what is deeper is on the other side
-    std::erase_if(manifold.points, [&](const Contact& point) { return point.gap < passed; });
-    return manifold;
+    return over_triangle(triangle, face, piece, pair.parting.gap);
   }
 
  private:
-  bool is_along_face(const NearPair& pair) const {
-    const Vec3& normal = a_.geometry->pieces[pair.a].normals[0];
-    return norm(cross(normal, surface_.to_body(pair.parting.normal))) <= 1e-8;
+  // What lies behind the face has sunk through it only if the two overlap, and else is on its other side. A
+  // sharp corner at an inner edge is deeper than its overlap with either triangle, since it can leave each
+  // sideways.
+  Manifold over_triangle(const Posed& triangle, int face, const Posed& piece, double gap) const {
+    const auto least_gap_of = [](const Manifold& manifold) {
+      return manifold.points.empty() ? Real() : std::ranges::min(manifold.points, {}, &Contact::gap).gap;
+    };
+    Manifold manifold = touch_piece_face(triangle, face, piece);
+    if (gap < 0 && least_gap_of(manifold) < 2 * gap - slop_) {
+      Manifold reverse = touch_piece_face(triangle, 1 - face, piece);
+      if (!reverse.points.empty() && least_gap_of(reverse) > least_gap_of(manifold))
+        manifold = std::move(reverse);
+    }
+    const Real deepest = gap < 0 ? std::min(2 * gap, -size_ / 2) : -slop_;
+    std::erase_if(manifold.points, [&](const Contact& point) { return point.gap < deepest; });
+    return manifold;
   }
 
   // The face on whose side the piece is. A piece that has sunk in may be parted by a normal within the plane.
@@ -91,8 +77,7 @@ class SurfaceContacts {
     const Hull triangle = surface_.with_piece(pair.a), piece = body_.with_piece(pair.b);
     const Vec3 up = triangle.to_world(triangle.piece->normals[0]);
     const double cosine = dot(up, pair.parting.normal);
-    if (pair.parting.gap > slop_ && std::abs(cosine) > 0.1) return cosine > 0 ? 0 : 1;
-    if (pair.counts) return cosine > 0 ? 0 : 1;
+    if (pair.counts || (pair.parting.gap > slop_ && std::abs(cosine) > 0.1)) return cosine > 0 ? 0 : 1;
     return gap_along(triangle, piece, up) >= gap_along(triangle, piece, -up) ? 0 : 1;
   }
 
@@ -115,8 +100,7 @@ class SurfaceContacts {
 
   const Solid &a_, &b_;
   const Hull &surface_, &body_;
-  double slop_;
-  double deepest_ = 0;
+  double size_, slop_;
   std::vector<NearPair> touching_;
 };
 

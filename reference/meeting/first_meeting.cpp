@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "reference/collision/inner_edges.hpp"
 #include "reference/collision/overlap.hpp"
 #include "reference/collision/pairs.hpp"
 #include "scene/interrupt.hpp"
@@ -155,15 +156,14 @@ class MeetingSearch {
     }
     if (starts.empty()) return std::nullopt;
     std::ranges::stable_sort(starts, {}, [](const Start& start) { return start.distance.gap; });
-    const double least = starts.front().distance.gap;
-    const std::vector<Vec3> planes = planes_of(starts, std::max(least, 0.0) + tolerances_.touch);
+    const std::vector<Distance> planes = planes_of(starts);
 
     std::optional<Meeting> first;
     for (const Start& start : starts) {
       double level = level_from(start.distance.gap, false);
-      for (const Vec3& normal : planes) {
-        const double gap = gap_along(a.with_piece(start.a), b.with_piece(start.b), normal);
-        if (gap >= 2 * std::min(least, 0.0) - tolerances_.touch)
+      for (const Distance& plane : planes) {
+        const double gap = gap_along(a.with_piece(start.a), b.with_piece(start.b), plane.normal);
+        if (gap >= 2 * std::min(plane.gap, 0.0) - tolerances_.touch)
           level = std::min(level, level_from(gap, sinking_.in_contact));
       }
       if (const auto meeting = of_pieces(start.a, start.b, level, first ? first->delay : time))
@@ -178,16 +178,25 @@ class MeetingSearch {
     Distance distance;
   };
 
-  // The distinct normals of the pieces whose gap is at most `limit`.
-  static std::vector<Vec3> planes_of(const std::vector<Start>& starts, double limit) {
-    std::vector<Vec3> normals;
+  // The planes of the pieces that are nearest or touch, each once. `starts` begins with the nearest.
+  std::vector<Distance> planes_of(const std::vector<Start>& starts) const {
+    std::vector<Distance> planes;
+    const auto add = [&](const Distance& plane) {
+      const auto known = std::ranges::find_if(
+          planes, [&](const Distance& other) { return norm(other.normal - plane.normal) <= 1e-9; });
+      if (known == planes.end()) return planes.push_back(plane);
+      known->gap = std::min(known->gap, plane.gap);
+    };
     for (const Start& start : starts) {
-      const Vec3& normal = start.distance.normal;
-      if (start.distance.gap <= limit &&
-          std::ranges::none_of(normals, [&](const Vec3& known) { return norm(known - normal) <= 1e-9; }))
-        normals.push_back(normal);
+      if (start.distance.gap > std::max(starts.front().distance.gap, 0.0) + tolerances_.touch) break;
+      const Hull a = seams_.hull(a_).with_piece(start.a), b = seams_.hull(b_).with_piece(start.b);
+      if (!is_inner_normal(a, start.distance.normal) && !is_inner_normal(b, -start.distance.normal))
+        add(start.distance);
+      if (start.distance.gap >= 0) continue;
+      if (const auto face = face_sunk_into(a, b)) add(*face);
+      if (const auto face = face_sunk_into(b, a)) add({-face->normal, face->gap});
     }
-    return normals;
+    return planes;
   }
 
   Seams& seams_;
