@@ -29,7 +29,7 @@ LawCheck check_law(const Law& law, const EngineFactory& engine, const CheckOptio
   Result result = planned_results(plan, target.spec, settings.shard).front();
   if (options.profile && !options.profile->name.empty())
     result.replay_flags = "--profile " + shell_word(options.profile->name);
-  note_profile(plan, info, settings, {&result, 1});
+  note_left_out(plan, info, settings, {&result, 1});
   const FailingTrials failing = run_gate(plan, target, settings, {&result, 1});
   if (options.findings) name_causes(failing, {&result, 1}, target, settings);
 

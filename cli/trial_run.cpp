@@ -39,7 +39,7 @@ void add_engine(TrialRun& run, const EngineSetting& setting, const GatePlan& pla
     engine.info = configured.make()->info();
     for (const std::string& line : unknown_declarations(spec, engine.info)) warn(line);
     run.targets.push_back({spec, configured.make, engine.info});
-    note_profile(plan, engine.info, run.settings, results);
+    note_left_out(plan, engine.info, run.settings, results);
   } catch (const InputError& error) {
     refuse_engine(options, error);
   } catch (const EngineStartError& error) {

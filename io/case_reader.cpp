@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <unordered_map>
 
 #include "io/case_file.hpp"
@@ -95,6 +96,11 @@ void read_motion(const TomlTable& table, Body& body, Warnings& warnings) {
     }
     return;
   }
+  if (body.shape != Shape::plane && !table.has("motion") && table.number("mass", 0) > 0) {
+    table.refuse("mass", fmt::format("a {} has no volume and cannot be dynamic; leave the mass out, or make "
+                                     "the body a hull or compound",
+                                     name_of(body.shape)));
+  }
   // People pin a body by changing its motion alone, so these may stay.
   const std::string unused = fmt::format("has no effect, because the body is {}", name_of(body.motion));
   if (table.has("mass")) {
@@ -117,6 +123,17 @@ std::vector<std::string> body_keys() {
   return keys;
 }
 
+// OBJ and STL have no unit, and most CAD programs write millimetres.
+void warn_of_file_units(const TomlTable& table, const Body& body, Warnings& warnings) {
+  constexpr double thin_air = 0.01;  // kg/m³
+  const double volume = model_of(body.shape).volume(body);
+  if (!table.has("file") || table.has("scale") || body.mass > thin_air * volume) return;
+  warnings.push_back(table.describe(
+      "file",
+      fmt::format("the shape holds {:.3g} cubic metres; if the file is in millimetres, add 'scale = 0.001'",
+                  volume)));
+}
+
 // For a dynamic hull or compound, whose origin and axes do not follow from its shape.
 void settle_mass(const TomlTable& table, Body& body, Warnings& warnings) {
   Inspector check;
@@ -130,6 +147,7 @@ void settle_mass(const TomlTable& table, Body& body, Warnings& warnings) {
     // The body's axes turn and its shape does not, so `orientation` is that of the file's axes.
     const Quat turn = centre_as_uniform_solid(body);
     body.start.orientation = orientation_from(body.start.orientation * turn);
+    warn_of_file_units(table, body, warnings);
   } else {
     table.refuse("inertia",
                  fmt::format("missing; a dynamic {} needs its 3 principal moments, unless it comes "
@@ -140,6 +158,10 @@ void settle_mass(const TomlTable& table, Body& body, Warnings& warnings) {
 
 Body read_body(const TomlTable& table, ShapeReader& shapes, Warnings& warnings) {
   static const std::vector<std::string> keys = body_keys();
+  refuse_foreign_shape_keys(table);
+  for (const char* key : {"rolling_friction", "spinning_friction"}) {
+    if (table.has(key)) table.refuse(key, "unknown key; it belongs in [world]");
+  }
   table.allow_only(keys);
   Body body;
   body.name = table.text("name");
@@ -208,7 +230,9 @@ void warn_of_idle_rules(const TomlTable& world, const Scene& scene, Warnings& wa
   const TomlTable& table = fault.part && !parts.empty() ? parts.at(*fault.part) : body;
   if (table.has("file") && (fault.key == "points" || fault.key == "triangles" || fault.key == "part")) {
     const std::string object = fault.part && parts.empty() ? fmt::format("object {}: ", *fault.part + 1) : "";
-    table.refuse("file", fmt::format("{}: {}{}", printable(table.text("file")), object, fault.cause));
+    const char* const advice = object.empty() ? "" : ". With shape = \"hull\", all of the file is one solid";
+    table.refuse("file",
+                 fmt::format("{}: {}{}{}", printable(table.text("file")), object, fault.cause, advice));
   }
   table.refuse(fault.key, fault.cause);
 }
@@ -270,6 +294,20 @@ Expectation read_expectation(const TomlTable& table, const Scene& scene, const B
   return expectation;
 }
 
+void warn_of_turned_axes(const TomlTable& expect, const TomlTable& table, const Body& body,
+                         Warnings& warnings) {
+  constexpr double least_degrees = 0.01;
+  Warnings known;
+  const Vec3 of_file = rotate(read_orientation(table, known), {0, 0, 1});
+  const double chord = norm(rotate(body.start.orientation, {0, 0, 1}) - of_file);
+  const double degrees = 2 * std::asin(chord / 2) * 180 / std::numbers::pi;
+  if (degrees < least_degrees) return;
+  warnings.push_back(expect.describe(
+      "measure",
+      fmt::format("this is the tilt of a principal axis, which is {:.3g} degrees from the file's z axis",
+                  degrees)));
+}
+
 LawReference read_law(const TomlTable& table) {
   LawReference law;
   law.name = trim(table.text("name"));
@@ -284,6 +322,7 @@ LawReference read_law(const TomlTable& table) {
 Case parse_case(std::string_view bytes, const std::string& file_name) {
   const TomlTable file = TomlTable::parse(bytes, file_name);
   file.require_format(case_format);
+  if (file.has("part")) file.refuse("part", "unknown key; write [[body.part]] below the compound's [[body]]");
   file.allow_only({"format", "about", "source", "world", "body", "load", "pair", "expect", "law"});
   Case result;
   result.name = std::filesystem::path(file_name).stem().string();
@@ -294,7 +333,8 @@ Case parse_case(std::string_view bytes, const std::string& file_name) {
   scene.world = read_world(file.table("world"));
   ShapeReader shapes(std::filesystem::path(file_name).parent_path());
   std::size_t geometry = 0;
-  for (const TomlTable& table : file.tables("body")) {
+  const std::vector<TomlTable> bodies = file.tables("body");
+  for (const TomlTable& table : bodies) {
     geometry += count_geometry_numbers(scene.bodies.emplace_back(read_body(table, shapes, result.warnings)));
     if (geometry > limits::geometry_numbers) break;  // before copies of a large file fill the memory
   }
@@ -310,7 +350,9 @@ Case parse_case(std::string_view bytes, const std::string& file_name) {
   require_sound(scene, file);
 
   for (const TomlTable& table : file.tables("expect")) {
-    result.expectations.push_back(read_expectation(table, scene, names));
+    const Probe& probe = result.expectations.emplace_back(read_expectation(table, scene, names)).probe;
+    if (probe.quantity == Probe::Quantity::tilt)
+      warn_of_turned_axes(table, bodies[probe.body], scene.bodies[probe.body], result.warnings);
   }
   if (file.has("law")) result.law = read_law(file.table("law"));
   return result;

@@ -94,6 +94,15 @@ std::vector<std::string> shape_keys() {
   return keys;
 }
 
+void refuse_foreign_shape_keys(const TomlTable& table) {
+  for (const auto& [key, advice] :
+       {std::pair("height", "give half of it as 'half_length', or 'heights' for a heightfield"),
+        {"length", "give half of it as 'half_length'"},
+        {"mesh", "name an OBJ or STL file with 'file'"}}) {
+    if (table.has(key)) table.refuse(key, fmt::format("unknown key; {}", advice));
+  }
+}
+
 bool names_a_file(const TomlTable& body) {
   return body.has("file") ||
          std::ranges::any_of(body.tables("part"), [](const TomlTable& part) { return part.has("file"); });
@@ -126,6 +135,7 @@ void ShapeReader::read_from_file(const TomlTable& table, Body& body) {
   for (const char* key : {"points", "triangles", "part"}) {
     if (table.has(key)) table.refuse(key, fmt::format("expected either '{}' or 'file', found both", key));
   }
+  if (table.is_list("scale")) table.refuse("scale", "expected one number, which scales all three axes");
   const double scale = table.has("scale") ? read_positive(table, "scale") : 1;
   std::string name = table.text("file");
   std::ranges::replace(name, '\\', '/');  // as typed on Windows
@@ -147,6 +157,11 @@ void ShapeReader::read_from_file(const TomlTable& table, Body& body) {
 Part ShapeReader::read_part(const TomlTable& table, Warnings& warnings) {
   std::vector<std::string> keys = shape_keys();
   keys.insert(keys.end(), {"position", "orientation"});
+  refuse_foreign_shape_keys(table);
+  for (const char* key :
+       {"mass", "inertia", "motion", "velocity", "angular_velocity", "friction", "restitution"}) {
+    if (table.has(key)) table.refuse(key, "unknown key; the body's keys go above its first [[body.part]]");
+  }
   table.allow_only(keys);
   Body part{.shape = read_shape_word(table)};
   const ShapeModel& shape = model_of(part.shape);

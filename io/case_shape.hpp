@@ -15,6 +15,9 @@ namespace slipcheck {
 // `shape`, and the keys of every shape.
 std::vector<std::string> shape_keys();
 
+// Those of other formats, for which the nearest spelling would be bad advice.
+void refuse_foreign_shape_keys(const TomlTable& table);
+
 // Whether the body's geometry, or that of one of its parts, comes from a `file`.
 bool names_a_file(const TomlTable& body);
 

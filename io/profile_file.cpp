@@ -21,30 +21,30 @@ ValueRange read_range(const TomlTable& table, const char* key) {
   return {ends[0], ends[1]};
 }
 
-std::vector<Shape> read_moving_shapes(const TomlTable& table) {
+std::vector<Shape> read_shapes(const TomlTable& table, std::string_view key) {
   std::vector<std::string> known;
   for (const Shape shape : all_shapes()) {
-    if (model_of(shape).solid) known.emplace_back(name_of(shape));
+    if (key == "supports" || model_of(shape).solid) known.emplace_back(name_of(shape));
   }
   std::vector<Shape> shapes;
-  for (const std::string& typed :
-       table.is_list("shapes") ? table.texts("shapes") : std::vector{table.text("shapes")}) {
+  for (const std::string& typed : table.is_list(key) ? table.texts(key) : std::vector{table.text(key)}) {
     const auto is_typed = [word = lower_case(trim(typed))](Shape shape) { return name_of(shape) == word; };
     const auto found = std::ranges::find_if(all_shapes(), is_typed);
     if (found == all_shapes().end())
-      table.refuse("shapes", fmt::format("unknown shape '{}'{}", printable(typed), suggest(typed, known)));
+      table.refuse(key, fmt::format("unknown shape '{}'{}", printable(typed), suggest(typed, known)));
     shapes.push_back(*found);
   }
-  if (shapes.empty()) table.refuse("shapes", "expected at least one shape; leave the key out for all");
+  if (shapes.empty()) table.refuse(key, "expected at least one shape; leave the key out for all");
   return shapes;
 }
 
 SceneRanges read_ranges(const TomlTable& table) {
-  std::vector<std::string> known{"shapes", "gravity"};
+  std::vector<std::string> known{"shapes", "supports", "gravity"};
   for (const RangeKey& key : range_keys) known.emplace_back(key.name);
   table.allow_only(known);
   SceneRanges ranges;
-  if (table.has("shapes")) ranges.shapes = read_moving_shapes(table);
+  if (table.has("shapes")) ranges.shapes = read_shapes(table, "shapes");
+  if (table.has("supports")) ranges.supports = read_shapes(table, "supports");
   for (const RangeKey& key : range_keys) {
     if (table.has(key.name)) ranges.*key.member = read_range(table, key.name);
   }
@@ -65,6 +65,12 @@ ErrorTolerances read_tolerances(const TomlTable& table) {
   ErrorTolerances tolerances;
   for (const ToleranceKey& key : tolerance_keys) tolerances.*key.member = table.number(key.name, 0);
   return tolerances;
+}
+
+std::string shapes_line(std::string_view key, const std::vector<Shape>& shapes) {
+  std::vector<std::string> names(shapes.size());
+  std::ranges::transform(shapes, names.begin(), [](Shape shape) { return toml_string(name_of(shape)); });
+  return names.empty() ? "" : fmt::format("{} = [{}]\n", key, fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -88,10 +94,7 @@ std::string format_profile(const Profile& profile) {
   if (!profile.engine.empty()) text += fmt::format("engine = {}\n", toml_string(profile.engine));
   const SceneRanges& ranges = profile.ranges;
   text += "\n[range]\n";
-  std::vector<std::string> shapes(ranges.shapes.size());
-  std::ranges::transform(ranges.shapes, shapes.begin(),
-                         [](Shape shape) { return toml_string(name_of(shape)); });
-  if (!shapes.empty()) text += fmt::format("shapes = [{}]\n", fmt::join(shapes, ", "));
+  text += shapes_line("shapes", ranges.shapes) + shapes_line("supports", ranges.supports);
   for (const RangeKey& key : range_keys) {
     if (const std::optional<ValueRange>& range = ranges.*key.member)
       text += fmt::format("{} = [{}, {}]\n", key.name, toml_number(range->least), toml_number(range->most));

@@ -80,9 +80,12 @@ double tolerated(const std::optional<Profile>& profile, std::string_view unit, d
 std::string values_text(const std::optional<Profile>& profile) {
   if (!profile) return "";
   std::vector<std::string> ranges, tolerances;
-  std::set<std::string> shapes;
-  for (const Shape shape : profile->ranges.shapes) shapes.emplace(name_of(shape));
-  if (!shapes.empty()) ranges.push_back(fmt::format("shapes {}", fmt::join(shapes, " ")));
+  for (const auto& [key, shapes] :
+       {std::pair("shapes", &profile->ranges.shapes), {"supports", &profile->ranges.supports}}) {
+    std::set<std::string> names;
+    for (const Shape shape : *shapes) names.emplace(name_of(shape));
+    if (!names.empty()) ranges.push_back(fmt::format("{} {}", key, fmt::join(names, " ")));
+  }
   for (const RangeKey& key : range_keys) {
     const std::optional<ValueRange>& range = profile->ranges.*key.member;
     if (!range) continue;

@@ -43,6 +43,10 @@ std::optional<ValueRange> span_of(const Scene& scene, const Coefficient& coeffic
   return span;
 }
 
+bool is_among(const std::vector<Shape>& shapes, Shape shape) {
+  return shapes.empty() || std::ranges::count(shapes, shape) > 0;
+}
+
 bool is_rescaled(const Scene& twin, const Scene& original) {
   if (twin.world.dt != original.world.dt) return true;
   const std::optional<ValueRange> size = span_of(twin).size;
@@ -68,13 +72,12 @@ SceneSpan span_of(const Scene& scene) {
   return span;
 }
 
-bool allows(const SceneRanges& ranges, Shape shape) {
-  return ranges.shapes.empty() || std::ranges::count(ranges.shapes, shape) > 0;
-}
+bool allows(const SceneRanges& ranges, Shape shape) { return is_among(ranges.shapes, shape); }
 
 std::optional<std::string> key_out_of_range(const Scene& scene, const SceneRanges& ranges) {
   for (const Body& body : scene.bodies) {
     if (body.motion == Motion::dynamic && !allows(ranges, body.shape)) return "shapes";
+    if (body.motion != Motion::dynamic && !is_among(ranges.supports, body.shape)) return "supports";
   }
   if (is_outside(span_of(scene, friction_coefficient), ranges.friction)) return "friction";
   if (is_outside(span_of(scene, restitution_coefficient), ranges.restitution)) return "restitution";
@@ -93,6 +96,7 @@ std::optional<std::string> twin_key_out_of_range(const Scene& twin, const Scene&
   if (is_rescaled(twin, original)) return std::nullopt;
   // A range as narrow as one size has no room for the controls, which must then be rescaled too.
   if (ranges.size && ranges.size->most < (1 + 4 * control_growth) * ranges.size->least) ranges.size.reset();
+  ranges.supports.clear();  // a twin's floor may be the plain one that the scene's is compared with
   return key_out_of_range(twin, ranges);
 }
 

@@ -124,8 +124,9 @@ void check_shape(Inspector& check, const Body& body) {
   if (!check_sizes(check, body)) return;
   const ShapeModel& shape = model_of(body.shape);
   if (!shape.solid && body.motion == Motion::dynamic) {
-    check.refuse("motion", fmt::format("a {} {} and cannot be dynamic; expected static or kinematic",
-                                       shape.name, shape.bounded ? "has no volume" : "is unbounded"));
+    check.refuse("motion", fmt::format("a {} {} and cannot be dynamic; expected static or kinematic{}",
+                                       shape.name, shape.bounded ? "has no volume" : "is unbounded",
+                                       body.shape == Shape::mesh ? ", or the shape hull or compound" : ""));
   }
   if (body.shape == Shape::hull) check_hull(check, body);
   if (body.shape == Shape::compound) check_compound(check, body);

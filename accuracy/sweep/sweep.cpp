@@ -43,7 +43,7 @@ void add_gate(JudgedSetting& judged, const SweepPlan& plan, const EngineUnderTes
   GatePlan gate = plan.gate;
   gate.shrink = Shrink::nothing;
   std::vector<Result> results = planned_results(gate, target.spec, settings.shard);
-  note_profile(gate, target.info, settings, results);
+  note_left_out(gate, target.info, settings, results);
   const FailingTrials failing = run_gate(gate, target, settings, results);
   judged.laws = severities_of(results, failing, yardstick(settings.judging.profile));
   SweepSetting& row = judged.row;

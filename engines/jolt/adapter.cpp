@@ -154,6 +154,7 @@ Adapter describe(Options& options) {
                        {"iterations", {"255"}},
                        {"slop", {"0"}},
                        {"edge_removal", {"on"}},
+                       {"manifold_reduction", {"off"}},
                        {"kinematic_gravity", {"off"}},
                        {"speculative_distance", {"0"}},
                        {"continuous", {"on"}}}},

@@ -218,9 +218,12 @@ test("each remedy clears the law that shows its fault", () => {
     ["bullet", "breaking_threshold=0.00001", "near-miss"],
     ["rapier", "contact_recycling=off", "total-angular-momentum"],
   ];
+  // On the other shapes, these engines have further faults.
+  const primitives = ["box", "capsule", "sphere"];
+  const profile = caseFile({ range: { shapes: primitives, supports: [...primitives, "plane"] } });
   for (const [engine, option, law] of remedies) {
     const verdict = (/** @type {string} */ spec) =>
-      check("--engine", spec, "--law", law, "--trials", "100", "--no-findings").results[0].verdict;
+      check("--engine", spec, "--law", law, "--profile", profile, "--trials", "100", "--no-findings").results[0].verdict;
     assert.deepEqual([verdict(engine), verdict(`${engine}:${option}`)], ["fail", "pass"], `${engine}:${option}`);
   }
 });

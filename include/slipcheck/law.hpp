@@ -104,6 +104,8 @@ struct Law {
   int cost = 1;
   // Optional: what a user sees when the law is broken, as a title: "A resting body creeps".
   std::string symptom{};
+  // Optional: the shapes that the law is about. A pass names those that the engine lacks.
+  std::vector<Shape> shapes{};
 };
 
 // The built-in laws, then the registered ones.

@@ -27,6 +27,7 @@ struct SceneRanges {
   std::optional<ValueRange> dt{};     // s
   std::optional<ValueRange> speed{};  // m/s: of each body's centre at the start
   std::optional<double> gravity{};    // m/s²: at most
+  std::vector<Shape> supports{};      // the shapes of bodies that are not dynamic
 
   bool operator==(const SceneRanges&) const = default;
 };

@@ -16,6 +16,10 @@ GeometryFile read_geometry_file(const std::filesystem::path& file) {
     throw InputError(fmt::format("{}: expected the name of an .obj or .stl file", name));
   const std::string bytes = read_file(file, limits::geometry_file_bytes);
   if (bytes.empty()) throw InputError(fmt::format("{}: the file is empty", name));
+  if (bytes.starts_with("version https://git-lfs"))
+    throw InputError(fmt::format("{}: this is a Git LFS pointer, not the file; run 'git lfs pull'", name));
+  if (extension == ".obj" && is_binary_stl(bytes))
+    throw InputError(fmt::format("{}: this is a binary STL file; end its name in .stl", name));
   return extension == ".obj" ? parse_obj(bytes, name) : parse_stl(bytes, name);
 }
 

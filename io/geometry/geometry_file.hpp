@@ -23,6 +23,7 @@ GeometryFile read_geometry_file(const std::filesystem::path& file);
 
 GeometryFile parse_obj(std::string_view bytes, const std::string& file_name);
 GeometryFile parse_stl(std::string_view bytes, const std::string& file_name);
+bool is_binary_stl(std::string_view bytes);
 
 // Each object with its own points, welded.
 std::vector<Surface> objects_of(const GeometryFile& file);

@@ -26,8 +26,17 @@ std::string bare_statements(std::string text) {
     in_comment = c == '#' || (in_comment && c != '\n');
     if (in_comment || c == '\t') c = ' ';
   }
-  for (auto at = text.find("\\\n"); at != text.npos; at = text.find("\\\n", at)) text.replace(at, 2, "  ");
-  return text + '\n';
+  text += '\n';
+  // Only vertices and faces go on. A name may end in that byte, in a Windows path or in Shift JIS.
+  std::size_t start = text.find_first_not_of(' ');
+  for (auto end = text.find('\n'); end + 1 < text.size(); end = text.find('\n', end + 1)) {
+    if ((text[start] == 'v' || text[start] == 'f') && text[end - 1] == '\\') {
+      text.replace(end - 1, 2, "  ");
+    } else {
+      start = text.find_first_not_of(' ', end + 1);
+    }
+  }
+  return text;
 }
 
 std::string_view take_word(std::string_view& text) {

@@ -30,12 +30,26 @@ Function* assimp_function(const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
-// The size that the bytes would have as a binary file: a header, a count, and 50 bytes for each triangle.
+constexpr std::uint64_t triangle_bytes = 50;
+
+// The size that the bytes would have as a binary file: a header, a count, and the triangles.
 std::uint64_t binary_size(std::string_view bytes) {
   constexpr std::size_t header = 80;
   std::uint32_t count = 0;
   if (bytes.size() >= header + sizeof count) std::memcpy(&count, &bytes[header], sizeof count);
-  return header + sizeof count + std::uint64_t{50} * count;
+  return header + sizeof count + triangle_bytes * count;
+}
+
+// Normals are not used, and exporters write NaN in many spellings for that of a facet without area.
+std::string with_zero_normals(std::string_view text) {
+  constexpr std::string_view normal = "facet normal";
+  std::string plain;
+  for (auto at = text.find(normal); at != text.npos; at = text.find(normal)) {
+    plain.append(text.substr(0, at + normal.size())).append(" 0 0 0\n");
+    text.remove_prefix(at + normal.size());
+    text.remove_prefix(std::min(text.find_first_of("o\n"), text.size()));  // up to "outer loop"
+  }
+  return plain.append(text);
 }
 
 // Assimp would accept a text that is cut short. A binary file may start with "solid" too.
@@ -53,7 +67,7 @@ std::string whole_stl_text(std::string_view bytes, const std::string& file_name)
         fmt::format("{}:1: this is not an STL file; expected 'solid', or the binary form", file_name));
   if (!trim(std::string_view(text).substr(text.rfind('\n') + 1)).starts_with("endsolid"))
     throw InputError(fmt::format("{}: the file is damaged: it does not end with 'endsolid'", file_name));
-  return text + '\n';
+  return with_zero_normals(text) + '\n';
 }
 
 // STL has single precision. Of the numbers that round to `value`, the shortest is most likely the one meant.
@@ -81,10 +95,15 @@ std::size_t count_word(std::string_view text, std::string_view word) {
 
 }  // namespace
 
+// Some exporters pad the end, by less than a triangle.
+bool is_binary_stl(std::string_view bytes) {
+  return bytes.size() >= binary_size(bytes) && bytes.size() < binary_size(bytes) + triangle_bytes;
+}
+
 GeometryFile parse_stl(std::string_view bytes, const std::string& file_name) {
-  const bool is_binary = bytes.size() == binary_size(bytes);
+  const bool is_binary = is_binary_stl(bytes);
   const std::string text = is_binary ? "" : whole_stl_text(bytes, file_name);
-  if (!is_binary) bytes = text;
+  bytes = is_binary ? bytes.substr(0, binary_size(bytes)) : text;
 
   static std::mutex last_error;  // which Assimp keeps in a global
   const std::scoped_lock lock(last_error);

@@ -51,6 +51,7 @@ TEST(Obj, IsReadExactlyHoweverItWasSaved) {
   for (const std::string& text :
        {square + "f 1 2 3\nf 1 3 4", square + "f 1 2 3 4\n", square + "f -4 -3 -2 -1 # a quad\n",
         "\uFEFF" + square + "vt 0 0\r\nvn 0 0 1\r\nf 1/1/1 2/1/1\t3//1 \\\r\n4/1\r\n",
+        square + "g \x95\\\nf 1 2 3\nmtllib C:\\\n f 1 \\\n 3 \\\n4\n",
         "# W\xFCrfel\nmtllib none.mtl\no a\n" + square +
             "usemtl red\ns off\nf 1 2 3\no b\nf 1 3 4\nl 1 2\n"}) {
     const Surface read = parse_obj(text, "a").surface;
@@ -87,7 +88,9 @@ TEST(Obj, DamageIsRefusedWithItsLine) {
 TEST(Stl, IsReadInBothForms) {
   for (const std::string& bytes :
        {"solid a\n" + facet + "endsolid a\n", "\uFEFF SOLID W\xFCrfel\r\n" + facet + "ENDSOLID",
-        binary_stl({{0, 0, 0, 0.5, 0, 0, 0, 0.25, 0}})}) {
+        "solid\nfacet normal -nan(ind) -1.#IND 1.#QNAN" + facet.substr(facet.find('\n')) + "endsolid",
+        binary_stl({{0, 0, 0, 0.5, 0, 0, 0, 0.25, 0}}),
+        binary_stl({{0, 0, 0, 0.5, 0, 0, 0, 0.25, 0}}) + "\r\n"}) {
     const Surface read = parse_stl(bytes, "a").surface;
     EXPECT_TRUE(read.points == (std::vector<Vec3>{{0, 0, 0}, {0.5, 0, 0}, {0, 0.25, 0}}));
     EXPECT_EQ(read.triangles, (std::vector<Triangle>{{0, 1, 2}}));
@@ -99,7 +102,7 @@ TEST(Stl, IsReadInBothForms) {
 
 TEST(Stl, DamageIsRefused) {
   const std::string binary = binary_stl({{0, 0, 0, 1, 0, 0, 0, 1, 0}});
-  for (const std::string& bytes : {"solid a\n" + facet, binary.substr(0, 120), binary + "xx",
+  for (const std::string& bytes : {"solid a\n" + facet, binary.substr(0, 120), binary + binary.substr(84),
                                    "solid a\n" + facet + "facet normal 0 0 1\nendfacet\nendsolid"})
     EXPECT_THAT(cause_from(parse_stl, bytes), HasSubstr("a: the file is damaged"));
   EXPECT_THAT(cause_from(parse_stl, binary_stl({{NAN}})),
@@ -183,6 +186,31 @@ TEST_F(FromFile, ACompoundIsCentredFromItsObjectsOrItsParts) {
     EXPECT_LT(norm(toy.parts[0].position - Vec3{-8, 0, 0}), 1e-12);
     EXPECT_LT(norm(toy.inertia - Vec3{22, 94, 94}), 1e-10);
   }
+}
+
+TEST_F(FromFile, WhatIsProbablyNotMeantGetsAWarning) {
+  write_file_atomically(folder / "a.obj", box_vertices({10, 20, 30}, {}, rotation({0.1, 0, 0})));
+  const auto warnings_with = [&](const std::string& keys) {
+    return parse_case(
+               "format = 1\n[world]\ndt = 1\nduration = 1\n[[body]]\nname = 'a'\nshape = 'hull'\nfile = "
+               "'a.obj'\nmass = 0.1\n" +
+                   keys,
+               (folder / "a.toml").string())
+        .warnings;
+  };
+  EXPECT_THAT(warnings_with("scale = 0.001"), testing::IsEmpty());
+  EXPECT_THAT(warnings_with(""), testing::ElementsAre(HasSubstr("millimetres")));
+  EXPECT_THAT(warnings_with("scale = 0.001\n[[expect]]\nmeasure = 'a.tilt'\nvalue = 0\nabs = 1"),
+              testing::ElementsAre(HasSubstr("5.73 degrees from the file's z axis")));
+}
+
+TEST_F(FromFile, AnotherKindOfFileIsNamed) {
+  const auto refused_as = [](const char* cause) {
+    return testing::ThrowsMessage<InputError>(HasSubstr(cause));
+  };
+  const std::string keys = "shape = 'mesh'\nfile = 'a.obj'";
+  EXPECT_THAT([&] { body_from("a.obj", binary_stl({{}}), keys); }, refused_as("binary STL"));
+  EXPECT_THAT([&] { body_from("a.obj", "version https://git-lfs", keys); }, refused_as("Git LFS pointer"));
 }
 
 TEST_F(FromFile, AFlatHullIsLaidToItsFile) {

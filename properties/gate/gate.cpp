@@ -15,6 +15,7 @@
 #include "properties/shrink/counterexample.hpp"
 #include "properties/trial/count.hpp"
 #include "properties/trial/jobs.hpp"
+#include "scene/shapes/shapes.hpp"
 #include "slipcheck/simulation.hpp"
 
 namespace slipcheck {
@@ -214,8 +215,15 @@ std::vector<Result> planned_results(const GatePlan& plan, const std::string& eng
   return results;
 }
 
-void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
-                  std::span<Result> results) {
+void note_left_out(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
+                   std::span<Result> results) {
+  for (std::size_t law = 0; law < plan.laws.size(); ++law) {
+    results[law].shapes_lacked.clear();
+    for (const Shape shape : plan.laws[law]->shapes) {
+      if (std::ranges::none_of(all_shapes(), [&](Shape other) { return engine.has_pair(shape, other); }))
+        results[law].shapes_lacked.emplace_back(name_of(shape));
+    }
+  }
   if (!settings.judging.profile) return;
   // In double precision, so that a regime which only rounding blurs is not laid to the ranges.
   const EngineFactory sound = [] { return make_float_engine({}, {.precision = Precision::float64}); };
@@ -232,7 +240,7 @@ FailingTrials run_gate(const GatePlan& plan, const EngineUnderTest& target, cons
 
 std::vector<Result> run_gate(const GatePlan& plan, const EngineUnderTest& target, const Settings& settings) {
   std::vector<Result> results = planned_results(plan, target.spec, settings.shard);
-  note_profile(plan, target.info, settings, results);
+  note_left_out(plan, target.info, settings, results);
   run_gate(plan, target, settings, results);
   return results;
 }

@@ -27,9 +27,9 @@ struct GatePlan {
 // This shard's results, with no trials yet: the laws in order, then its share of the cases.
 std::vector<Result> planned_results(const GatePlan& plan, const std::string& engine, const Shard& shard);
 
-// Notes in those results which regimes the settings' profile rules out, if there is one.
-void note_profile(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
-                  std::span<Result> results);
+// Notes in those results which shapes the engine lacks, and which regimes the settings' profile rules out.
+void note_left_out(const GatePlan& plan, const EngineInfo& engine, const Settings& settings,
+                   std::span<Result> results);
 
 // Fills in those results, which may have been given their precedents: their tallies, verdicts, shrunk
 // failures and the names of their files. It skips those that are not gated. Returns what find_causes needs.

@@ -41,6 +41,8 @@
 // may act anywhere across the gap or overlap δ. measure/contact_history.hpp gives this θ and σ, and
 // measure/allowance.hpp the other symbols.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "properties/generate/equivalent_scene.hpp"
@@ -67,6 +69,10 @@ constexpr Quantities of_compound{{"velocity along the floor with a compound", "m
                                  {"velocity off the floor with a compound", "m/s"},
                                  {"angular velocity with a compound", "rad/s"},
                                  {"height with a compound", "m"}};
+constexpr Quantities of_both{{"velocity along the floor with a hull and a compound", "m/s"},
+                             {"velocity off the floor with a hull and a compound", "m/s"},
+                             {"angular velocity with a hull and a compound", "rad/s"},
+                             {"height with a hull and a compound", "m"}};
 constexpr Quantities of_surface{{"velocity along flat triangles", "m/s"},
                                 {"velocity off flat triangles", "m/s"},
                                 {"angular velocity on flat triangles", "rad/s"},
@@ -198,6 +204,12 @@ std::vector<Scene> scenes(const Trial& trial, const Judging& /*judging*/) {
   return all;
 }
 
+const Quantities& quantities_of_solids(const Scene& scene) {
+  const auto has = [&](Shape shape) { return std::ranges::count(scene.bodies, shape, &Body::shape) > 0; };
+  if (!has(Shape::compound)) return of_hull;
+  return has(Shape::hull) ? of_both : of_compound;
+}
+
 // Holds the runs of the scene to that of its twin, which alone sets the allowances.
 class TwinCheck {
  public:
@@ -208,9 +220,7 @@ class TwinCheck {
         body_(pairing.plain()),
         runs_(runs),
         judging_(judging),
-        names_(pairing.surface                                                       ? of_surface
-               : std::ranges::count(scene.bodies, Shape::compound, &Body::shape) > 0 ? of_compound
-                                                                                     : of_hull),
+        names_(pairing.surface ? of_surface : quantities_of_solids(scene)),
         sizes_(magnitudes(scene, {.states = {first_frame(scene)}})) {
     const Magnitudes of_twin = magnitudes(pairing.twin, runs.back());
     sizes_.reach = std::max(sizes_.reach, of_twin.reach);
@@ -229,8 +239,14 @@ class TwinCheck {
       compare(best_run(step), step, comparisons);
       comparisons.reach_if_sharp("contact", allowances(step).along, sizes_.speed);
     }
-    return comparisons.result(world_.dt * norm(body_.start.velocity) / sizes_.size,
-                              "the body starts at the floor's rim, or is sunk too deep at its cut");
+    Measure measure =
+        comparisons.result(world_.dt * norm(body_.start.velocity) / sizes_.size,
+                           "the body starts at the floor's rim, or is sunk too deep at its cut");
+    // Either run may be the wrong one.
+    if (judging_.describe)
+      measure.contact = fmt::format("expected is the same engine's result for a {} on a {}",
+                                    name_of(body_.shape), name_of(pairing_.floor().shape));
+    return measure;
   }
 
  private:
@@ -413,7 +429,8 @@ Law law() {
       .measure = measure,
       .scenes = scenes,
       .parameters = {box_for_plane},
-      .symptom = "A hull, compound or mesh does not act as its shape"};
+      .symptom = "A hull, compound or mesh does not act as its shape",
+      .shapes = {Shape::hull, Shape::compound, Shape::mesh, Shape::heightfield}};
 }
 
 }  // namespace slipcheck::laws::equivalent_shapes

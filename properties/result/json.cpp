@@ -304,6 +304,7 @@ static void fields(Io& io, Result& result) {
   io("source", result.source);
   io("required_regimes", result.required_regimes);
   io("regimes_out_of_range", result.regimes_out_of_range);
+  io("shapes_lacked", result.shapes_lacked);
   io("regimes", tally.regimes);
   io("baseline", result.baseline);
   io("precedent", result.precedent);

@@ -133,6 +133,7 @@ struct Result {
   std::string source;
   std::vector<std::string> required_regimes;
   std::vector<std::string> regimes_out_of_range;  // those of them that the ranges rule out
+  std::vector<std::string> shapes_lacked;         // those that the law is about, and the engine does not have
 
   bool gated = true;     // false if it is newer than the baseline, and so was not run
   bool complete = true;  // false if the run stopped before the last trial

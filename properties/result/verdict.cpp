@@ -125,6 +125,16 @@ bool shows_fix(const Result& result, const std::optional<Pairing>& pairing) {
   return pairing->steadily_better > 0 && (ran_all || is_overdue);
 }
 
+std::string what_a_pass_leaves_out(const Result& result) {
+  std::vector<std::string> remarks;
+  if (const std::vector<std::string> ruled_out = missing_regimes(result, true); !ruled_out.empty())
+    remarks.push_back(fmt::format("the profile leaves out: {}", fmt::join(ruled_out, ", ")));
+  if (!result.shapes_lacked.empty())
+    remarks.push_back(
+        fmt::format("not tried, as the engine lacks them: {}", fmt::join(result.shapes_lacked, ", ")));
+  return fmt::format("{}", fmt::join(remarks, "; "));
+}
+
 Decision decide(const Result& result) {
   const Tally& tally = result.tally;
   if (!result.gated) return {Verdict::undecided, "not yet gated: it is newer than the baseline"};
@@ -136,11 +146,7 @@ Decision decide(const Result& result) {
             tally.crashes.empty() ? commonest_reason(tally.errors) : tally.crashes.front().reason};
   if (failures.verdict == Verdict::known) return failures;
   if (const std::optional<Decision> declined = too_little_judged(result)) return *declined;
-  if (!result.baseline) {
-    const std::vector<std::string> ruled_out = missing_regimes(result, true);
-    return {Verdict::pass,
-            ruled_out.empty() ? "" : fmt::format("the profile leaves out: {}", fmt::join(ruled_out, ", "))};
-  }
+  if (!result.baseline) return {Verdict::pass, what_a_pass_leaves_out(result)};
   if (shows_fix(result, pairing)) return {Verdict::fixed, ""};
   return {Verdict::pass, "its known failure did not show, which may be chance"};
 }

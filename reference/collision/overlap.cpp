@@ -187,12 +187,15 @@ class PatchOverlap {
 
   void add_two_discs() {
     manifold_.ambiguous = true;
-    const Vector first = first_point();
-    const std::vector<Vector> points = rim_points(seen_, first);
+    // The load leans another way from each centre.
+    const bool concentric = norm(part_across(seen_.corners[0] - window_.corners[0], n_)) <= margin_;
+    const std::vector<Vector> points = rim_points(
+        seen_, concentric ? first_point() : first_on_rim(seen_, b_.solid, a_.solid, window_.normal));
     for (const Vector& point : points) {
       if (beyond_rim(window_, point) <= border_) add_seen(point);
     }
     if (manifold_.points.size() < points.size()) {
+      const Vector first = first_on_rim(window_, a_.solid, b_.solid, seen_.normal);
       for (const Vector& point : rim_points(window_, first)) {
         if (beyond_rim(seen_, point) <= border_) add_seen(seen_.under(point, n_));
       }

@@ -98,7 +98,10 @@ Vector first_on_rim(const Patch& cap, const Solid& cylinder, const Solid& other,
   constexpr double negligible = 1e-12;
   const Vector lean = cross(cap.normal, momentum);
   if (norm(lean) > negligible * (norm(momentum) + cap.radius * norm(push))) return unit_along(lean);
-  if (norm(cross(push, cap.normal)) > negligible * norm(push)) return unit_across(push, cap.normal);
+  // Two that are pushed alike lean as the one behind would if the other were held.
+  const Solid& behind = dot(push, cap.normal) > 0 || !other.dynamic() ? loaded : other;
+  const Vector tipping = cross(cap.normal, cross(behind.position - cap.corners[0], push));
+  if (norm(tipping) > negligible * cap.radius * norm(push)) return unit_along(tipping);
   // Nothing singles out a direction, so none is better than one of the body's own.
   return unit_across(cylinder.axes[abs(dot(cylinder.axes[0], cap.normal)) < 0.9 ? 0 : 1], cap.normal);
 }

@@ -31,6 +31,14 @@ Real widest_loaded_gap(const SolvedIsland& solved, std::size_t index) {
   return widest;
 }
 
+// Another manifold of the same bodies may be what has carried the load, while this one is with a part that is
+// only passed. A surface has its own rule for such edges.
+bool has_nearer_part(const Island& island, const Pair& pair, double touch) {
+  return !pair.solids[0]->geometry->surface && std::ranges::any_of(island.pairs, [&](const Pair& other) {
+    return other.solids == pair.solids && nearest_gap(other) + touch < nearest_gap(pair);
+  });
+}
+
 bool has_early_point(const SolvedIsland& solved, std::size_t index, const Circumstances& step) {
   if (solved.loaded_points[index].empty()) return false;
   const Pair& pair = solved.island.pairs[index];
@@ -40,7 +48,8 @@ bool has_early_point(const SolvedIsland& solved, std::size_t index, const Circum
       pair.restitution == 0 && nearest_gap(pair) <= tolerances.touch && widest <= tolerances.size;
   const bool lasts = step.last_loaded.contains(bodies_of(pair)) && !solved.formulation.bounces[index] &&
                      widest <= step.lasting_gap;
-  return widest > tolerances.touch && !rocks && !lasts;
+  return widest > tolerances.touch && !rocks &&
+         (!lasts || has_nearer_part(solved.island, pair, tolerances.touch));
 }
 
 bool has_face_across(const Solid& solid, const Vector& normal) {

@@ -70,9 +70,21 @@ std::vector<fcl::CollisionObjectd> fcl_objects(const Body& body) {
   return objects;
 }
 
-}  // namespace
+Body magnified(Body body, double factor) {
+  body.start.position = factor * body.start.position;
+  body.radius *= factor;
+  body.half_length *= factor;
+  body.half_extents = factor * body.half_extents;
+  for (Vec3& point : body.points) point = factor * point;
+  for (Part& part : body.parts) part = part_of(magnified(body_of(part), factor));
+  for (double& side : body.cell) side *= factor;
+  for (std::vector<double>& row : body.heights) {
+    for (double& height : row) height *= factor;
+  }
+  return body;
+}
 
-double fcl_distance(const Body& a, const Body& b) {
+double distance_as_given(const Body& a, const Body& b) {
   fcl::DistanceRequestd request;
   request.distance_tolerance = 1e-12;
   double least = HUGE_VAL;
@@ -83,6 +95,18 @@ double fcl_distance(const Body& a, const Body& b) {
     }
   }
   return least;
+}
+
+}  // namespace
+
+// FCL's iteration stops short once its triangle is under about 1e-4 units wide, so it gets large bodies. It
+// still does so now and then. That only ever gives too much, so the lesser of two tries counts.
+double fcl_distance(const Body& a, const Body& b, double size) {
+  const auto at_size = [&](double units) {
+    const double factor = units / size;
+    return distance_as_given(magnified(a, factor), magnified(b, factor)) / factor;
+  };
+  return std::min(at_size(3e2), at_size(1e4));
 }
 
 }  // namespace slipcheck::reference

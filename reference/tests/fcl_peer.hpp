@@ -6,7 +6,7 @@
 
 namespace slipcheck::reference {
 
-// Between two bodies that are apart at their start poses. Neither is a plane.
-double fcl_distance(const Body& a, const Body& b);
+// Between two bodies that are apart at their start poses. Neither is a plane. `size` is about theirs.
+double fcl_distance(const Body& a, const Body& b, double size);
 
 }  // namespace slipcheck::reference

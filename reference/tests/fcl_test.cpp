@@ -28,7 +28,7 @@ TEST(Fcl, FindsTheSameDistances) {
       const auto& [a, b] = pairs.next();
       const double gap = least_distance(a, b).distance.gap;
       if (gap < 1e-3 * pairs.scale()) continue;
-      const double excess = (fcl_distance(*a.body, *b.body) - gap) / pairs.scale();
+      const double excess = (fcl_distance(*a.body, *b.body, pairs.scale()) - gap) / pairs.scale();
       ++compared;
       agreed += std::abs(excess) <= agreement ? 1 : 0;
       lowest = std::min(lowest, excess);
@@ -38,7 +38,7 @@ TEST(Fcl, FindsTheSameDistances) {
                pair_name(pair.a, pair.b), agreed, compared, lowest, highest);
     EXPECT_GT(compared, 0);
     EXPECT_GE(lowest, -agreement);
-    EXPECT_GE(agreed, 0.95 * compared);
+    EXPECT_GE(agreed, 0.999 * compared);
   }
 }
 

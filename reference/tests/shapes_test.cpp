@@ -173,6 +173,28 @@ TEST(Shapes, ACylinderTipsAtItsRadiusOverItsHeight) {
   }
 }
 
+TEST(Shapes, ACoinRestsOnAnotherWhileItsCentreIsOverIt) {
+  Body base = cylinder(0.1, 0.02, {{0, 0, 0.02}});
+  base.mass = 20;
+  for (const Body& lower : {uniform_solid(base), fixed(base)}) {
+    const auto spin_at = [&](double offset) {
+      const Body coin = cylinder(0.06, 0.01, {{offset * std::cos(0.4), offset * std::sin(0.4), 0.05}});
+      return norm(end_of(scene_of({floor_plane(), lower, coin}, 3)).angular_velocity);
+    };
+    EXPECT_LT(spin_at(0.099), 1e-9);
+    EXPECT_GT(spin_at(0.101), 0.1);
+  }
+}
+
+TEST(Shapes, ABallSlidesAlongARailOfSeveralLengths) {
+  const Part length = part_of(cylinder(0.05, 0.2, {{0, 0, -0.05}, rotation({0, pi / 2, 0})}));
+  Body rail{.shape = Shape::compound, .motion = Motion::fixed, .parts = {6, length}};
+  for (int i = 0; i < 6; ++i) rail.parts[i].position.x = 0.4 * i;
+  Scene scene = frictionless({rail, ball(0.05, {{0.037, 0, 0.05}, {}, {4.7, 0, 0}})}, 40);
+  scene.world.dt = 0.01;
+  EXPECT_LT(norm(end_of(scene).velocity - Vec3{4.7, 0, 0}), 1e-3);
+}
+
 // All of its load is on the rim, so the torque is mu m g R, against I = m R² / 2.
 TEST(Shapes, ACylinderOnItsCapSlowsAtTheCoulombRate) {
   const BodyState spun =

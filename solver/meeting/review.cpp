@@ -87,6 +87,20 @@ bool is_lasting(const SceneState<Real>& scene, SharedNormal<Real> contact, doubl
          std::ranges::binary_search(scene.loaded_pairs, bodies_of(*contact[0], scene));
 }
 
+// Whether a nearer manifold of the same bodies comes before the one at `index`. Then the pair's last impulse
+// says nothing of this one, which may be with a part that is only passed. A surface hides such edges itself.
+template <class Real>
+bool is_further_part(const Batch<Real>& batch, const SceneState<Real>& scene, std::size_t index, double gap) {
+  const Manifold<Real>& manifold = *batch.contacts[index];
+  if (!scene.has_pieces || is_surface(batch.bodies[manifold.a].collider.shape)) return false;
+  for (; index > scene.first_contact; --index) {
+    const Manifold<Real>& other = *batch.contacts[index - 1];
+    if (other.a != manifold.a || other.b != manifold.b) break;
+    if (least_gap(other) < gap) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 template <class Real>
@@ -164,7 +178,10 @@ void Review<Real>::count_impulses(const SceneState<Real>& scene) {
     ++island.loaded_pairs;
     loaded_.push_back(bodies_of(manifold, scene));
     const bool rocks = manifold.restitution == 0 && touches;
-    if (widest <= (rocks ? tolerance.size : tolerance.touch) || is_lasting(scene, contact, widest)) continue;
+    if (widest <= (rocks ? tolerance.size : tolerance.touch)) continue;
+    if (is_lasting(scene, contact, widest) &&
+        !is_further_part(batch_, scene, i - contact.size(), least_gap(contact) - tolerance.touch))
+      continue;
     ++island.early_pairs;
     island.early = contact;
   }

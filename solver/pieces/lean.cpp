@@ -25,9 +25,14 @@ Vec3 Leaning::at(const Vec3& centre, const Vec3& normal) const {
     moment_of_fall += body->collider.size * norm(fall) / body->inverse_mass;
   }
   if (norm(lean) > negligible * moment_of_fall) return direction(lean);
-  // Bodies that fall together have no relative motion until the lower one is stopped.
-  const Vec3 downhill = across(fall, normal);
-  return norm(downhill) > negligible * norm(fall) ? direction(downhill) : Vec3{};
+  // Bodies that fall together have no relative motion until the lower one is stopped. Then the upper one's
+  // fall is what counts.
+  const bool b_is_upper = dot(fall, normal) < 0;
+  const RigidBody& upper = b_is_upper ? *b : *a;
+  const Vec3 by_weight = cross(cross(position(upper) - centre, fall), b_is_upper ? normal : -normal);
+  return upper.is_dynamic() && norm(by_weight) > negligible * upper.collider.size * norm(fall)
+             ? direction(by_weight)
+             : Vec3{};
 }
 
 }  // namespace slipcheck::solver

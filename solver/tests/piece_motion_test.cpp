@@ -51,6 +51,34 @@ TEST(Cylinder, TipsWhereTheSlopeIsItsRadiusOverItsHalfLength) {
   }
 }
 
+TEST(Cylinder, RestsOnAnotherWhileItsCentreIsOverIt) {
+  const Body base = cylinder(0.1, 0.02, 20, {{0, 0, 0.02}});
+  for (const Body& lower : {base, fixed(base)}) {
+    for (const double heading : {0.0, 0.4, 2.0}) {
+      const auto tilt_at = [&](double offset) {
+        const Vec3 centre{offset * std::cos(heading), offset * std::sin(heading), 0.05};
+        return tilt_of(end_of(
+            scene_of({.dt = 0.005, .steps = 60}, {plane(), lower, cylinder(0.06, 0.01, 1, {centre})})));
+      };
+      EXPECT_LT(tilt_at(0.099), 1e-4) << heading;
+      EXPECT_GT(tilt_at(0.101), 1e-2) << heading;
+    }
+  }
+}
+
+TEST(Compound, LetsABallSlideAlongARailOfSeveralLengths) {
+  const Quat along_x = rotation({0, std::numbers::pi / 2, 0});
+  const Quat on_its_edge = rotation({std::numbers::pi / 4, 0, 0});
+  for (const Body& length : {cylinder(0.05, 0.2, 0, {{0, 0, -0.05}, along_x}),
+                             box({0.2, 0.05, 0.05}, 0, {{0, 0, -0.05 * std::numbers::sqrt2}, on_its_edge})}) {
+    Body rail{.shape = Shape::compound, .motion = Motion::fixed, .parts = {6, part_of(length)}};
+    for (int i = 0; i < 6; ++i) rail.parts[i].position.x = 0.4 * i;
+    const BodyState end = end_of(scene_of({.dt = 0.01, .steps = 40, .friction = 0},
+                                          {rail, ball(0.05, 1, {{0.037, 0, 0.05}, {}, {4.7, 0, 0}})}));
+    EXPECT_LT(norm(end.velocity - Vec3{4.7, 0, 0}), 1e-3) << name_of(length.shape);
+  }
+}
+
 // Its rim bears the load, so the torque is μ m g R, against I = m R² / 2.
 TEST(Cylinder, SpinsDownOnItsRim) {
   const BodyState end =

@@ -196,6 +196,24 @@ TEST(Profile, FitsTheScenesOfAGeneratorThatKnowsNothingOfIt) {
                            .gravity = 0});
 }
 
+TEST(Profile, SupportsChooseTheFloors) {
+  const auto floors_under = [](const std::string& range) {
+    std::set<Shape> floors;
+    const auto note = [&](Scene& scene) {
+      for (const Body& body : scene.bodies) {
+        if (body.motion != Motion::dynamic) floors.insert(body.shape);
+      }
+    };
+    const auto watched = [&] { return std::make_unique<toy::Miswired>(sound()->info(), sound(), note); };
+    EXPECT_EQ(judged("coulomb-slide", under(profile_from("[range]\n" + range), 200), watched).verdict,
+              Verdict::pass);
+    return floors;
+  };
+  EXPECT_GT(floors_under("").size(), 4);
+  EXPECT_EQ(floors_under("supports = ['plane', 'box']"), std::set({Shape::plane, Shape::box}));
+  EXPECT_EQ(floors_under("supports = 'heightfield'"), std::set{Shape::heightfield});
+}
+
 TEST(Profile, WhatCannotBeMetIsOutOfRangeAndNeverPasses) {
   const Settings settings =
       under(profile_from("[range]\nshapes = 'box'\nfriction = [0.3, 1]\nrestitution = 0"), 32);
