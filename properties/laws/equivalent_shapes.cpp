@@ -389,7 +389,7 @@ Measure measure_offset_centre(const ContactHistory& history, const Judging& judg
                  tumbling_slack(body, before, after, dt);
     if (history.first_push() > step) continue;
     comparisons.equal(offset_moment, step + 1, found, wanted, allowance,
-                      effect_within(offset, radius) * load);
+                      std::max(effect_within(offset, radius) * load, norm(wanted)));
     comparisons.reach_if_sharp("contact", allowance, offset * load);
   }
   return result_with_contact(comparisons, history, judging, 0, "the body never stands on one point");

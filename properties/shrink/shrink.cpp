@@ -83,10 +83,14 @@ class Search {
 
  private:
   // A failure with no known cause may come to show one, since a simpler scene fits a formula better.
+  // Two checks may see one error, as a rolling ball's speed and spin do, and rounding then picks the worse.
   bool is_same_failure(const Judgement& other) const {
     const Measure& ours = judgement().measure;
+    constexpr double tie = 1e-3;
+    const bool is_tied = other.measure.unit == ours.unit && other.measure.step == ours.step &&
+                         std::abs(other.measure.error - ours.error) <= tie * ours.error;
     return other.failed() && other.ratio >= least_ratio_ &&
-           (ours.mechanism.empty() ? other.measure.quantity == ours.quantity
+           (ours.mechanism.empty() ? other.measure.quantity == ours.quantity || is_tied
                                    : other.measure.mechanism == ours.mechanism);
   }
 
