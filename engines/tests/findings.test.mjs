@@ -141,5 +141,6 @@ test("the example engine is short, is judged by nearly every law, and passes the
   const { status, text, results } = check("--engine", `exec:node ${example}`);
   assert.equal(status, 0, text);
   const unjudged = results.filter((result) => result.kind === "law" && result.verdict !== "pass");
-  assert.deepEqual(unjudged.map((result) => result.name), ["slide-spin-coupling", "materials", "seam"]);
+  const beyond = ["slide-spin-coupling", "materials", "seam", "rolling-resistance", "equivalent-shapes"];
+  assert.deepEqual(unjudged.map((result) => result.name), beyond);
 });

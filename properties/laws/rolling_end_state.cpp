@@ -16,8 +16,10 @@
 //
 // The symbols are listed in measure/allowance.hpp.
 
+#include "properties/generate/repertoire.hpp"
 #include "properties/generate/scenarios.hpp"
 #include "properties/measure/body_on_floor.hpp"
+#include "properties/measure/transform.hpp"
 
 namespace slipcheck::laws::rolling_end_state {
 namespace {
@@ -34,7 +36,14 @@ std::optional<Trial> generate(Draw& draw, const EngineInfo& engine) {
   if (!draft) return std::nullopt;
   drop_ball(draw, engine, *draft);
   vary_floor_motion(draw, engine, *draft);
-  return finish(draw, engine, std::move(*draft));
+  const double radius = draft->size();
+  Trial trial = finish(draw, engine, std::move(*draft));
+  // Terrain lies far out, where a point that is kept in world coordinates gives a coarse lever arm.
+  if (goes_beyond_basic(trial.scene) && draw.chance(0.5)) {
+    const double distance = radius * draw.scale(30, 1000, 100);
+    trial.scene = transformed(std::move(trial.scene), {.offset = distance * draw.unit_vector()});
+  }
+  return trial;
 }
 
 Measure measure(const Trial& trial, std::span<const Trajectory> runs, const Judging& judging) {

@@ -1,6 +1,7 @@
 // Faults in the size and direction of friction.
 
 #include <algorithm>
+#include <set>
 
 #include "properties/mutants/fault.hpp"
 
@@ -112,11 +113,13 @@ void creep(const Step& step) {
 }
 
 double once_for_each_tile(const Step& step, const Contact& /*contact*/, double given) {
-  const auto is_on_a_tile = [&](const Contact* other) {
+  std::set<std::pair<int, int>> on_tiles;  // a pair may have several manifolds
+  for (const Contact* other : step.contacts()) {
     const RigidBody& support = other->moves[0] ? step.b(*other) : step.a(*other);
-    return !support.is_dynamic() && support.collider.shape == Shape::box && other->count > 0;
-  };
-  return given * std::max(1.0, static_cast<double>(std::ranges::count_if(step.contacts(), is_on_a_tile)));
+    if (!support.is_dynamic() && support.collider.shape == Shape::box && other->count > 0)
+      on_tiles.emplace(other->a, other->b);
+  }
+  return given * std::max(1.0, static_cast<double>(on_tiles.size()));
 }
 
 constexpr std::array friction_table{

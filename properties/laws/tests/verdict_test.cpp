@@ -43,6 +43,7 @@ struct ModelRow {
   ContactModel model;
   Names fails;
   Names passes;
+  std::optional<Profile> passes_under{};
 };
 
 std::vector<ModelRow> model_table() {
@@ -62,7 +63,9 @@ std::vector<ModelRow> model_table() {
       {"patch",
        {.friction = FrictionModel::patch},
        {"slide-spin-coupling"},
-       {"cone-clamp", "spin-down", "rolling-end-state"}},
+       {"cone-clamp", "spin-down", "rolling-end-state"},
+       // Its four points are off centre on a foot with more corners.
+       Profile{.ranges = {.shapes = {Shape::box, Shape::capsule, Shape::sphere}}}},
       {"none",
        {.friction = FrictionModel::none},
        {"coulomb-slide", "stiction"},
@@ -84,7 +87,7 @@ TEST(SlowModels, EachFailsAndPassesWhatItsTheorySays) {
     for (const std::string& law : row.fails)
       EXPECT_TRUE(is_caught(find_law(law), float_with(row.model))) << row.name << " " << law;
     for (const std::string& law : row.passes) {
-      const LawCheck check = check_law(find_law(law), float_with(row.model));
+      const LawCheck check = check_law(find_law(law), float_with(row.model), {.profile = row.passes_under});
       EXPECT_EQ(check.verdict, Verdict::pass) << row.name << "\n" << check.text;
     }
   }
