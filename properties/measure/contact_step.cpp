@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "properties/measure/faces.hpp"
 #include "properties/measure/geometry.hpp"
@@ -99,6 +100,28 @@ bool has_points_of_choice(const Scene& scene, const Frame& frame, const Manifold
     const Body& body = scene.bodies[index];
     return faces_with_cap(body, frame[index], normal) || (has_friction && is_surface(body.shape));
   });
+}
+
+// Whether a corner of a hull that is not one of the manifold's points is within `gap` of the other body. Most
+// engines take one face, and where the next is almost level with it, its corner comes a step late.
+bool leaves_out_a_corner(const Scene& scene, const Frame& frame, const Manifold& manifold, double gap) {
+  const double same_point = 1e-6 * pair_size(scene, manifold);
+  for (const auto& [own, other, place] :
+       {std::tuple(manifold.a, manifold.b, &Contact::on_a), {manifold.b, manifold.a, &Contact::on_b}}) {
+    if (scene.bodies[own].shape != Shape::hull && scene.bodies[own].shape != Shape::compound) continue;
+    for (const Piece& piece : pieces_of(scene.bodies[own], frame[own])) {
+      if (piece.radius > 0 || piece.disc != Vec3{}) continue;
+      for (const Vec3& corner : piece.corners) {
+        const auto is_there = [&, place = place](const Contact& contact) {
+          return norm(reference::rounded(contact.*place) - corner) <= same_point;
+        };
+        if (std::ranges::none_of(manifold.points, is_there) &&
+            gap_between(scene.bodies[other], frame[other], {.radius = same_point}, {corner}) <= gap)
+          return true;
+      }
+    }
+  }
+  return false;
 }
 
 double fastest_closing(const ContactMotion& contact) {
@@ -223,7 +246,7 @@ void ContactStep::exclude_doubtful_boxes(const std::vector<Manifold>& manifolds)
 std::vector<Manifold> ContactStep::keep_closing_points(std::vector<Manifold> manifolds) {
   for (Manifold& manifold : manifolds) {
     std::vector<Contact> kept;
-    bool doubtful = false;
+    bool doubtful = leaves_out_a_corner(scene_, before_, manifold, closable_gap(manifold.a, manifold.b));
     for (const Contact& contact : manifold.points) {
       const ContactMotion motion = motion_of(manifold, contact);
       doubtful = doubtful || (manifold.ambiguous && motion.gap <= closable_gap(manifold.a, manifold.b));

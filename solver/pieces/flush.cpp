@@ -125,9 +125,9 @@ class FlushPieces {
       for (const TileSide& other : sides) {
         if (&other == &side || is_flush(other, plane)) plane.tiles.push_back(&other);
       }
-      if (plane.tiles.size() > 1 &&
-          (is_along(normal, outward, same_normal_angle) || lies_over(side, outward)))
-        planes_.push_back(std::move(plane));
+      // A triangle may have its face's normal only for want of another, with nothing over it.
+      const bool bears = is_along(normal, outward, same_normal_angle) && !contact_of(side).points.empty();
+      if (plane.tiles.size() > 1 && (bears || lies_over(side, outward))) planes_.push_back(std::move(plane));
     };
     std::ranges::for_each(tile.face_normals(), consider);
     if (touches(side) && has_face_along(piece, -normal, same_normal_angle) &&

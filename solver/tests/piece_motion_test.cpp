@@ -178,6 +178,18 @@ TEST(Surface, LetsABoxSlideAlongItsRidges) {
   EXPECT_LT(tilt_of(end), 1e-4);
 }
 
+// The ball is behind the plane of one triangle, though not over it, and lands on the other's edge.
+TEST(Surface, StopsABallBesideItsPeak) {
+  const Body peak{
+      .shape = Shape::mesh,
+      .motion = Motion::fixed,
+      .points = {{0, 0, 0.83}, {0, 4.82, 0.11}, {-4.82, 4.82, 0.66}, {0, -4.82, 0.88}, {-4.82, 0, 0.03}},
+      .triangles = {{0, 1, 2}, {3, 0, 4}}};
+  const Scene scene =
+      scene_of({.dt = 0.01, .steps = 5}, {peak, ball(0.97, 1, {{-0.03, 0.003, 1.802}, {}, {0, 0, -0.5}})});
+  EXPECT_LT(deepest_overlap(scene, simulate(scene)), 1e-3);
+}
+
 TEST(Surface, StopsAFastBodyFromEitherSide) {
   for (const double side : {1.0, -1.0}) {
     for (Body body : travellers()) {

@@ -1,7 +1,7 @@
 // The laws about whether and when bodies meet, long-rest, and the scenes that the fuzzer draws for such
 // faults.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <numbers>
@@ -153,6 +153,24 @@ TEST(ReferenceAgreement, PosesAContactThatABodyReachesBetweenTwoFrames) {
     const Judgement judgement = judged("reference-agreement", struck, styled(style));
     EXPECT_TRUE(judgement.judged() && !judgement.failed()) << judgement.reason << " " << judgement.ratio;
   }
+}
+
+// Four corners are 4 to 8 mm over the floor, and a face holds only three. The fourth lands first.
+TEST(ReferenceAgreement, DoesNotBlameAContactAtTheCornerOfTheNextFace) {
+  const Body hull{.name = "hull",
+                  .shape = Shape::hull,
+                  .mass = 1,
+                  .inertia = {1, 0.9, 0.5},
+                  .start = {{0, 0, 0.96}, normalized({0.829, -0.139, -0.534, -0.0894}), {}, {-0.8, 0, 0}},
+                  .points = {{0.022, 0.277, -2.393},
+                             {-0.577, -1.068, -1.466},
+                             {-0.544, 1.393, -0.687},
+                             {1.143, -0.643, -0.638},
+                             {-1.348, -0.107, 0.656},
+                             {1.104, 0.945, 0.64}}};
+  const Trial landing{.scene = {.world = {.dt = 0.01, .steps = 1}, .bodies = {wall("floor", {}), hull}}};
+  const Judgement judgement = judged("reference-agreement", landing, detecting(Detection::continuous));
+  EXPECT_THAT(judgement.reason, testing::HasSubstr("ambiguous manifold"));
 }
 
 // All three fall until the lowest lands. The upper ball has by then moved along the light cube, and turns it.
