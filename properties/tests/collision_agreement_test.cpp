@@ -11,6 +11,7 @@
 #include "reference/collision/pairs.hpp"
 #include "reference/tests/poses.hpp"
 #include "scene/shapes/compound.hpp"
+#include "scene/shapes/polyhedron.hpp"
 #include "scene/shapes/shapes.hpp"
 #include "scene/shapes/surface.hpp"
 #include "solver/collision/nearest.hpp"
@@ -29,6 +30,9 @@ std::vector<double> reaches_of(const Body& body, const Vec3& unit) {
     reaches = {norm(local - Vec3{0, 0, 1}) < 1e-14 ? 0 : HUGE_VAL};
   } else if (body.shape == Shape::compound) {
     for (const Part& part : body.parts) reaches.push_back(reaches_of(body_of(part), local).front());
+  } else if (body.shape == Shape::hull) {
+    // A point within `face_flatness` of a face is no corner.
+    reaches = {support_of(convex_hull(body.points)->corners, local)};
   } else if (model_of(body.shape).convex) {
     reaches = {model_of(body.shape).support(body, local)};
   } else {
@@ -92,6 +96,17 @@ std::string exactly(const Body& body) {
   return text;
 }
 
+// The rims are almost in one plane and cross twice. The second crossing is the shallower.
+TEST(Rims, PartAtTheBetterOfTwoCrossings) {
+  const Body a{.shape = Shape::cylinder, .radius = 0.2797, .half_length = 0.2543};
+  const Body b{.shape = Shape::cylinder,
+               .radius = 0.5261,
+               .half_length = 0.8768,
+               .start = {{0.3259, -0.7026, -1.1448}, normalized({0.9994, 0, 0.03436, 0})}};
+  const Vec3 unit = direction({0.1225, -0.2971, -0.947});
+  EXPECT_GE(solver::nearest_between(a, b, true).gap, -reaches_of(b, -unit)[0] - reaches_of(a, unit)[0]);
+}
+
 class CollisionAgreement : public testing::TestWithParam<reference::ShapePair> {};
 
 TEST_P(CollisionAgreement, OnGapsAndNormals) {
@@ -99,7 +114,7 @@ TEST_P(CollisionAgreement, OnGapsAndNormals) {
   const reference::ShapePair& pair = GetParam();
   reference::PosedPairs pairs(pair.a, pair.b,
                               1 + 16 * static_cast<unsigned>(pair.a) + static_cast<unsigned>(pair.b));
-  const int poses = reference::poses_wanted(500);
+  const int poses = reference::poses_wanted(2000);
   double worst_gap = 0, worst_normal = 0, worst_share = 0;
   int failures = 0, alike = 0;
   for (int pose = 0; pose < poses; ++pose) {

@@ -91,7 +91,10 @@ class PatchOverlap {
   }
 
   void add_seen(const Vector& point, double surround = -HUGE_VAL) {
-    add(point, dot(point - window_.under(point, n_), n_), surround);
+    // Just past the border of a steep face, its plane is nearer than anything of the piece.
+    const Real lowest =
+        dot(seen_.spine[0] - window_.spine[0], n_) - (margin_ + a_.piece.warp + b_.piece.warp);
+    add(point, std::max(dot(point - window_.under(point, n_), n_), lowest), surround);
   }
 
   // Two lines that are almost parallel rest on the ends of what they have in common. It ends where they have
@@ -178,8 +181,8 @@ class PatchOverlap {
     const Real middle = -dot(start, span) / square;
     const Vector nearest = start + middle * span;
     const Real room = window_.radius * window_.radius - dot(nearest, nearest);
-    if (room < 0) return;
-    const Real half = sqrt(room / square);
+    if (room < -2 * border_ * window_.radius) return;
+    const Real half = room > 0 ? sqrt(room / square) : Real();
     for (const Real& t : {middle - half, middle + half}) {
       if (t > 0 && t < 1) add_seen(from + t * (to - from), surround);
     }
@@ -217,7 +220,8 @@ class PatchOverlap {
       return beyond * (beyond / (2 * window_.radius) + 1);
     };
     Real last = 1, other = -1, last_excess = excess_at(last), other_excess = excess_at(other);
-    if (last_excess > -margin_ || other_excess < margin_) return;
+    if (last_excess > border_ || other_excess < margin_) return;
+    if (last_excess > -margin_) return add_seen(point_at(last));  // the rims only graze
     for (int round = 0; round < most_rounds && abs(last_excess) > 1e-45 * window_.radius; ++round) {
       const Real next = last + last_excess / (last_excess - other_excess) * (other - last);
       const Real excess = excess_at(next);
@@ -261,8 +265,10 @@ Manifold overlap_of(const Posed& a, const Patch& window, const Posed& b, const P
     PatchOverlap overlap(a, window, b, seen, n, border_share * size, share * size);
     if (!ball) overlap.add_corners();
     if (ball || wanted == Wanted::nearest_edge) overlap.add_nearest();
-    if (wanted != Wanted::nearest_face || overlap.holds_nearest() || share > widest_share)
-      return overlap.take();
+    if (wanted != Wanted::nearest_face || overlap.holds_nearest()) return overlap.take();
+    if (share <= widest_share) continue;
+    overlap.add_nearest();
+    return overlap.take();
   }
 }
 

@@ -95,10 +95,16 @@ class AxisSearch {
   }
 
   void search_polytopes() {
-    nearest_ = b_.position - a_.position + b_.corners[0] - a_.corners[0];
+    nearest_.push_back(b_.position - a_.position + b_.corners[0] - a_.corners[0]);
+    least_ = norm(nearest_[0]);
     walk_arcs(a_);
     walk_arcs(b_);
-    propose(a_, direction(nearest_));
+    for (const Vec3& apart : nearest_) {
+      propose(a_, direction(apart));
+      // The others can mend only what a tie has lost, which is far under 1e-4 of the extent.
+      const double shortfall = least_ - a_.radius - b_.radius - best_.gap;
+      if (shortfall <= tie_ || shortfall > 1e11 * tie_) break;
+    }
   }
 
   // As a direction turns along an edge's arc, the other piece's nearest corner changes by way of its edges.
@@ -135,11 +141,13 @@ class AxisSearch {
   void note_distance(const Piece& piece, const Segment& edge, const Vec3& point) {
     const double t = closest_to_point(edge, point);
     Vec3 apart = point - edge.at(t);
-    if (dot(apart, apart) >= dot(nearest_, nearest_)) return;
+    if (dot(apart, apart) > (least_ + tie_) * (least_ + tie_)) return;
     // Rounding along the edge would tilt a short distance, and the edge's ends would then undo the
     // separation.
     if (std::abs(t) < 1) apart = across(apart, direction(edge.half));
-    nearest_ = &piece == &a_ ? apart : -apart;
+    if (norm(apart) < least_ - tie_) nearest_.clear();
+    least_ = std::min(least_, norm(apart));
+    nearest_.push_back(&piece == &a_ ? apart : -apart);
   }
 
   // The neighbour that first gets lower than `corner` as the direction goes from `first` to `last`, and the
@@ -222,7 +230,10 @@ class AxisSearch {
   const Piece& b_;
   double tie_;  // m: what rounding does to a separation
   Axis best_;
-  Vec3 nearest_;  // from a to b, between the nearest corner and edge so far
+  // From a to b, between the nearest corner and edge so far. Distances that tie can differ in direction by
+  // the root of the rounding, so all are kept.
+  Few<Vec3> nearest_;
+  double least_ = 0;  // m: their length
 };
 
 }  // namespace

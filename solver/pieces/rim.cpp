@@ -34,14 +34,16 @@ struct EllipseFoot {
   }
 };
 
-// The distance from a point that goes round one rim to the other has at most four minima. They are where its slope
-// turns positive, and samples bracket them. A point is given by its spoke, the unit vector from the rim's centre.
+// The distance from a point that goes round one rim to the other has at most four minima. They are where its
+// slope turns positive, and samples bracket them. A point is given by its spoke, the unit vector from the
+// rim's centre.
 class RimMinima {
  public:
   RimMinima(const Rim& rim, const Rim& other) : rim_(rim), other_(other) {}
 
   Few<Vec3> normals() {
-    std::array<Sample, samples> round{sample(direction_across(other_.centre - rim_.centre, rim_.axis, any_across(rim_.axis)))};
+    std::array<Sample, samples> round{
+        sample(direction_across(other_.centre - rim_.centre, rim_.axis, any_across(rim_.axis)))};
     for (int i = 1; i < samples; ++i) round[i] = beside(round[i - 1], std::tan(spacing));
     for (int i = 0; i < samples; ++i) {
       const Sample& next = round[(i + 1) % samples];
@@ -72,33 +74,47 @@ class RimMinima {
   }
 
   // Further round by the angle with this tangent.
-  Sample beside(const Sample& from, double tangent) const { return sample(direction(from.spoke + tangent * cross(rim_.axis, from.spoke))); }
+  Sample beside(const Sample& from, double tangent) const {
+    return sample(direction(from.spoke + tangent * cross(rim_.axis, from.spoke)));
+  }
 
   std::optional<Sample> minimum_between(const Sample& before, const Sample& after) {
     if (!(before.slope < 0 && after.slope >= 0)) return std::nullopt;
-    const Sample found = sample(bisect_turn(before.spoke, after.spoke, [&](const Vec3& spoke) { return sample(spoke).slope >= 0; }));
+    const Sample found = sample(
+        bisect_turn(before.spoke, after.spoke, [&](const Vec3& spoke) { return sample(spoke).slope >= 0; }));
     // The first fails for parallel tangents, and the second for rims that touch.
     normals_.insert(normals_.end(), {direction(found.square), direction(found.apart)});
     return found;
   }
 
-  // Where the rims run side by side, another minimum can be arbitrarily near.
+  // Where the rims run side by side, another minimum can be arbitrarily near. So the samples close in on this
+  // one.
   void search_beside(const Sample& minimum) {
-    constexpr double side_by_side = 0.5;  // the sine of the angle between the tangents
+    constexpr double side_by_side = 0.7;  // the sine of the angle between the tangents
     if (norm(minimum.square) > side_by_side) return;
-    std::array outer{beside(minimum, -4 * spacing), beside(minimum, 4 * spacing)};
-    for (int i = 1; i <= halvings; ++i) {
-      const std::array inner{beside(minimum, -std::ldexp(4 * spacing, -i)), beside(minimum, std::ldexp(4 * spacing, -i))};
-      minimum_between(outer[0], inner[0]);
-      minimum_between(inner[1], outer[1]);
-      outer = inner;
+    for (const double way : {-1, 1}) {
+      const auto at = [&](int i) { return beside(minimum, way * 8 * spacing * std::exp2(-0.5 * i)); };
+      std::array three{at(0), at(0), at(1)};  // from the outside in
+      for (int i = 2; i <= 2 * halvings; ++i) {
+        three = {three[1], three[2], at(i)};
+        const auto& [outer, middle, inner] = three;
+        if (way < 0) {
+          minimum_between(outer, middle);
+          search_dip(outer, middle, inner);
+        } else {
+          minimum_between(middle, outer);
+          search_dip(inner, middle, outer);
+        }
+      }
     }
   }
 
   // Where the slope comes nearest to zero at three samples, it may cross zero and return between them.
   void search_dip(Sample before, Sample middle, Sample after) {
     const double sign = sign_of(middle.slope);
-    const auto is_lower = [&](const Sample& one, const Sample& other) { return sign * one.slope < sign * other.slope; };
+    const auto is_lower = [&](const Sample& one, const Sample& other) {
+      return sign * one.slope < sign * other.slope;
+    };
     if (!is_lower(middle, before) || is_lower(after, middle)) return;
     for (int i = 0; i < halvings && sign * middle.slope > 0; ++i) {
       const Sample left = sample(direction(before.spoke + middle.spoke));
