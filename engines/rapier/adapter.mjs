@@ -139,6 +139,9 @@ function addBody(physics, body, world, options) {
     // On the body, they would be added to the collider's and diagonalised again in single precision.
     const toBodyFrame = { ...collider.rotation, w: -collider.rotation.w };
     collider.setMassProperties(body.mass, toRapier([0, 0, 0]), toRapier(body.inertia), toBodyFrame);
+  } else if (body.motion === "kinematic") {
+    // It turns about its centre of mass, which would be that of its shape.
+    collider.setMassProperties(1, toRapier([0, 0, 0]), toRapier([1, 1, 1]), rotationOf([1, 0, 0, 0]));
   }
   physics.createCollider(collider, made);
   return made;

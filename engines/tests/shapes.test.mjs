@@ -124,6 +124,15 @@ for (const surface of [square(0.3), supports.heightfield]) {
   });
 }
 
+for (const support of [supports.hull, supports.compound, square(0.3)]) {
+  checks.push({
+    name: `turns a kinematic ${support.shape} about its origin`,
+    needs: `kinematic ${[support.shape, "sphere"].sort().join("-")}`,
+    request: request([fixed({ ...support, motion: "kinematic", angular_velocity: [2, 1, 0] }), moving({ ...ball, position: [0, 0, 9] })]),
+    judge: (reply) => assertNear(reply.states?.[1][0].slice(0, 3) ?? [], [0, 0, 0], 1e-5),
+  });
+}
+
 for (const surface of [square(0.3), supports.heightfield]) {
   const behind = restsAt(`stops a ball under a ${surface.shape}, or declines`, surface, [0, 0, 0.3], [0, 0, -1]);
   /** @type {Check["judge"]} */
