@@ -110,7 +110,8 @@ class FacetOverlap {
       const double middle = -dot(p, u) / dot(u, u);
       const Vec3 nearest = p + middle * u;
       if (!(norm(nearest) <= disc.radius + tolerance_)) return;
-      const double half_squared = std::max(disc.radius * disc.radius - dot(nearest, nearest), 0.0) / dot(u, u);
+      const double half_squared =
+          std::max(disc.radius * disc.radius - dot(nearest, nearest), 0.0) / dot(u, u);
       for (const double t : {middle - std::sqrt(half_squared), middle + std::sqrt(half_squared)}) {
         const Vec3 point = from + t * (to - from);
         if (t >= 0 && t <= 1) add(facet, point, disc.height_over_plane(point), is_face ? rim_over_border : 0);

@@ -27,12 +27,12 @@ std::optional<Detected> probe_patch_friction(ProbeRig& rig) {
     if (std::abs(both.x / force - 1) > closeness || std::abs(both.z / twist - 1) > closeness)
       return std::nullopt;
   }
-  return Detected{"A face that slides while it spins is braked too hard",
-                  "the sliding force and the twist of a face each get their whole limit",
-                  [](Imitation& imitation) {
-                    if (imitation.model.friction == FrictionModel::cone)
-                      imitation.model.friction = FrictionModel::patch;
-                  }};
+  return Detected{
+      "A face that slides while it spins is braked too hard",
+      "friction acts on a face as a whole, and its sliding force and twist each get their whole limit",
+      [](Imitation& imitation) {
+        if (imitation.model.friction == FrictionModel::cone) imitation.model.friction = FrictionModel::patch;
+      }};
 }
 
 }  // namespace slipcheck::findings
