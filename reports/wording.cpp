@@ -56,6 +56,7 @@ std::string band_text(const KnownFailure& known) {
                : "";
   };
   std::vector<std::string> checks;
+  checks.reserve(known.max_by_check.size());
   for (const auto& [check, ratio] : known.max_by_check)
     checks.push_back(at_most(("error in " + check).c_str(), ratio));
   return joined(

@@ -243,6 +243,7 @@ TEST(Transport, LeavesNoProcessOrDescriptorAtTheEnd) {
 TEST(Transport, LeavesNoProcessWhenItsOwnerIsKilled) {
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     // Not through a Process, whose guard would hide a failure of the one under test.
+    // NOLINTNEXTLINE(bugprone-command-processor)
     FILE* output = popen("echo $$; exec env --default-signal '" MOCK_ENGINE "' drive", "r");
     std::array<char, 100> owner{};
     std::array<char, 100> family{};

@@ -60,6 +60,7 @@ inline rc::Seq<Choices> simpler_choices(const Choices& choices) {
 // tried; if it never gives anything, RapidCheck gives up and the property does not pass. `ranges`
 // become Draw::ranges.
 template <class Make>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): by value, so that a function decays to a pointer
 auto drawn(Make make, const SceneRanges& ranges = {}) {
   const rc::Gen<detail::Choices> choices = [make, ranges](rc::Random random, int /*size*/) {
     detail::Choices tape(Draw::tape_length);

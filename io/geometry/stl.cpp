@@ -11,6 +11,7 @@
 #include <cstring>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #include "io/geometry/geometry_file.hpp"
 #include "io/geometry/plain_text.hpp"

@@ -15,7 +15,7 @@ char32_t take_character(std::string_view& bytes) {
   const std::size_t available = bytes.size();
   std::size_t length = 0;
   UChar32 code = 0;
-  U8_NEXT_OR_FFFD(units, length, available, code);
+  U8_NEXT_OR_FFFD(units, length, available, code);  // NOLINT(bugprone-inc-dec-in-conditions)
   bytes.remove_prefix(length);
   return static_cast<char32_t>(code);
 }

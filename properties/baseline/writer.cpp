@@ -58,6 +58,7 @@ void write(std::vector<AnchoredText>& lines, const BaselineEntry& entry) {
     if (value != KnownFailure{}.*limit.member) table.value(limit.key, toml_number(value));
   }
   std::vector<std::string> checks;
+  checks.reserve(entry.known.max_by_check.size());
   for (const auto& [check, most] : entry.known.max_by_check)
     checks.push_back(fmt::format("{{ measure = {}, max = {} }}", toml_string(check), toml_number(most)));
   if (!checks.empty()) table.list("checks", checks);
@@ -99,6 +100,7 @@ void write(std::vector<AnchoredText>& lines, const RememberedTrials& trials) {
   table.text("law", trials.law);
   table.text("seed", std::to_string(trials.seed));  // TOML's integers end at half the seeds
   std::vector<std::string> blocks;
+  blocks.reserve(trials.digests.size());
   for (std::size_t block = 0; block < trials.digests.size(); ++block)
     blocks.push_back(trials.digests[block] + ' ' +
                      trials.marks.substr(block * trials_per_digest, trials_per_digest));

@@ -32,7 +32,7 @@ std::optional<Cure> find_joint_cure(const EngineInfo& engine, bool tries_pairs,
   }
   for (std::size_t i = 0; tries_pairs && i < singles.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      const Cure pair{*singles[i].begin(), *singles[j].begin()};
+      Cure pair{*singles[i].begin(), *singles[j].begin()};
       if (pair.size() == 2 && cures(pair)) return pair;
     }
   }

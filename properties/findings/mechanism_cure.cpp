@@ -9,6 +9,7 @@ namespace {
 std::vector<const FailingTrial*> sample_of(std::span<const FailingTrial* const> trials, std::size_t count) {
   count = std::min(count, trials.size());
   std::vector<const FailingTrial*> sample;
+  sample.reserve(count);
   for (std::size_t i = 0; i < count; ++i) sample.push_back(trials[(2 * i + 1) * trials.size() / (2 * count)]);
   return sample;
 }

@@ -38,6 +38,7 @@ std::vector<double> shifts_in(const Case& checked, const Trajectory& run, const 
                               const Settings& settings) {
   const std::optional<Trajectory> changed = sound_run(other, settings);
   std::vector<double> shifts;
+  shifts.reserve(checked.expectations.size());
   for (const Expectation& expectation : checked.expectations)
     shifts.push_back(
         changed ? std::abs(observe(expectation, run).value - observe(expectation, *changed).value) : 0);

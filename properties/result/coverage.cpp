@@ -89,6 +89,7 @@ std::vector<std::string> coverage_gaps(const Record& record, const EngineRecord&
     remembers_trials = remembers_trials || (result.precedent && !result.precedent->marks.empty());
   }
   std::vector<std::string> gaps;
+  gaps.reserve(engine.old_engine_gaps.size());
   for (const std::string& gap : engine.old_engine_gaps) gaps.push_back("on the old engine, " + gap);
   if (!engine.lost.empty())
     gaps.push_back(fmt::format("it no longer declares {}", fmt::join(engine.lost, ", ")));

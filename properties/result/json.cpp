@@ -112,6 +112,7 @@ static void fields(Io& io, Example& example) {
 
 static void fields(Io& io, Track& track) {
   std::vector<std::vector<double>> rows;
+  rows.reserve(track.frames.size());
   for (Frame& frame : track.frames) rows.push_back(flatten(frame));
   io("frames", rows);
   io("series", track.series);

@@ -20,6 +20,7 @@ bool is_shard(const Record& record) { return record.runs.size() == 1 && record.r
 
 std::vector<std::string> specs_of(const Record& record) {
   std::vector<std::string> specs;
+  specs.reserve(record.engines.size());
   for (const EngineRecord& engine : record.engines) specs.push_back(engine.spec);
   return specs;
 }
@@ -56,6 +57,7 @@ std::map<std::string, std::string> plan_of(const Record& shard) {
           fmt::format("{}:{}/{}/{}", result.name, band->max_share, band->max_typical, band->max_worst));
     }
   }
+  versions.reserve(shard.engines.size());
   for (const EngineRecord& engine : shard.engines) versions.push_back(engine.info.version);
   plan["laws"] = fmt::format("{}", fmt::join(laws, " "));
   plan["baseline"] = fmt::format("{}", fmt::join(bands, " "));

@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* campaigns_folder = "campaigns";
 
-const fs::path& made(const fs::path& folder) {
+fs::path made(const fs::path& folder) {
   require_writable(folder / results_file);
   return folder;
 }

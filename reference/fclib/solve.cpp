@@ -146,7 +146,7 @@ FclibSolution solve_fclib(const LocalProblem& problem, double goal, double secon
   Search search(problem, goal);
   try {
     search.run();
-  } catch (const Interrupted&) {
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch)
     // The best answer so far stands, and its residual says what it is worth.
   }
   return search.best();

@@ -110,6 +110,7 @@ ScoreTable score_table(const Validation& validation) {
   table.rows.push_back(headings);
 
   std::vector<const EngineValidation*> ranked;
+  ranked.reserve(validation.engines.size());
   for (const EngineValidation& engine : validation.engines) ranked.push_back(&engine);
   std::ranges::stable_sort(ranked, {}, [](const EngineValidation* engine) {
     return engine->score.judged > 0 ? engine->score.mean.position : HUGE_VAL;

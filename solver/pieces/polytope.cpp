@@ -1,5 +1,6 @@
 #include "solver/pieces/polytope.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace slipcheck::solver {
