@@ -33,7 +33,7 @@ void lay_grid(Draw& draw, Body& mesh, std::span<const double> xs, std::span<cons
       mesh.points.push_back({x, y, 0});
       if (x == xs.back() || y == ys.back()) continue;
       std::array cell{here, here + 1, here + columns + 1, here + columns};
-      if (draw.chance(0.5)) std::ranges::rotate(cell, cell.begin() + 1);
+      if (draw.chance(0.5)) std::rotate(cell.begin(), cell.begin() + 1, cell.end());
       mesh.triangles.push_back({cell[0], cell[1], cell[2]});
       mesh.triangles.push_back({cell[0], cell[2], cell[3]});
     }

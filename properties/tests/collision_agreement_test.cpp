@@ -118,7 +118,8 @@ TEST_P(CollisionAgreement, OnGapsAndNormals) {
   double worst_gap = 0, worst_normal = 0, worst_share = 0;
   int failures = 0, alike = 0;
   for (int pose = 0; pose < poses; ++pose) {
-    const auto& [a, b] = pairs.next();
+    const std::array<Solid, 2>& solids = pairs.next();
+    const Solid &a = solids[0], &b = solids[1];
     const reference::LeastDistance least = least_distance(a, b);
     const Distance& rough = least.distance;
     const Distance precise = nearest_contact(a, b, least);

@@ -53,9 +53,8 @@ bool is_inner_normal(const Hull& piece, const Vec3& normal) {
 std::optional<Distance> face_sunk_into(const Hull& triangle, const Hull& other) {
   if (!triangle.geometry->surface) return std::nullopt;
   const Vec3 up = triangle.to_world(triangle.piece->normals[0]);
-  const Distance face = std::ranges::max(
-      {Distance{up, gap_along(triangle, other, up)}, Distance{-up, gap_along(triangle, other, -up)}}, {},
-      &Distance::gap);
+  const Distance face = std::ranges::max(Distance{up, gap_along(triangle, other, up)},
+                                         Distance{-up, gap_along(triangle, other, -up)}, {}, &Distance::gap);
   const Vec3 lowest = other.centre + other.to_world(other.piece->top_point(other.to_body(-face.normal)));
   if (!is_over_triangle(*triangle.piece, triangle.to_body(lowest - triangle.centre),
                         1e-9 * triangle.piece->bound))

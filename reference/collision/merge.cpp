@@ -131,7 +131,7 @@ void keep_outer_points(Manifold& manifold, double margin) {
 std::vector<Manifold> merged(std::vector<Manifold> manifolds, double size) {
   std::erase_if(manifolds, [](const Manifold& manifold) { return manifold.points.empty(); });
   // Each group takes the normal of its first, and a face's is the surest.
-  std::ranges::stable_partition(manifolds, &Manifold::on_face);
+  std::stable_partition(manifolds.begin(), manifolds.end(), [](const Manifold& one) { return one.on_face; });
   std::vector<Manifold> groups;
   std::vector<Vec3> normals;
   std::vector<bool> shared;

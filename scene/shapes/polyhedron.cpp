@@ -22,7 +22,7 @@ void sort_anticlockwise(Loop& face, std::span<const Vec3> points, const Vec3& ou
   std::ranges::sort(face, {}, [&](int index) {
     return std::atan2(dot(points[index] - middle, second), dot(points[index] - middle, first));
   });
-  std::ranges::rotate(face, std::ranges::min_element(face));
+  std::rotate(face.begin(), std::ranges::min_element(face), face.end());
 }
 
 // The faces as indices into `points`, or none if those are flat.
