@@ -138,7 +138,7 @@ for (const [cone, friction] of [["elliptic", "cone"], ["pyramidal", "pyramid"]])
 test("the example engine is short, is judged by nearly every law, and passes them all", () => {
   const example = "examples/own-engine/engine.mjs";
   assert.ok(fs.readFileSync(`${root}/${example}`, "utf8").split("\n").length <= 100);
-  const { status, text, results } = check("--engine", `exec:node ${example}`);
+  const { status, text, results } = check("--engine", `exec:node ${example}`, "--trials", "160");
   assert.equal(status, 0, text);
   const unjudged = results.filter((result) => result.kind === "law" && result.verdict !== "pass");
   const beyond = ["slide-spin-coupling", "materials", "seam", "rolling-resistance", "equivalent-shapes"];

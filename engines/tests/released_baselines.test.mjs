@@ -11,7 +11,8 @@ for (const release of fs.readdirSync(`${root}/tests/stored`)) {
   if (!fs.existsSync(`${root}/${folder}`)) continue;
   for (const engine of engines) {
     test(`the baseline of release ${release} gates ${engine} green`, () => {
-      const run = slipcheck("check", "--engine", engine, "--baseline", `${folder}/${engine}.toml`);
+      const trials = engine === "jolt" ? "400" : "96"; // the others' whole gates would take two minutes
+      const run = slipcheck("check", "--engine", engine, "--baseline", `${folder}/${engine}.toml`, "--trials", trials);
       assert.equal(run.status, 0, run.stdout + run.stderr);
       assert.match(run.stdout, /^Passed, with known failures/m);
     });

@@ -106,6 +106,10 @@ GeometryFile parse_stl(std::string_view bytes, const std::string& file_name) {
   const std::string text = is_binary ? "" : whole_stl_text(bytes, file_name);
   bytes = is_binary ? bytes.substr(0, binary_size(bytes)) : text;
 
+  // Assimp would leak on its way out.
+  if (is_binary && bytes.size() == binary_size({}))
+    throw InputError(fmt::format("{}: the file has no facets", file_name));
+
   static std::mutex last_error;  // which Assimp keeps in a global
   const std::scoped_lock lock(last_error);
   const auto import = assimp_function<decltype(aiImportFileFromMemory)>("aiImportFileFromMemory");
