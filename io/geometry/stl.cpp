@@ -106,9 +106,11 @@ GeometryFile parse_stl(std::string_view bytes, const std::string& file_name) {
   const std::string text = is_binary ? "" : whole_stl_text(bytes, file_name);
   bytes = is_binary ? bytes.substr(0, binary_size(bytes)) : text;
 
-  // Assimp would leak on its way out.
-  if (is_binary && bytes.size() == binary_size({}))
-    throw InputError(fmt::format("{}: the file has no facets", file_name));
+  const auto require_vertices = [&](std::size_t found) {
+    if (found < 3 * count_word(text, "endfacet"))
+      throw InputError(fmt::format("{}: the file is damaged: a facet lacks its 3 vertices", file_name));
+  };
+  require_vertices(count_word(text, "vertex"));  // Assimp would leak on its way out
 
   static std::mutex last_error;  // which Assimp keeps in a global
   const std::scoped_lock lock(last_error);
@@ -122,9 +124,7 @@ GeometryFile parse_stl(std::string_view bytes, const std::string& file_name) {
   }
   GeometryFile file;
   for (const aiMesh* solid : std::span(scene->mMeshes, scene->mNumMeshes)) add_solid(file, *solid, file_name);
-  // Assimp passes over the words that it does not know.
-  if (!is_binary && count_word(text, "endfacet") > file.surface.triangles.size())
-    throw InputError(fmt::format("{}: the file is damaged: a facet lacks its 3 vertices", file_name));
+  require_vertices(file.surface.points.size());  // Assimp passes over the words that it does not know
   if (file.surface.triangles.empty()) throw InputError(fmt::format("{}: the file has no facets", file_name));
   return file;
 }
